@@ -1,0 +1,50 @@
+package ir
+
+import "go/token"
+
+// A Loop is one kernel loop, or a nest collapsed into one, as the front end hands it to the passes.
+type Loop struct {
+	Name string // what its kernels' names start with; a C identifier
+	Func string // the annotated function, for diagnostics
+	Pos  *Pos
+	Axes []Axis // outermost first
+
+	// Iterate is one iteration. It takes a counter for each axis, in the
+	// counter's own type, and then, if Partial is set, a pointer to the partial
+	// result that it accumulates into.
+	Iterate *Func
+
+	// The rest of this group is set only on a loop with accumulations.
+	Partial *Layout // the struct of all accumulators
+	Seed    *Func   // (p): fills the uninitialised *p with the result of no iterations
+	Combine *Func   // (p, q): makes *p the result of its own iterations followed by those of *q
+	Exact   bool    // every grouping of the terms gives the same bits
+
+	// Speculated is the source text that a partial result may evaluate although
+	// the plain loop does not: p in ok = ok && p, and an extreme's companions.
+	Speculated []Span
+
+	Reduce    bool // the directive is reduce
+	Unchecked bool
+	FastMath  bool
+
+	// Library holds the functions of package device by their Go names.
+	Library map[string]*Func
+}
+
+// An Axis describes the counter of one loop in a nest.
+type Axis struct {
+	Signed bool
+	Start  *int64 // nil unless known when generating, as are Step and Count
+	Step   *int64 // negative for a loop that counts down
+	Count  *int64
+}
+
+// A Span is the source text from one position up to another, in one file.
+type Span struct{ From, To token.Position }
+
+// Contains reports whether p lies in s.
+func (s Span) Contains(p token.Position) bool {
+	before := func(a, b token.Position) bool { return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column }
+	return p.Filename == s.From.Filename && !before(p, s.From) && before(p, s.To)
+}

@@ -1,0 +1,48 @@
+package plan
+
+import "github.com/gokernel/gokernel/marshal"
+
+// A Region is the memory behind one of the pointers that the host reads for a kernel.
+type Region struct {
+	Input    int          // the pointer; for a slice or string, a LoadPointer of its first word
+	Target   marshal.Slot // what it points to, and how that is used; Offset and Count are unused
+	Accesses []Access     // all that the kernel does with it; none if that is unknown
+}
+
+// An Access is a set of loads, or of stores, in each iteration. They touch Size
+// bytes at the sum of Base and the Terms from the start of a Region.
+// Base and Extent are indexes of Bounds.
+type Access struct {
+	Write  bool
+	Always bool // every iteration that ends normally touches every one of these bytes
+	Size   int64
+	Base   int // the same in all iterations
+	Terms  []Term
+	Extent int // encloses the sum
+}
+
+// A Term is the product of two Bounds: a Scale that is the same in all iterations, and a Factor that is not.
+type Term struct {
+	Scale, Factor int
+	Atom          int // equal in terms whose factors are the same value; below MaxAxes, that axis's counter
+}
+
+// MaxAxes is the deepest nest that can be collapsed.
+const MaxAxes = 3
+
+// A Guard is a condition under which a loop's Fast kernel may run.
+type Guard struct {
+	Kind  GuardKind
+	Bound int
+	Index int
+}
+
+// A GuardKind says what a Guard asks.
+type GuardKind uint8
+
+// The kinds of Guard.
+const (
+	NotNegative GuardKind = iota // no value of Bounds[Bound] is negative
+	NotZero                      // none is zero
+	Aligned                      // Regions[Index] plus the least of them is a multiple of 16 on the device
+)

@@ -1,0 +1,110 @@
+// Package plan is the data by which a generated file describes its kernels to
+// the runtime. Users commit such files, so a field or constant here never
+// changes its meaning or goes away.
+//
+// This package serves generated code and is not offered for import.
+package plan
+
+import "github.com/gokernel/gokernel/marshal"
+
+// Version1 is named by every generated file of the first format, so that a
+// runtime too old for a file fails to compile with it.
+const Version1 = 1
+
+// A Func describes an annotated function.
+type Func struct {
+	Version     int
+	Name        string // package.Func or package.Type.Method
+	PTX, OpenCL string
+	Loops       []Loop
+
+	// What the code outside kernel loops may read and write through pointers,
+	// slices and package variables. Kept values of these kinds are brought up to date for it.
+	HostReads, HostWrites Kinds
+}
+
+// Kinds is a set of scalar kinds: bit k stands for reflect.Kind(k).
+type Kinds uint32
+
+// AllKinds is what unknown code may touch.
+const AllKinds = ^Kinds(0)
+
+// A Loop describes a kernel loop.
+type Loop struct {
+	Globals   []any    // pointers to the package variables that Inputs name
+	Constants []string // the constant data that Inputs name
+	Inputs    []Input
+	Bounds    []Bound
+	Regions   []Region
+	Shapes    []marshal.Shape
+	Sites     []Site
+
+	General Kernel  // runs any iterations, with every check
+	Fast    Kernel  // may be used if all Guards hold; has no Name if there is none
+	Guards  []Guard // stand for the checks that Fast lacks
+	Fold    Kernel  // combines a group's worth of partial results into one
+
+	Partial int  // the Shape of a partial result, if Fold has a Name
+	Exact   bool // partial results may be grouped in any way
+}
+
+// A Kernel is an entry point of the function's program.
+type Kernel struct {
+	Name    string
+	Params  []Param
+	Spilled []Param // further parameters, in memory at the parameter SpillAddr
+	Lanes   int     // threads in a group: exactly for a reduction, otherwise at most
+	Run     int     // consecutive iterations that a thread takes at once; a launch has whole runs only
+	Frame   int64   // bytes of global memory that each thread needs
+	Heavy   bool    // an iteration holds a loop, or is long
+
+	Fails      bool // it may report a Site
+	Speculates bool // and that Site may be one that the plain loop does not reach
+}
+
+// A Param is one 64-bit parameter of a kernel.
+type Param struct {
+	Kind  ParamKind
+	Index int
+}
+
+// A ParamKind says where the runtime finds a Param.
+type ParamKind uint8
+
+// The kinds of Param.
+const (
+	InputValue  ParamKind = iota // Inputs[Index]
+	RegionAddr                   // the device's pointer for Regions[Index]
+	AxisStart                    // the first counter of axis Index
+	AxisStep                     // what each iteration adds to it, in two's complement
+	AxisCount                    // its number of iterations
+	RangeLo                      // the launch's first iteration: of the outermost axis, or for a reduction of the whole nest
+	RangeHi                      // the iteration after its last
+	RangeWalk                    // consecutive iterations of a nest's outermost axis that each thread takes
+	StatusAddr                   // StatusWords words, all ones until an iteration fails
+	FrameAddr                    // Kernel.Frame bytes for each thread
+	PartialsIn                   // the partial results that Fold combines
+	PartialsOut                  // a partial result for each tile of Lanes × Run iterations
+	SpillAddr                    // Kernel.Spilled
+)
+
+// An Input is a value that is the same for all iterations, and that the host reads for them.
+type Input struct {
+	Kind   InputKind
+	Index  int
+	Offset int64
+	Size   int64
+}
+
+// An InputKind says how to get an Input.
+type InputKind uint8
+
+// The kinds of Input. A load through nil gives 0, which the kernel's own check keeps from being used.
+const (
+	CapturedAddr InputKind = iota // the address of the stub's bound variable Index
+	GlobalAddr                    // Globals[Index]
+	ConstantAddr                  // the first byte of Constants[Index]
+	LoadBits                      // Size bytes at Offset from the pointer Inputs[Index], zero-extended
+	LoadPointer                   // the pointer there
+	NonNil                        // 1 if the pointer Inputs[Index] is not nil, else 0
+)
