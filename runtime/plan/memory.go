@@ -15,6 +15,7 @@ type Region struct {
 type Access struct {
 	Write  bool
 	Always bool // every iteration that ends normally touches every one of these bytes
+	Update bool // a write that would be an accumulation, if iterations met in it
 	Size   int64
 	Base   int // the same in all iterations
 	Terms  []Term
@@ -46,3 +47,8 @@ const (
 	NotZero                      // none is zero
 	Aligned                      // Regions[Index] plus the least of them is a multiple of 16 on the device
 )
+
+// Admits reports whether a Guard of kind NotNegative or NotZero holds for these values of its Bound.
+func (k GuardKind) Admits(values Interval) bool {
+	return values.Empty() || values.Lo > 0 || k == NotNegative && values.Lo == 0 || k == NotZero && values.Hi < 0
+}

@@ -46,6 +46,8 @@ type Loop struct {
 
 	Partial int  // the Shape of a partial result, if Fold has a Name
 	Exact   bool // partial results may be grouped in any way
+
+	Unchecked bool // the author waives the checks for dependences between iterations
 }
 
 // A Kernel is an entry point of the function's program.

@@ -1,5 +1,11 @@
 package plan
 
+// StatusWords is the length of the record of a launch's first failure. Each
+// word is the least iteration<<16 | part that any thread has offered, so that
+// all come from one iteration without a lock. The parts are the index of the
+// Site, then four of x and four of y, low bits first.
+const StatusWords = 9
+
 // A Site is a place where a kernel may panic.
 type Site struct {
 	Kind    Failure

@@ -1,0 +1,70 @@
+// Package launch is the outer part of every kernel: it shares a loop's
+// iterations among threads, combines their partial results, and reports the
+// first failure. It runs only on devices.
+//
+// The compiler starts from one exported function, and binds the functions
+// without bodies to the loop that it is compiling.
+//
+// This package is part of the compiler and is not offered for import.
+package launch
+
+// A partial is the accumulators' result for some consecutive iterations.
+type partial struct{}
+
+// A stage holds the elements that a run of iterations loads and stores as vectors.
+type stage struct{}
+
+// A failure is a panic. Site counts from 1, and is 0 if there was none.
+type failure struct{ site, x, y uint64 }
+
+// The thread's place in the launch, along axis 0, 1 or 2.
+
+func lane(axis int) int
+func laneCount(axis int) int
+func group(axis int) int
+func groupCount(axis int) int
+func barrier()
+
+// The launch's parameters.
+
+func rangeLo() int
+func rangeHi() int
+func rangeWalk() int
+func axisCount(axis int) int
+func offerStatus(word int, value uint64)
+
+// The kernel's constants.
+
+func axes() int
+func tileLanes() int
+func runLength() int
+func wholeRuns() bool
+func canFail() bool
+func chained() bool // a partial result may take its terms one after another
+
+// The loop. Iterations are numbered from 0 on each axis, outermost first;
+// at is the iteration's place in its run.
+
+func iterate(i, j, k int, p *partial, s *stage, at int) failure
+func seed(p *partial)
+func combine(p, q *partial) failure
+func fetch(first int) *stage
+func flush(first int, s *stage)
+
+// Places for partial results.
+
+func newPartial() *partial
+func groupPartial(lane int) *partial
+func groupStopped(lane int) bool
+func setGroupStopped(lane int, stopped bool)
+func partialIn(k int) *partial
+func partialOut(tile int) *partial
+func copyPartial(dst, src *partial)
+
+// take does a whole run: it is Term or Earlier, inside as many Doubles as the run needs.
+func take(r run, at int, p *partial) (stopped bool)
+
+// Inside a Double, takeHalf does halfLength iterations.
+
+func takeHalf(r run, at int, p *partial) (stopped bool)
+func halfLength() int
