@@ -1,0 +1,100 @@
+package cuda
+
+import (
+	"fmt"
+	"runtime"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/internal/native"
+)
+
+type program struct {
+	context
+	module    uintptr
+	functions map[string]uintptr
+	params    *paramBlock
+}
+
+// Build has the driver compile the PTX. The driver keeps its own cache on disk.
+func (d *device) Build(src driver.Source) (driver.Program, error) {
+	log := new([16 << 10]byte)
+	var pinner runtime.Pinner
+	pinner.Pin(log)
+	defer pinner.Unpin()
+	options := [...]int32{jitErrorLog, jitErrorLogSize}
+	values := [...]uintptr{uintptr(unsafe.Pointer(log)), uintptr(len(log))}
+
+	p := &program{context: d.context, functions: map[string]uintptr{}, params: new(paramBlock)}
+	err := d.do(func() error {
+		return call(&cu.moduleLoadDataEx, uintptr(unsafe.Pointer(&p.module)), uintptr(unsafe.Pointer(native.CString(src.PTX))),
+			uintptr(len(options)), uintptr(unsafe.Pointer(&options)), uintptr(unsafe.Pointer(&values)))
+	})
+	if err != nil {
+		return nil, driver.BuildError(err, native.GoString(log[:]))
+	}
+	return p, nil
+}
+
+func (p *program) Launch(kernel string, grid driver.Grid, params []uint64) error {
+	if err := p.do(func() error { return p.launch(kernel, grid, params) }); err != nil {
+		return fmt.Errorf("launching %s: %w", kernel, err)
+	}
+	return nil
+}
+
+func (p *program) launch(kernel string, grid driver.Grid, params []uint64) error {
+	function, err := p.function(kernel)
+	if err != nil {
+		return err
+	}
+	var pinner runtime.Pinner
+	pinner.Pin(p.params)
+	defer pinner.Unpin()
+	extra, err := p.params.fill(params)
+	if err != nil {
+		return err
+	}
+	const dynamicSharedBytes, paramPointers = 0, 0
+	return call(&cu.launchKernel, function,
+		uintptr(grid.Groups[0]), uintptr(grid.Groups[1]), uintptr(grid.Groups[2]),
+		uintptr(grid.Lanes[0]), uintptr(grid.Lanes[1]), uintptr(grid.Lanes[2]),
+		dynamicSharedBytes, defaultStream, paramPointers, uintptr(extra))
+}
+
+func (p *program) function(name string) (uintptr, error) {
+	if function, ok := p.functions[name]; ok {
+		return function, nil
+	}
+	var function uintptr
+	err := call(&cu.moduleGetFunction, uintptr(unsafe.Pointer(&function)), p.module, uintptr(unsafe.Pointer(native.CString(name))))
+	if err == nil {
+		p.functions[name] = function
+	}
+	return function, err
+}
+
+// A paramBlock passes parameters to cuLaunchKernel as one buffer of a stated
+// size. With a pointer for each, the driver would read as many as the kernel has, given or not.
+type paramBlock struct {
+	extra [5]uintptr // points into the block
+	size  uintptr
+	words [4096 / 8]uint64 // the most that every GPU takes
+}
+
+// fill returns cuLaunchKernel's last argument, which is valid while b stays pinned.
+func (b *paramBlock) fill(params []uint64) (unsafe.Pointer, error) {
+	if len(params) == 0 {
+		return nil, nil
+	}
+	if len(params) > len(b.words) {
+		return nil, fmt.Errorf("%d parameters, and CUDA takes at most %d", len(params), len(b.words))
+	}
+	b.size = 8 * uintptr(copy(b.words[:], params))
+	b.extra = [...]uintptr{
+		launchBuffer, uintptr(unsafe.Pointer(&b.words)),
+		launchBufferSize, uintptr(unsafe.Pointer(&b.size)),
+		launchEnd,
+	}
+	return unsafe.Pointer(&b.extra), nil
+}

@@ -1,0 +1,87 @@
+package opencl
+
+import (
+	"runtime"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/internal/native"
+)
+
+// Build loads the program's binary from the cache, or else compiles it and stores that.
+func (d *device) Build(src driver.Source) (driver.Program, error) {
+	var handle uintptr
+	var err error
+	native.KeepSignals(func() { handle, err = d.buildCached(src.OpenCL) })
+	if err != nil {
+		return nil, err
+	}
+	return &program{device: d, handle: handle, kernels: map[string]*kernel{}}, nil
+}
+
+func (d *device) buildCached(source string) (uintptr, error) {
+	entry := cacheEntryFor(d.Name, d.versions, d.options, source)
+	if binary := entry.load(); len(binary) > 0 {
+		if handle, err := d.buildBinary(binary); err == nil {
+			return handle, nil
+		}
+	}
+	handle, err := d.buildSource(source)
+	if err == nil {
+		entry.store(binaryOf(handle))
+	}
+	return handle, err
+}
+
+func (d *device) buildSource(source string) (uintptr, error) {
+	start := native.CString(source)
+	var pinner runtime.Pinner
+	pinner.Pin(start)
+	defer pinner.Unpin()
+	handle, err := create(&cl.createFromSource, d.context, 1, uintptr(unsafe.Pointer(&start)), 0)
+	if err != nil {
+		return 0, err
+	}
+	return handle, d.compile(handle)
+}
+
+func (d *device) buildBinary(binary []byte) (uintptr, error) {
+	start, size := &binary[0], uintptr(len(binary))
+	var pinner runtime.Pinner
+	pinner.Pin(start)
+	defer pinner.Unpin()
+	handle, err := create(&cl.createFromBinary, d.context, 1, uintptr(unsafe.Pointer(&d.id)),
+		uintptr(unsafe.Pointer(&size)), uintptr(unsafe.Pointer(&start)), 0)
+	if err != nil {
+		return 0, err
+	}
+	return handle, d.compile(handle)
+}
+
+// compile makes a program ready to run, or releases it.
+func (d *device) compile(handle uintptr) error {
+	err := call(&cl.buildProgram, handle, 1, uintptr(unsafe.Pointer(&d.id)), uintptr(unsafe.Pointer(native.CString(d.options))), 0, 0)
+	if err == nil {
+		return nil
+	}
+	log, _ := text(&cl.getProgramBuildInfo, handle, d.id, programBuildLog) // without one, err says enough
+	cl.releaseProgram.Call(handle)
+	return driver.BuildError(err, log)
+}
+
+// binaryOf is a compiled program in the driver's own format, or nil if it has none.
+func binaryOf(handle uintptr) []byte {
+	size, err := number[uint64](&cl.getProgramInfo, handle, programBinarySizes)
+	if err != nil || size == 0 {
+		return nil
+	}
+	binary := make([]byte, size)
+	start := &binary[0]
+	var pinner runtime.Pinner
+	pinner.Pin(start)
+	defer pinner.Unpin()
+	if call(&cl.getProgramInfo, handle, programBinaries, unsafe.Sizeof(start), uintptr(unsafe.Pointer(&start)), 0) != nil {
+		return nil
+	}
+	return binary
+}

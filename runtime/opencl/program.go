@@ -1,0 +1,90 @@
+package opencl
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/internal/native"
+)
+
+type program struct {
+	device  *device
+	handle  uintptr
+	kernels map[string]*kernel
+}
+
+// A kernel remembers its arguments, as the driver does, so a launch sets only those that changed.
+type kernel struct {
+	handle        uintptr
+	args          []argument
+	global, local [3]uintptr // here, so that launching allocates nothing
+}
+
+type argument struct {
+	word uint64
+	set  bool
+}
+
+func (p *program) Launch(name string, grid driver.Grid, params []uint64) error {
+	k, err := p.kernel(name)
+	if err == nil {
+		err = k.launch(p.device, grid, params)
+	}
+	if err != nil {
+		return fmt.Errorf("launching %s: %w", name, err)
+	}
+	return nil
+}
+
+func (p *program) kernel(name string) (*kernel, error) {
+	if k, ok := p.kernels[name]; ok {
+		return k, nil
+	}
+	handle, err := create(&cl.createKernel, p.handle, uintptr(unsafe.Pointer(native.CString(name))))
+	if err != nil {
+		return nil, err
+	}
+	count, err := number[uint32](&cl.getKernelInfo, handle, kernelNumArgs)
+	if err != nil {
+		return nil, err
+	}
+	p.kernels[name] = &kernel{handle: handle, args: make([]argument, count)}
+	return p.kernels[name], nil
+}
+
+func (k *kernel) launch(d *device, grid driver.Grid, params []uint64) error {
+	if len(params) != len(k.args)-1 {
+		return fmt.Errorf("%d parameters for a kernel that takes %d", len(params), len(k.args)-1)
+	}
+	// The buffer is always set: a new one may have the handle of one that was released.
+	k.args[0].set = false
+	if err := k.setArg(0, uint64(d.buffer)); err != nil {
+		return err
+	}
+	for i, word := range params {
+		if err := k.setArg(1+i, word); err != nil {
+			return err
+		}
+	}
+	for axis, lanes := range grid.Lanes {
+		k.local[axis] = uintptr(lanes)
+		k.global[axis] = uintptr(lanes) * uintptr(grid.Groups[axis])
+		if k.global[axis] == 0 { // newer drivers would run nothing and call it a success
+			return fmt.Errorf("axis %d of the grid is empty", axis)
+		}
+	}
+	return call(&cl.launchKernel, d.queue, k.handle, uintptr(len(k.global)), 0,
+		uintptr(unsafe.Pointer(&k.global)), uintptr(unsafe.Pointer(&k.local)), 0, 0, 0)
+}
+
+func (k *kernel) setArg(index int, word uint64) error {
+	arg := &k.args[index]
+	if arg.set && arg.word == word {
+		return nil
+	}
+	arg.word = word
+	err := call(&cl.setKernelArg, k.handle, uintptr(index), unsafe.Sizeof(word), uintptr(unsafe.Pointer(&arg.word)))
+	arg.set = err == nil
+	return err
+}
