@@ -1,0 +1,80 @@
+// Package emit holds what the OpenCL and PTX printers share: the rules for a
+// kernel, the way out of SSA form, and safe spellings of the user's text.
+//
+// This package is part of the compiler and is not offered for import.
+package emit
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/gokernel/gokernel/ir"
+)
+
+var kernelName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// Check reports the first thing that keeps kernels from being printed as one program.
+func Check(kernels []*ir.Func) error {
+	seen := map[string]bool{}
+	for _, f := range kernels {
+		if seen[f.Name] {
+			return fmt.Errorf("two kernels are called %q", f.Name)
+		}
+		seen[f.Name] = true
+		if err := check(f); err != nil {
+			return fmt.Errorf("kernel %q: %w", f.Name, err)
+		}
+	}
+	return nil
+}
+
+func check(f *ir.Func) error {
+	switch {
+	case !kernelName.MatchString(f.Name):
+		return errors.New("the name is not a C identifier")
+	case len(f.Blocks) == 0:
+		return errors.New("it has no body")
+	case len(f.Results) > 0:
+		return errors.New("it has results")
+	}
+	for _, p := range f.Params {
+		if p.Type != ir.I64 && p.Type != ir.Ptr {
+			return fmt.Errorf("parameter %d is %s, not a 64-bit word", p.Int, p.Type)
+		}
+	}
+	for v := range f.Values() {
+		switch v.Op {
+		case ir.Invalid, ir.Copy, ir.Addr, ir.Local, ir.Input, ir.Call, ir.Check, ir.Observe, ir.Refuse, ir.Panic:
+			return fmt.Errorf("%s was not lowered", v.Op)
+		case ir.LoadVec, ir.StoreVec, ir.AtomicMinU:
+			if v.Space != ir.Global {
+				return fmt.Errorf("%s is outside global memory", v.Op)
+			}
+		}
+	}
+	return nil
+}
+
+// Parts gives the type and number of the parts that a LoadVec or StoreVec moves.
+func Parts(v *ir.Value) (t ir.Type, count int) {
+	if v.Op == ir.StoreVec {
+		return v.Args[1].Type, len(v.Args) - 1
+	}
+	return ir.IntOfSize(16 / v.Int), int(v.Int)
+}
+
+// BlockSize is the size at which to declare the Private or Group space of f, or 0
+// if f needs none. A space of no bytes is still named by accesses that never run.
+func BlockSize(f *ir.Func, space ir.Space) int64 {
+	size := f.PrivateBytes
+	if space == ir.Group {
+		size = f.GroupBytes
+	}
+	for v := range f.Values() {
+		if v.Space == space {
+			return max(size, 16)
+		}
+	}
+	return 0
+}

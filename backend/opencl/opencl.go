@@ -1,0 +1,122 @@
+// Package opencl prints kernels as OpenCL C 1.2 that is meant to be read: it has
+// ifs and loops, the user's names, and the Go source as comments.
+//
+// Integers and pointers are unsigned, and are cast for the few operations that
+// need a sign, so that overflow is never undefined. Memory is reached through
+// types that may alias, because the IR is free to read bytes as another type.
+//
+// This package is part of the compiler and is not offered for import.
+package opencl
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gokernel/gokernel/backend/internal/emit"
+	"github.com/gokernel/gokernel/ir"
+)
+
+// Warnings are off because some drivers print them on the user's standard error.
+const prelude = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#pragma OPENCL FP_CONTRACT OFF
+#pragma clang diagnostic ignored "-Weverything"
+
+// A pointer is an offset into one of three blocks of bytes.
+#define GLOBAL(T, at) (*(global any_##T *)(memory + (at)))
+#define PRIVATE(T, at) (*(private any_##T *)(private_bytes + (at)))
+#define GROUP(T, at) (*(local any_##T *)(group_bytes + (at)))
+
+`
+
+var memoryTypes = []string{"uchar", "ushort", "uint", "ulong", "float", "double", "uint4", "ulong2"}
+
+var spaces = [...]struct{ macro, block string }{
+	ir.Global:  {"GLOBAL", ""},
+	ir.Private: {"PRIVATE", "private uchar private_bytes"},
+	ir.Group:   {"GROUP", "local uchar group_bytes"},
+}
+
+// Print is the text of a program with the kernels, which it leaves unchanged. Each takes
+// the buffer that global pointers are offsets into, and then a ulong for each parameter.
+func Print(kernels []*ir.Func) (string, error) {
+	if err := emit.Check(kernels); err != nil {
+		return "", fmt.Errorf("opencl: %w", err)
+	}
+	var out strings.Builder
+	out.WriteString(prelude)
+	for _, t := range memoryTypes {
+		fmt.Fprintf(&out, "typedef %s __attribute__((may_alias)) any_%[1]s;\n", t)
+	}
+	for _, f := range kernels {
+		out.WriteString("\n" + printKernel(f))
+	}
+	return out.String(), nil
+}
+
+// A printer prints one kernel.
+type printer struct {
+	f        *ir.Func
+	folded   folding
+	vars     *emit.Variables
+	declared map[stmt][]*emit.Variable // what to declare at each statement
+
+	names       map[*emit.Variable]string
+	taken       emit.Names
+	temporaries int
+	labels      int
+	comments    emit.Comments
+	lines       []string
+	depth       int
+}
+
+func printKernel(f *ir.Func) string {
+	p := &printer{f: f, folded: fold(f), names: map[*emit.Variable]string{}, taken: emit.Names{}}
+	p.vars = emit.Assign(f, p.folded.reads)
+	body := structure(f, p.vars)
+	p.declared = p.declarations(body)
+
+	p.signature()
+	p.line("{")
+	for _, space := range []ir.Space{ir.Private, ir.Group} {
+		if size := emit.BlockSize(f, space); size > 0 {
+			p.line("\t%s[%d] __attribute__((aligned(16)));", spaces[space].block, size)
+		}
+	}
+	p.nested(body)
+	p.line("}")
+	return strings.Join(p.lines, "\n") + "\n"
+}
+
+func (p *printer) signature() {
+	const width = 100
+	text := fmt.Sprintf("kernel void %s(global uchar *memory", p.f.Name)
+	for _, param := range p.f.Params {
+		next := "ulong " + p.name(p.vars.Of(param))
+		if len(text)+len(next) > width {
+			p.line("%s,", text)
+			text = "\t" + next
+		} else {
+			text += ", " + next
+		}
+	}
+	p.line("%s)", text)
+}
+
+func (p *printer) line(format string, args ...any) {
+	p.lines = append(p.lines, strings.Repeat("\t", p.depth)+fmt.Sprintf(format, args...))
+}
+
+// name numbers temporaries in the order in which they are printed.
+func (p *printer) name(v *emit.Variable) string {
+	switch {
+	case p.names[v] != "":
+	case v.Name != "":
+		p.names[v] = p.taken.New(v.Name)
+	default:
+		p.temporaries++
+		p.names[v] = fmt.Sprintf("t%d", p.temporaries)
+	}
+	return p.names[v]
+}

@@ -1,0 +1,108 @@
+package ptx
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gokernel/gokernel/backend/internal/emit"
+	"github.com/gokernel/gokernel/ir"
+)
+
+var spaces = [...]struct{ state, block string }{
+	ir.Global:  {".global", ""},
+	ir.Private: {".local", "$private"},
+	ir.Group:   {".shared", "$group"},
+}
+
+// maxDisplacement is what the hardware's address field holds.
+const maxDisplacement = 1<<23 - 1
+
+func blockDeclarations(f *ir.Func) []string {
+	var lines []string
+	for _, space := range []ir.Space{ir.Private, ir.Group} {
+		if size := emit.BlockSize(f, space); size > 0 {
+			lines = append(lines, fmt.Sprintf("\t%s .align 16 .b8 %s[%d];", spaces[space].state, spaces[space].block, size))
+		}
+	}
+	return lines
+}
+
+// splitAddress peels constant Offsets from a pointer.
+func splitAddress(pointer *ir.Value) (base *ir.Value, displacement int64) {
+	for pointer.Op == ir.Offset && pointer.Args[1].Op == ir.Const {
+		sum := displacement + pointer.Args[1].Int
+		if sum < -maxDisplacement || sum > maxDisplacement {
+			break
+		}
+		pointer, displacement = pointer.Args[0], sum
+	}
+	return pointer, displacement
+}
+
+// address is the bracketed operand of an access.
+func (p *printer) address(access *ir.Value) string {
+	base, displacement := splitAddress(access.Args[0])
+	at := spaces[access.Space].block
+	switch {
+	case access.Space == ir.Global:
+		at = p.register(base)
+	case base.Op == ir.Const && 0 <= base.Int && base.Int <= maxDisplacement:
+		displacement += base.Int
+	case access.Space == ir.Group:
+		at = p.compute("add.u32", ir.I32, p.compute("mov.u32", ir.I32, at), p.low(base))
+	default:
+		at = p.compute("add.u64", ir.I64, p.compute("mov.u64", ir.I64, at), p.operand(base))
+	}
+	if displacement == 0 {
+		return "[" + at + "]"
+	}
+	return fmt.Sprintf("[%s+%d]", at, displacement)
+}
+
+// accessSuffix names the space of an access and its type in memory.
+func accessSuffix(space ir.Space, t ir.Type) string {
+	if t.Size() < 4 {
+		return fmt.Sprintf("%s.u%d", spaces[space].state, t.Bits())
+	}
+	return spaces[space].state + suffix("u", t)
+}
+
+func (p *printer) load(v *ir.Value) {
+	opcode := "ld" + accessSuffix(v.Space, v.Type)
+	if v.Type == ir.Bool {
+		p.set(v, "setp.ne.u32", p.compute(opcode, ir.I8, p.address(v)), "0")
+	} else {
+		p.set(v, opcode, p.address(v))
+	}
+}
+
+func (p *printer) store(v *ir.Value) {
+	t, x := v.Args[1].Type, p.register(v.Args[1])
+	if t == ir.Bool {
+		x = p.compute("selp.u32", ir.I8, "1", "0", x)
+	}
+	p.ins("st"+accessSuffix(v.Space, t), p.address(v), x)
+}
+
+func (p *printer) loadVector(v *ir.Value) {
+	t, count := emit.Parts(v)
+	for range count {
+		p.parts[v] = append(p.parts[v], p.temporary(t))
+	}
+	p.ins("ld"+vectorSuffix(v), vector(p.parts[v]), p.address(v))
+}
+
+func (p *printer) storeVector(v *ir.Value) {
+	var parts []string
+	for _, part := range v.Args[1:] {
+		parts = append(parts, p.register(part))
+	}
+	p.ins("st"+vectorSuffix(v), p.address(v), vector(parts))
+}
+
+func vectorSuffix(v *ir.Value) string {
+	t, count := emit.Parts(v)
+	return fmt.Sprintf(".global.v%d%s", count, suffix("b", t))
+}
+
+func vector(parts []string) string { return "{" + strings.Join(parts, ", ") + "}" }

@@ -1,0 +1,121 @@
+// Package ptx prints kernels as PTX, which NVIDIA's driver compiles for the GPU at hand.
+//
+// A Bool lives in a predicate, and an I8 or I16 in a 32-bit register, extended
+// with zeros. Every float operation names its rounding, which keeps the
+// assembler from fusing it. Registers and instruction order are the assembler's job.
+//
+// This package is part of the compiler and is not offered for import.
+package ptx
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gokernel/gokernel/backend/internal/emit"
+	"github.com/gokernel/gokernel/ir"
+)
+
+// The version is an old one, because a driver refuses any that is newer than itself.
+const prelude = `.version 6.0
+.target sm_50
+.address_size 64
+`
+
+// Print is the text of a module with an entry for each kernel, which it leaves
+// unchanged. Each parameter is a .u64, and a global pointer is the device's own address.
+func Print(kernels []*ir.Func) (string, error) {
+	if err := emit.Check(kernels); err != nil {
+		return "", fmt.Errorf("ptx: %w", err)
+	}
+	var out strings.Builder
+	out.WriteString(prelude)
+	for _, f := range kernels {
+		out.WriteString("\n" + printKernel(f))
+	}
+	return out.String(), nil
+}
+
+// A printer prints one kernel.
+type printer struct {
+	*registers
+	f        *ir.Func
+	vars     *emit.Variables
+	comments emit.Comments
+	lines    []line
+	labels   map[*ir.Block]*label
+}
+
+// A line is either text, or the place of a label, or a branch to one.
+type line struct {
+	text          string
+	place, target *label
+}
+
+type label struct {
+	used bool
+	name string
+}
+
+func printKernel(f *ir.Func) string {
+	p := &printer{registers: newRegisters(), f: f, vars: emit.Assign(f, reads), labels: map[*ir.Block]*label{}}
+	var params []string
+	for _, param := range f.Params {
+		name := strings.TrimPrefix(p.operand(param), "%") + "param"
+		params = append(params, "\n\t.param .u64 "+name)
+		p.ins("ld.param.u64", p.operand(param), "["+name+"]")
+	}
+	order := f.ReversePostorder()
+	for _, b := range order {
+		p.labels[b] = &label{}
+	}
+	next := append(order[1:len(order):len(order)], nil)
+	for i, b := range order {
+		p.block(b, next[i])
+	}
+
+	text := []string{fmt.Sprintf(".visible .entry %s(%s)", f.Name, strings.Join(params, ","))}
+	if f.Lanes > 0 {
+		text = append(text, fmt.Sprintf(".maxntid %d, 1, 1", f.Lanes))
+	}
+	text = append(text, "{")
+	text = append(text, blockDeclarations(f)...)
+	text = append(text, p.declarations()...)
+	text = append(text, "")
+	text = append(text, p.body()...)
+	return strings.Join(text, "\n") + "\n}\n"
+}
+
+// ins appends an instruction.
+func (p *printer) ins(opcode string, operands ...string) {
+	text := strings.TrimSpace(opcode + " " + strings.Join(operands, ", "))
+	p.lines = append(p.lines, line{text: "\t" + text + ";"})
+}
+
+func (p *printer) comment(pos *ir.Pos) {
+	if text := p.comments.Next(pos); text != "" {
+		p.lines = append(p.lines, line{text: "\t" + text})
+	}
+}
+
+// body numbers the labels that are used, and yields the finished lines.
+func (p *printer) body() []string {
+	count := 0
+	for _, l := range p.lines {
+		if l.place != nil && l.place.used {
+			count++
+			l.place.name = fmt.Sprintf("$L%d", count)
+		}
+	}
+	var text []string
+	for _, l := range p.lines {
+		switch {
+		case l.target != nil:
+			text = append(text, l.text+l.target.name+";")
+		case l.place == nil:
+			text = append(text, l.text)
+		case l.place.used:
+			text = append(text, l.place.name+":")
+		}
+	}
+	return text
+}

@@ -1,0 +1,220 @@
+package ptx
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/gokernel/gokernel/ir"
+)
+
+// A form is an operation that is one instruction on the operands' type.
+type form struct {
+	opcode string
+	kind   string // as for suffix; "s" extends narrow operands with their sign
+	spills bool   // a narrow result may have upper bits set
+}
+
+var forms = map[ir.Op]form{
+	ir.Add:    {"add", "u", true},
+	ir.Sub:    {"sub", "u", true},
+	ir.Mul:    {"mul.lo", "u", true},
+	ir.MulHiU: {"mul.hi", "u", false},
+	ir.DivS:   {"div", "s", true},
+	ir.DivU:   {"div", "u", false},
+	ir.RemS:   {"rem", "s", true},
+	ir.RemU:   {"rem", "u", false},
+	ir.And:    {"and", "b", false},
+	ir.Or:     {"or", "b", false},
+	ir.Xor:    {"xor", "b", false},
+	ir.Shl:    {"shl", "b", true},
+	ir.ShrS:   {"shr", "s", true},
+	ir.ShrU:   {"shr", "u", false},
+	ir.MinS:   {"min", "s", true},
+	ir.MinU:   {"min", "u", false},
+	ir.MaxS:   {"max", "s", true},
+	ir.MaxU:   {"max", "u", false},
+	ir.Not:    {opcode: "not"},
+	ir.Offset: {"add", "u", false},
+
+	ir.FAdd:  {opcode: "add.rn"},
+	ir.FSub:  {opcode: "sub.rn"},
+	ir.FMul:  {opcode: "mul.rn"},
+	ir.FDiv:  {opcode: "div.rn"},
+	ir.FSqrt: {opcode: "sqrt.rn"},
+	ir.FMA:   {opcode: "fma.rn"},
+	ir.FNeg:  {opcode: "neg"},
+	ir.FAbs:  {opcode: "abs"},
+
+	ir.Eq:  {"setp.eq", "u", false},
+	ir.Ne:  {"setp.ne", "u", false},
+	ir.LtS: {"setp.lt", "s", false},
+	ir.LeS: {"setp.le", "s", false},
+	ir.LtU: {"setp.lt", "u", false},
+	ir.LeU: {"setp.le", "u", false},
+	ir.FEq: {opcode: "setp.eq"},
+	ir.FNe: {opcode: "setp.neu"},
+	ir.FLt: {opcode: "setp.lt"},
+	ir.FLe: {opcode: "setp.le"},
+}
+
+// fastForms stand in for forms on F32 under FastMath.
+var fastForms = map[ir.Op]form{ir.FDiv: {opcode: "div.full"}, ir.FSqrt: {opcode: "sqrt.approx"}}
+
+// A conversion is a cvt instruction, with kinds as for suffix.
+type conversion struct{ rounding, to, from string }
+
+var conversions = map[ir.Op]conversion{
+	ir.FFloor:     {rounding: ".rmi"},
+	ir.FCeil:      {rounding: ".rpi"},
+	ir.FTrunc:     {rounding: ".rzi"},
+	ir.FRoundEven: {rounding: ".rni"},
+	ir.SToF:       {rounding: ".rn", from: "s"},
+	ir.UToF:       {rounding: ".rn", from: "u"},
+	ir.FToS:       {rounding: ".rzi", to: "s"},
+	ir.FToU:       {rounding: ".rzi", to: "u"},
+}
+
+var specialRegisters = map[ir.Op]string{
+	ir.LaneID: "%tid", ir.LaneCount: "%ntid", ir.GroupID: "%ctaid", ir.GroupCount: "%nctaid",
+}
+
+// reads lists the values that the instructions for v read.
+func reads(v *ir.Value) []*ir.Value {
+	switch v.Op {
+	case ir.Load, ir.Store, ir.LoadVec, ir.StoreVec, ir.AtomicMinU:
+		base, _ := splitAddress(v.Args[0])
+		return append([]*ir.Value{base}, v.Args[1:]...)
+	}
+	return v.Args
+}
+
+// set appends the instruction that defines v. That register may be an
+// operand's too, so nothing after it may read the operands.
+func (p *printer) set(v *ir.Value, opcode string, operands ...string) {
+	p.ins(opcode, append([]string{p.register(v)}, operands...)...)
+}
+
+// wrap clears the upper bits of a narrow result.
+func (p *printer) wrap(v *ir.Value) {
+	if narrow(v.Type) {
+		p.set(v, "and.b32", p.register(v), mask(v.Type))
+	}
+}
+
+func mask(t ir.Type) string { return strconv.FormatUint(t.Unsigned(-1), 10) }
+
+func (p *printer) value(v *ir.Value) {
+	switch v.Op {
+	case ir.Load:
+		p.load(v)
+	case ir.Store:
+		p.store(v)
+	case ir.LoadVec:
+		p.loadVector(v)
+	case ir.StoreVec:
+		p.storeVector(v)
+	case ir.AtomicMinU:
+		p.set(v, "atom.global.min.u64", p.address(v), p.operand(v.Args[1]))
+	case ir.Barrier:
+		p.ins("bar.sync", "0")
+	case ir.LaneID, ir.LaneCount, ir.GroupID, ir.GroupCount:
+		p.set(v, "mov.u32", fmt.Sprintf("%s.%c", specialRegisters[v.Op], "xyz"[v.Int]))
+	case ir.Extract:
+		p.mov(v.Type, p.register(v), p.parts[v.Args[0]][v.Int])
+	case ir.Bitcast:
+		p.set(v, fmt.Sprintf("mov.b%d", v.Type.Bits()), p.register(v.Args[0]))
+	case ir.Select:
+		p.choose(v)
+	case ir.PopCount:
+		p.count(v, "popc")
+	case ir.LeadingZeros:
+		p.count(v, "clz")
+	case ir.Trunc, ir.SExt, ir.ZExt:
+		p.resize(v)
+	case ir.FConvert:
+		p.convertFloat(v)
+	default:
+		if c, ok := conversions[v.Op]; ok {
+			p.convert(v, c)
+		} else {
+			p.arithmetic(v)
+		}
+	}
+}
+
+func (p *printer) arithmetic(v *ir.Value) {
+	t, form := v.Args[0].Type, forms[v.Op]
+	if fast, ok := fastForms[v.Op]; ok && p.f.FastMath && t == ir.F32 {
+		form = fast
+	}
+	if t == ir.Bool && v.Op.Is(ir.Comparison) {
+		p.set(v, "xor.pred", p.operands(v.Args)...)
+		if v.Op == ir.Eq {
+			p.set(v, "not.pred", p.register(v))
+		}
+		return
+	}
+	operands := make([]string, len(v.Args))
+	for i, arg := range v.Args {
+		switch {
+		case i == 1 && (v.Op == ir.Shl || v.Op == ir.ShrS || v.Op == ir.ShrU):
+			operands[i] = p.low(arg)
+		case form.kind == "s":
+			operands[i] = p.signed(arg)
+		default:
+			operands[i] = p.operand(arg)
+		}
+	}
+	p.set(v, form.opcode+suffix(form.kind, t), operands...)
+	if form.spills {
+		p.wrap(v)
+	}
+}
+
+func (p *printer) choose(v *ir.Value) {
+	operands := p.operands(v.Args)
+	cond, yes, no := operands[0], operands[1], operands[2]
+	if v.Type != ir.Bool {
+		p.set(v, "selp"+suffix("b", v.Type), yes, no, cond)
+		return
+	}
+	yes = p.compute("and.pred", ir.Bool, cond, yes)
+	no = p.compute("and.pred", ir.Bool, p.compute("not.pred", ir.Bool, cond), no)
+	p.set(v, "or.pred", yes, no)
+}
+
+// count prints an instruction whose result has 32 bits, whatever its operand has.
+func (p *printer) count(v *ir.Value, opcode string) {
+	if x := p.register(v.Args[0]); v.Type == ir.I32 {
+		p.set(v, opcode+".b32", x)
+	} else {
+		p.set(v, "cvt.u64.u32", p.compute(opcode+".b64", ir.I32, x))
+	}
+}
+
+func (p *printer) resize(v *ir.Value) {
+	from := v.Args[0].Type
+	kind := "u"
+	if v.Op == ir.SExt {
+		kind = "s"
+	}
+	// cvt reads only the lower bits of a register that is wider than its source type.
+	bits := min(from.Bits(), v.Type.Bits())
+	p.set(v, fmt.Sprintf("cvt%s.%s%d", suffix(kind, v.Type), kind, bits), p.register(v.Args[0]))
+	if v.Op == ir.SExt {
+		p.wrap(v)
+	}
+}
+
+// convertFloat names a rounding only where bits are lost, as PTX requires.
+func (p *printer) convertFloat(v *ir.Value) {
+	if v.Type.Size() < v.Args[0].Type.Size() {
+		p.convert(v, conversion{rounding: ".rn"})
+	} else {
+		p.convert(v, conversion{})
+	}
+}
+
+func (p *printer) convert(v *ir.Value, c conversion) {
+	p.set(v, "cvt"+c.rounding+suffix(c.to, v.Type)+suffix(c.from, v.Args[0].Type), p.register(v.Args[0]))
+}
