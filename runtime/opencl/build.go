@@ -20,7 +20,7 @@ func (d *device) Build(src driver.Source) (driver.Program, error) {
 }
 
 func (d *device) buildCached(source string) (uintptr, error) {
-	entry := cacheEntryFor(d.Name, d.versions, d.options, source)
+	entry := d.cacheEntry(source)
 	if binary := entry.load(); len(binary) > 0 {
 		if handle, err := d.buildBinary(binary); err == nil {
 			return handle, nil
@@ -31,6 +31,10 @@ func (d *device) buildCached(source string) (uintptr, error) {
 		entry.store(binaryOf(handle))
 	}
 	return handle, err
+}
+
+func (d *device) cacheEntry(source string) cacheEntry {
+	return cacheEntryFor(d.Name, d.versions, d.options, source)
 }
 
 func (d *device) buildSource(source string) (uintptr, error) {
