@@ -1,0 +1,67 @@
+// Package gokernel holds the few names that callers of generated stubs use.
+//
+// The gokernel command compiles annotated Go loops for GPUs. Mark a function
+// and run go generate:
+//
+//	//go:generate go tool gokernel
+//
+//	//gokernel:parallel
+//	func Saxpy(a float32, x, y []float32) {
+//		for i := range x {
+//			y[i] += a * x[i]
+//		}
+//	}
+//
+// The package then has a stub, which takes a context first and returns an error last:
+//
+//	err := SaxpyKernel(ctx, 2, x, y)
+//
+// The Go function is the specification: its stub gives the same results on
+// every device, or says why it cannot. Stubs are safe to call from many
+// goroutines. A panic comes back as a [*PanicError].
+//
+// # Devices
+//
+// The environment variable GOKERNEL_DEVICE, or [WithDevice], says where loops run:
+//
+//	auto        a CUDA device, else an OpenCL GPU, else the CPU; the default
+//	cpu         all cores
+//	seq         the loops as they are written
+//	opencl[:n]  an OpenCL device
+//	cuda[:n]    a CUDA device
+//
+// Under auto, a loop that the device cannot take runs on the CPU. A named device
+// that is missing or fails is an error. Drivers are loaded on first use, without
+// cgo; the build tag gokernel_nodriver leaves them out.
+//
+// If arguments overlap so that iterations would depend on each other, as in
+// Shift(x[1:], x), the loop runs in order on the host, whatever device is named.
+//
+// # Keeping data on a device
+//
+// A call copies to the device what its loops read, and copies back what they
+// write. For a simple loop that takes far longer than the work. [Keep] leaves
+// values on the device from one call to the next.
+//
+// # Profiling
+//
+// If GOKERNEL_PROFILE names a file, each call appends one line of JSON to it:
+//
+//	func       the annotated function
+//	device     where it ran
+//	launches   kernels launched on a device
+//	bytes_in   bytes copied to the device for its loops
+//	bytes_out  bytes copied back
+//	open_ns    nanoseconds spent finding and starting the device
+//	build_ns   waiting for the device, and compiling the program
+//	send_ns    copying in
+//	kernel_ns  running kernel loops, on the device or on all cores
+//	fetch_ns   copying out
+//	host_ns    everything else, loops that ran in order included
+//	total_ns   the sum of these
+//	in_order   loops that ran in order on the host: {loop, reason, times} for each
+//	on_cpu     loops that auto moved from the device to the CPU, likewise
+//	error      the stub's error, if it has one
+//
+// Loops are numbered from 0 within their function.
+package gokernel

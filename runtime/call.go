@@ -1,0 +1,177 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/gokernel/gokernel/runtime/choice"
+	"github.com/gokernel/gokernel/runtime/memory"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// A Call is one call of a stub.
+type Call struct {
+	ctx     context.Context
+	plan    *plan.Func
+	choice  choice.Device
+	device  *device  // nil on the CPU
+	unfit   string   // why plan describes no loops, if it does not
+	profile *profile // nil unless one is asked for
+
+	raised *failure // the kernel's panic that was raised last
+	err    error    // what ended the call early, whether or not the host part recovered
+}
+
+// Begin starts a call, which must be finished by a deferred End unless there is an error.
+func Begin(ctx context.Context, f *plan.Func) (*Call, error) {
+	return begin(&Call{ctx: ctx, plan: f})
+}
+
+// BeginUnfit is Begin for a call that has no kernels, for the reason given.
+// It fails on a named device, and elsewhere its loops run as they are written.
+func BeginUnfit(ctx context.Context, name, reason string) (*Call, error) {
+	f := &plan.Func{Name: name, HostReads: plan.AllKinds, HostWrites: plan.AllKinds}
+	return begin(&Call{ctx: ctx, plan: f, unfit: reason})
+}
+
+func begin(c *Call) (_ *Call, err error) {
+	if c.profile, err = startProfile(c.plan.Name); err == nil {
+		err = c.open()
+	}
+	if err != nil {
+		return nil, c.finish(c.wrap(err))
+	}
+	if c.mayCallStubs() {
+		enclosingCalls.Add(1)
+	}
+	return c, nil
+}
+
+// open finds the device, and brings kept values up to date for the host part.
+func (c *Call) open() (err error) {
+	if c.choice, err = choice.Of(c.ctx); err != nil {
+		return err
+	}
+	c.profile.setDevice(c.choice)
+	if err := c.ctx.Err(); err != nil {
+		return err
+	}
+	switch c.choice.Kind {
+	case choice.CUDA, choice.OpenCL:
+		if c.unfit != "" {
+			return fmt.Errorf("cannot run on %s: %s", c.choice, c.unfit)
+		}
+		if c.device, err = installed.named(c.choice); err != nil {
+			return err
+		}
+	case choice.Auto:
+		c.profile.setDevice(choice.Device{Kind: choice.CPU, Index: choice.First})
+		if c.unfit == "" {
+			c.device = installed.preferred()
+		}
+		if c.device != nil {
+			c.profile.setDevice(c.device.name)
+		}
+	}
+	c.profile.lap(opening)
+	defer c.profile.lap(fetching)
+	return memory.ForHost(c.plan.HostReads, c.plan.HostWrites)
+}
+
+// End finishes a call. It must be deferred directly, because it recovers. It sets
+// *err to the device's or the context's error, or else to a *gokernel.PanicError, if there is one.
+func (c *Call) End(err *error) {
+	switch value := recover(); {
+	case c.err != nil:
+		*err = c.err
+	case value != nil:
+		*err = c.panicError(value)
+	}
+	if c.mayCallStubs() {
+		enclosingCalls.Add(-1)
+	}
+	*err = c.finish(*err)
+}
+
+// finish writes the profile. The function's own error comes back as it is.
+func (c *Call) finish(err error) error {
+	if profileErr := c.profile.write(err); profileErr != nil && err == nil {
+		return c.wrap(profileErr)
+	}
+	return err
+}
+
+// Loop runs the kernel loop with this index in the plan, and reports whether it
+// did: if not, the stub runs the loop as it is written. Describe may be called
+// more than once. If it panics, the plain loop is left to panic in its own time.
+//
+// A kernel's panic is raised again here. An error of the device or the context
+// unwinds the stub by a panic too.
+func (c *Call) Loop(index int, describe func(*Loop)) bool {
+	c.profile.lap(hosting)
+	c.check(c.err)
+	c.check(c.ctx.Err())
+
+	var reason inOrder
+	switch {
+	case c.choice.Kind == choice.Seq:
+	case c.unfit != "":
+		reason = inOrder(c.unfit)
+	default:
+		e := &execution{call: c, index: index, plan: &c.plan.Loops[index]}
+		f, err := e.run(describe)
+		if reason, _ = errors.AsType[inOrder](err); reason == "" {
+			c.check(errors.Join(err, c.syncHost()))
+			if f != nil {
+				c.raise(f)
+			}
+			return true
+		}
+	}
+	c.profile.ranInOrder(index, reason)
+	c.check(memory.ForHost(plan.AllKinds, plan.AllKinds))
+	c.profile.lap(fetching)
+	return false
+}
+
+// An inOrder is the reason why a loop is left to the stub.
+type inOrder string
+
+func (reason inOrder) Error() string { return string(reason) }
+
+// check unwinds the stub if err is not nil.
+func (c *Call) check(err error) {
+	if err == nil {
+		return
+	}
+	if c.err == nil {
+		c.err = c.wrap(err)
+	}
+	panic(c.err)
+}
+
+// wrap says whose error it is. The context's stays bare, for callers who compare it with ==.
+func (c *Call) wrap(err error) error {
+	if done := c.ctx.Err(); done != nil && errors.Is(err, done) {
+		return done
+	}
+	return fmt.Errorf("gokernel: %s: %w", c.plan.Name, err)
+}
+
+// enclosingCalls counts the calls under way whose host part may call other stubs.
+// Such code gets control back from an inner stub without passing through
+// Call.Loop, so meanwhile no results are left on a device.
+var enclosingCalls atomic.Int64
+
+func (c *Call) mayCallStubs() bool { return c.plan.HostReads == plan.AllKinds }
+
+// syncHost brings kept values up to date for the host code that follows a loop.
+func (c *Call) syncHost() error {
+	defer c.profile.lap(fetching)
+	if enclosingCalls.Load() > 0 {
+		return memory.ForHost(plan.AllKinds, plan.AllKinds)
+	}
+	return memory.ForHost(c.plan.HostReads, c.plan.HostWrites)
+}

@@ -1,0 +1,215 @@
+package runtime
+
+import (
+	"errors"
+	"slices"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/choice"
+	"github.com/gokernel/gokernel/runtime/footprint"
+	"github.com/gokernel/gokernel/runtime/memory"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// An execution is one run of a kernel loop.
+type execution struct {
+	Loop
+	call       *Call
+	index      int
+	plan       *plan.Loop
+	iterations int
+
+	inputs    []input
+	loaded    []footprint.Span // where inputs were read
+	bounds    []plan.Interval
+	footprint *footprint.Footprint
+	roots     []marshal.Root // one for each Region
+	guarded   bool           // there is a Fast kernel, and the Guards that stand for its checks hold
+}
+
+// maxIterations is what a status word can number.
+const maxIterations = 1 << 47
+
+// run runs the loop and assigns its accumulators and counters. It returns the
+// failure of an iteration, if there is one. The error is an inOrder if the loop is left to the stub.
+func (e *execution) run(describe func(*Loop)) (f *failure, err error) {
+	if err := e.prepare(describe); err != nil {
+		return nil, err
+	}
+	if e.iterations > 0 {
+		if err := e.survey(); err != nil {
+			return nil, err
+		}
+		if e.plan.Fold.Fails {
+			err = e.placeFallible()
+		} else if f, err = e.place(); err == nil {
+			e.work.store()
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	e.finishCounters(f)
+	return f, nil
+}
+
+// prepare has the stub describe the loop, and counts its iterations.
+func (e *execution) prepare(describe func(*Loop)) error {
+	if unsafe.Sizeof(uintptr(0)) != 8 {
+		return inOrder("plans describe the memory of 64-bit machines only")
+	}
+	for stale := true; stale; {
+		e.Loop = Loop{}
+		if panics(func() { describe(&e.Loop) }) {
+			return inOrder("the loop's bounds or accumulators cannot be evaluated beforehand")
+		}
+		if e.inOrder != "" {
+			return inOrder(e.inOrder)
+		}
+		var err error
+		if stale, err = e.claimTargets(); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(e.axes, func(a axis) bool { return a.count == 0 }) {
+		return nil
+	}
+	e.iterations = 1
+	for _, a := range e.axes {
+		if int64(a.count) > maxIterations/int64(e.iterations) {
+			return inOrder("the iterations are too many to number")
+		}
+		e.iterations *= a.count
+	}
+	return nil
+}
+
+func panics(f func()) (panicked bool) {
+	defer func() { panicked = recover() != nil }()
+	f()
+	return false
+}
+
+// place runs the iterations on the call's device, or else on the CPU.
+func (e *execution) place() (f *failure, err error) {
+	e.call.profile.lap(hosting)
+	onCPU := e.call.device == nil
+	if !onCPU {
+		f, err = e.onDevice()
+		if _, ok := errors.AsType[declined](err); ok && e.call.choice.Kind == choice.Auto {
+			e.call.profile.ranOnCPU(e.index, err)
+			onCPU = true
+		}
+	}
+	if onCPU {
+		// Unlike a device's, the CPU's writes cannot be taken back.
+		f, err = e.onCPU(e.speculates() && e.writes())
+	}
+	if errors.Is(err, errSpeculated) {
+		e.work.forget()
+		return e.onCPU(true)
+	}
+	return f, err
+}
+
+// errSpeculated says that an iteration failed, perhaps in an operand that the
+// plain loop skips, and that memory is as it was before the loop.
+var errSpeculated = errors.New("a speculated iteration failed")
+
+// placeFallible runs a loop whose combiner can panic, and stores its result. The plain
+// loop combines other operands than the tree does, so only it can tell which panic is real.
+func (e *execution) placeFallible() (err error) {
+	if e.writes() {
+		return inOrder("the combiner may panic in a loop that writes")
+	}
+	var f *failure
+	attempt := func() {
+		if f, err = e.place(); f == nil && err == nil {
+			e.work.store()
+		}
+	}
+	if panics(attempt) || f != nil {
+		return inOrder("the combiner or an iteration panicked")
+	}
+	return err
+}
+
+// onCPU runs the iterations on all cores, or on one if serial is set.
+func (e *execution) onCPU(serial bool) (*failure, error) {
+	if err := e.claimRegions(); err != nil {
+		return nil, err
+	}
+	e.call.profile.lap(fetching)
+	s, exact := newSchedule(e.iterations, e.plan.General.Heavy), e.plan.Exact || !e.reduces()
+	if serial {
+		defer e.call.profile.lap(hosting)
+		e.call.profile.ranInOrder(e.index, "an operand may panic where the plain loop skips it")
+		return e.work.serial(e.call.ctx, s, exact)
+	}
+	defer e.call.profile.lap(running)
+	f, err := e.work.spread(e.call.ctx, s, exact)
+	if f != nil && e.speculates() {
+		return nil, errSpeculated
+	}
+	return f, err
+}
+
+// claimRegions makes the host's copy of any kept memory that the loop uses the current one.
+func (e *execution) claimRegions() error {
+	if e.someSlot(marshal.Follow) { // pointers in a region may lead anywhere
+		var writes plan.Kinds
+		if e.writes() {
+			writes = plan.AllKinds
+		}
+		return memory.ForHost(plan.AllKinds, writes)
+	}
+	for _, root := range e.roots {
+		if root.Lo == root.Hi {
+			continue
+		}
+		if err := memory.ForHostRange(unsafe.Add(root.Ptr, root.Lo), root.Hi-root.Lo, root.Use&marshal.Write != 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *execution) reduces() bool { return e.plan.Fold.Name != "" }
+
+func (e *execution) mayFail() bool {
+	return e.plan.Fold.Fails || e.plan.General.Fails && (!e.guarded || e.plan.Fast.Fails)
+}
+
+func (e *execution) speculates() bool { return e.plan.General.Speculates && e.mayFail() }
+
+// writes reports whether an iteration may write anything but its accumulators.
+func (e *execution) writes() bool {
+	return e.someSlot(marshal.Write) ||
+		slices.ContainsFunc(e.roots, func(root marshal.Root) bool { return root.Use&marshal.Write != 0 })
+}
+
+// someSlot reports whether the loop makes this use of a pointer that it finds in memory.
+func (e *execution) someSlot(use marshal.Use) bool {
+	return slices.ContainsFunc(e.plan.Shapes, func(shape marshal.Shape) bool {
+		return slices.ContainsFunc(shape.Slots, func(slot marshal.Slot) bool { return slot.Use&use != 0 })
+	})
+}
+
+// finishCounters leaves the counters that outlive the loop as the plain loop would.
+func (e *execution) finishCounters(f *failure) {
+	inner := e.iterations
+	for _, a := range e.axes {
+		reached := a.count
+		if f != nil {
+			inner /= a.count
+			reached = f.iteration / inner % a.count
+		}
+		if a.finally != nil {
+			a.finally(reached)
+		}
+		if a.count == 0 {
+			return
+		}
+	}
+}

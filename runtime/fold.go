@@ -1,0 +1,99 @@
+package runtime
+
+import (
+	"unsafe"
+
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// batchTiles bounds the partial results that are on a device at once. It is a
+// power of two, so that a batch is a subtree.
+const batchTiles = 1 << 20
+
+// reduce launches a loop with accumulations, and hands its results to the loop's work.
+func (o *offload) reduce() (*failure, error) {
+	tile := tileOf(&o.plan.General)
+	for first := 0; first < o.iterations; first += batchTiles * tile {
+		if f, err := o.reduceBatch(first, min(first+batchTiles*tile, o.iterations)); f != nil || err != nil {
+			return f, err
+		}
+	}
+	return nil, nil
+}
+
+func (o *offload) reduceBatch(first, end int) (*failure, error) {
+	tile := tileOf(&o.plan.General)
+	tiles := partials{o.partials, ceilDiv(end-first, tile)}
+	if o.fitsMailbox(tiles.count) {
+		tiles.addr = o.device.mailbox.results()
+	}
+	err := o.split(first, end, tile, func(k *plan.Kernel, lo, hi int) error {
+		out := o.after(partials{tiles.addr, (lo - first) / tile})
+		return o.launch(k, o.shaper.Tiles(k, ceilDiv(hi-lo, tile)), launch{lo: lo, hi: hi, walk: 1, out: out})
+	})
+	if err != nil {
+		return nil, err
+	}
+	f, results, err := o.fold(tiles)
+	if f != nil && (o.speculates() || o.plan.Fold.Fails) {
+		return f, nil // it is all done again on the host
+	}
+	if f != nil {
+		// The accumulators end with the tile that failed.
+		tiles.count = (f.iteration-first)/tile + 1
+		_, results, err = o.fold(tiles)
+	}
+	if err != nil {
+		return nil, err
+	}
+	size := int(o.partialSize())
+	return f, o.work.receive(len(results)/size, func(part int, dst unsafe.Pointer) error {
+		return o.stage.Decode(dst, o.plan.Partial, results[part*size:][:size])
+	})
+}
+
+// partials are partial results that lie side by side on the device.
+type partials struct {
+	addr  driver.Addr
+	count int
+}
+
+// fold combines partial results until they are so few that reading them is
+// cheaper than another launch, and reads them. It leaves the first level intact.
+func (o *offload) fold(level partials) (*failure, []byte, error) {
+	k, mailbox := &o.plan.Fold, &o.device.mailbox
+	for level.addr != mailbox.results() {
+		next := partials{o.after(level), ceilDiv(level.count, tileOf(k))}
+		if o.fitsMailbox(next.count) {
+			next.addr = mailbox.results()
+		}
+		if err := o.launch(k, o.shaper.Tiles(k, next.count), launch{hi: level.count, walk: 1, in: level.addr, out: next.addr}); err != nil {
+			return nil, nil, err
+		}
+		level = next
+	}
+	return mailbox.collect(int64(level.count)*o.partialSize(), o.plan.Sites)
+}
+
+// partialsBytes is the memory for all the levels of a batch that do not fit in the mailbox.
+func (o *offload) partialsBytes() (total int64) {
+	count := min(ceilDiv(o.iterations, tileOf(&o.plan.General)), batchTiles)
+	for ; !o.fitsMailbox(count); count = ceilDiv(count, tileOf(&o.plan.Fold)) {
+		total += int64(count) * o.partialSize()
+	}
+	return total
+}
+
+func (o *offload) fitsMailbox(count int) bool {
+	return count == 1 || int64(count)*o.partialSize() <= resultsBytes
+}
+
+func (o *offload) after(p partials) driver.Addr {
+	return p.addr + driver.Addr(int64(p.count)*o.partialSize())
+}
+
+func (o *offload) partialSize() int64 { return o.plan.Shapes[o.plan.Partial].Size }
+
+// tileOf is the iterations, or partial results, that one group combines.
+func tileOf(k *plan.Kernel) int { return k.Lanes * k.Run }

@@ -1,0 +1,106 @@
+package footprint
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// A Dependence is a reason why iterations cannot run side by side.
+type Dependence string
+
+// The reasons.
+const (
+	None        Dependence = ""
+	Overlapping Dependence = "slices or pointers overlap"
+	Certain     Dependence = "an iteration touches what another one writes"
+	Accumulates Dependence = "iterations may accumulate in one element"
+)
+
+// Dependence looks for iterations that may meet in a byte which one of them writes.
+//
+// The author promises that there are none, but cannot speak for callers who
+// pass overlapping arguments. So accesses through different regions must be
+// proved apart, and those through one region are believed unless proved to meet.
+func (f *Footprint) Dependence() Dependence {
+	if !slices.ContainsFunc(f.axes[:], func(axis Axis) bool { return axis.Count > 1 }) {
+		return None
+	}
+	for i := range f.accesses {
+		w := &f.accesses[i]
+		if !w.write {
+			continue
+		}
+		if w.update && !f.apart(w, w) {
+			return Accumulates
+		}
+		for j := range f.accesses {
+			switch a := &f.accesses[j]; {
+			case a.write && j < i, !w.extent.Meets(a.extent):
+			case a.region == w.region:
+				if f.mustMeet(w, a) {
+					return Certain
+				}
+			case !w.known && !a.known && f.objects[w.region] == f.objects[a.region]:
+				// One slice under two names, indexed by data both times, is as good as one region.
+			case !f.apart(w, a):
+				return Overlapping
+			}
+		}
+	}
+	return None
+}
+
+// apart reports whether a and b provably share no byte across iterations: in a
+// pattern wide enough for both, an address determines every counter.
+func (f *Footprint) apart(a, b *access) bool {
+	if !a.known || !b.known || a.strides != b.strides {
+		return false
+	}
+	digits := append(make([]digit, 0, 8), a.free...)
+	for _, d := range b.free {
+		digits = addDigit(digits, d, func(a, b int64) int64 { return max(a, b) })
+	}
+	cell := a.cell.hull(b.cell)
+	width, aboveCounter := cell.Hi-cell.Lo, false
+	for _, d := range f.withCounters(digits, &a.pattern) {
+		aboveCounter = aboveCounter || d.counter
+		if aboveCounter && d.stride < width {
+			return false
+		}
+		width += d.stride * d.steps
+	}
+	return true
+}
+
+// mustMeet reports whether a and b provably share a byte across iterations.
+func (f *Footprint) mustMeet(a, b *access) bool {
+	if !a.regular() || !b.regular() || a.strides != b.strides {
+		return false
+	}
+	digits := f.withCounters(make([]digit, 0, plan.MaxAxes), &a.pattern)
+	return reaches(digits, Span{a.cell.Lo - b.cell.Hi + 1, a.cell.Hi - b.cell.Lo}, false)
+}
+
+// regular reports whether the counters alone say what every iteration touches.
+func (a *access) regular() bool { return a.always && a.known && len(a.free) == 0 }
+
+// reaches looks for steps along the sorted digits, forward or back and not all
+// zero, that move an address by one of the distances. It tries only the likely ones.
+func reaches(digits []digit, distances Span, moved bool) bool {
+	if len(digits) == 0 {
+		return moved && distances.Lo <= 0 && 0 < distances.Hi
+	}
+	d, smaller := digits[len(digits)-1], digits[:len(digits)-1]
+	var nearest int64
+	if d.stride != 0 {
+		nearest = min(max(distances.Lo/d.stride, -d.steps), d.steps)
+	}
+	for steps := max(nearest-1, -d.steps); steps <= min(nearest+1, d.steps); steps++ {
+		rest := Span{distances.Lo - steps*d.stride, distances.Hi - steps*d.stride}
+		if reaches(smaller, rest, moved || steps != 0) {
+			return true
+		}
+	}
+	return false
+}

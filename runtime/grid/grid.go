@@ -1,0 +1,119 @@
+// Package grid chooses the shapes of launches. Kernels stride by their grid, so
+// any number of groups is correct: the choice decides speed, and the memory that frames take.
+//
+// This package serves the runtime and is not offered for import.
+package grid
+
+import (
+	"math/bits"
+
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+const (
+	warp           = 32
+	lightLanes     = 256
+	heavyLanes     = 128 // a group ends with its slowest thread, and heavy threads are uneven
+	threadsPerUnit = 2048
+	maxWalk        = 8
+	maxFrameBytes  = 1 << 30
+
+	maxRowThreads  = 1 << 30 // on axis 0
+	maxOuterGroups = 65535   // on each of the others
+	maxDepthLanes  = 64      // on axis 2
+)
+
+// A Shaper shapes the launches of one loop on one device.
+type Shaper struct {
+	Device driver.Info
+	Frames int64 // bytes for the threads' frames: at least what FrameBytes gives for each kernel
+}
+
+// FrameBytes is the memory to set aside for the frames of a kernel that runs so many iterations.
+// If wholeGroups is set, a group has exactly Kernel.Lanes threads.
+func FrameBytes(device driver.Info, k *plan.Kernel, iterations int, wholeGroups bool) int64 {
+	if k.Frame == 0 {
+		return 0
+	}
+	busy := max(device.Units, 1) * threadsPerUnit
+	if !device.GPU {
+		busy = max(device.Units, 1) * 2 * k.Lanes // a core runs one group at a time
+	}
+	threads := min(int64(min(busy, ceilDiv(iterations, k.Lanes)*k.Lanes)), int64(min(device.Memory/8, maxFrameBytes))/k.Frame)
+	if wholeGroups {
+		threads = max(threads, int64(k.Lanes))
+	}
+	return max(threads, 1) * k.Frame
+}
+
+// Tiles shapes a reduction: a group for each tile.
+func (s Shaper) Tiles(k *plan.Kernel, tiles int) driver.Grid {
+	return s.cover(k, [3]int{k.Lanes, 1, 1}, [3]int{tiles, 1, 1})
+}
+
+// Line shapes a loop with one axis: a thread for each run.
+func (s Shaper) Line(k *plan.Kernel, iterations int) driver.Grid {
+	runs, lanes := ceilDiv(iterations, k.Run), s.lanes(k)
+	for s.Device.GPU && k.Heavy && lanes > warp && runs/lanes < s.Device.Units {
+		lanes /= 2 // so that every multiprocessor gets some
+	}
+	return s.cover(k, [3]int{lanes, 1, 1}, [3]int{ceilDiv(runs, lanes), 1, 1})
+}
+
+// Nest shapes a nest of two or three loops with these counts, outermost first.
+// Each thread takes walk consecutive iterations of the outermost.
+func (s Shaper) Nest(k *plan.Kernel, counts []int) (grid driver.Grid, walk int) {
+	threads, iterations := [3]int{1, 1, 1}, 1
+	outermost := len(counts) - 1
+	for axis, count := range counts {
+		threads[outermost-axis] = count
+		iterations *= count
+	}
+	walk, row := 1, warp
+	if !k.Heavy {
+		// Walking spreads a thread's set-up over several iterations, as long as threads are plenty.
+		walk = min(max(iterations/(2*threadsPerUnit*max(s.Device.Units, 1)), 1), maxWalk, counts[0])
+		row = 2 * warp
+	}
+	threads[outermost] = ceilDiv(threads[outermost], walk)
+
+	size := s.lanes(k)
+	fit := func(axis, room int) int { return min(room, 1<<bits.Len(uint(threads[axis]-1))) }
+	x := fit(0, min(row, size))
+	y := fit(1, size/x)
+	z := fit(2, min(size/(x*y), maxDepthLanes))
+	x = fit(0, size/(y*z)) // it takes what short outer axes leave
+	groups := [3]int{ceilDiv(threads[0], x), ceilDiv(threads[1], y), ceilDiv(threads[2], z)}
+	return s.cover(k, [3]int{x, y, z}, groups), walk
+}
+
+// lanes is the size of a group, a power of two, for a kernel that takes any.
+func (s Shaper) lanes(k *plan.Kernel) int {
+	lanes := lightLanes
+	if k.Heavy {
+		lanes = heavyLanes
+	}
+	lanes = min(lanes, k.Lanes)
+	if k.Frame > 0 {
+		lanes = int(min(int64(lanes), s.Frames/k.Frame))
+	}
+	return 1 << (bits.Len(uint(lanes)) - 1)
+}
+
+// cover takes as many of the groups as devices allow, and as have frames.
+func (s Shaper) cover(k *plan.Kernel, lanes, groups [3]int) (grid driver.Grid) {
+	limits := [3]int{maxRowThreads / lanes[0], maxOuterGroups, maxOuterGroups}
+	framed := s.Frames / max(k.Frame, 1) / int64(lanes[0]*lanes[1]*lanes[2])
+	for axis := range groups {
+		count := int64(min(groups[axis], limits[axis]))
+		if k.Frame > 0 {
+			count = min(count, framed)
+			framed /= count
+		}
+		grid.Groups[axis], grid.Lanes[axis] = uint32(count), uint32(lanes[axis])
+	}
+	return grid
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

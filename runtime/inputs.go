@@ -1,0 +1,120 @@
+package runtime
+
+import (
+	"bytes"
+	"reflect"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/footprint"
+	"github.com/gokernel/gokernel/runtime/memory"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// An input is the value of a plan.Input.
+type input struct {
+	bits    uint64
+	pointer unsafe.Pointer // if it is one
+}
+
+const wordBytes = 8
+
+func pointerInput(p unsafe.Pointer) input { return input{uint64(uintptr(p)), p} }
+
+func spanAt(p unsafe.Pointer, size int64) footprint.Span {
+	return footprint.Span{Lo: int64(uintptr(p)), Hi: int64(uintptr(p)) + size}
+}
+
+// pointee is the memory that a pointer of any type points to.
+func pointee(pointer any) (p unsafe.Pointer, size int64) {
+	v := reflect.ValueOf(pointer)
+	return v.UnsafePointer(), int64(v.Type().Elem().Size())
+}
+
+func (e *execution) readInputs() error {
+	e.inputs = make([]input, len(e.plan.Inputs))
+	e.loaded = make([]footprint.Span, 0, len(e.plan.Inputs)+len(e.plan.Regions))
+	for k, in := range e.plan.Inputs {
+		var err error
+		switch in.Kind {
+		case plan.CapturedAddr:
+			e.inputs[k] = pointerInput(reflect.ValueOf(e.captured[in.Index]).UnsafePointer())
+		case plan.GlobalAddr:
+			e.inputs[k] = pointerInput(reflect.ValueOf(e.plan.Globals[in.Index]).UnsafePointer())
+		case plan.ConstantAddr:
+			e.inputs[k] = pointerInput(unsafe.Pointer(unsafe.StringData(e.plan.Constants[in.Index])))
+		case plan.LoadBits, plan.LoadPointer:
+			e.inputs[k], err = e.load(in)
+		case plan.NonNil:
+			if e.inputs[in.Index].pointer != nil {
+				e.inputs[k].bits = 1
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// load does a LoadBits or a LoadPointer.
+func (e *execution) load(in plan.Input) (input, error) {
+	p := e.inputs[in.Index].pointer
+	if p == nil {
+		return input{}, nil
+	}
+	p = unsafe.Add(p, in.Offset)
+	if in.Kind == plan.LoadPointer {
+		in.Size = wordBytes
+	}
+	if err := memory.ForHostRange(p, in.Size, false); err != nil {
+		return input{}, err
+	}
+	e.loaded = append(e.loaded, spanAt(p, in.Size))
+	switch {
+	case in.Kind == plan.LoadPointer:
+		return pointerInput(*(*unsafe.Pointer)(p)), nil
+	case in.Size == 1:
+		return input{bits: uint64(*(*uint8)(p))}, nil
+	case in.Size == 2:
+		return input{bits: uint64(*(*uint16)(p))}, nil
+	case in.Size == 4:
+		return input{bits: uint64(*(*uint32)(p))}, nil
+	}
+	return input{bits: *(*uint64)(p)}, nil
+}
+
+// object is the memory that a region's pointer gives access to.
+func (e *execution) object(region *plan.Region) (footprint.Span, error) {
+	p, in := e.inputs[region.Input].pointer, e.plan.Inputs[region.Input]
+	size := e.plan.Shapes[region.Target.Shape].Size
+	switch {
+	case p == nil:
+		return footprint.Span{}, nil
+	case in.Kind == plan.ConstantAddr:
+		return spanAt(p, int64(len(e.plan.Constants[in.Index]))), nil
+	case region.Target.Kind == marshal.Pointer:
+		return spanAt(p, size), nil
+	}
+	offset := in.Offset + wordBytes // of the length, which the capacity follows
+	if region.Target.Kind == marshal.Slice && region.Target.Use&marshal.Spare != 0 {
+		offset += wordBytes
+	}
+	count, err := e.load(plan.Input{Kind: plan.LoadBits, Index: in.Index, Offset: offset, Size: wordBytes})
+	return spanAt(p, int64(count.bits)*size), err
+}
+
+// claimTargets makes the host's copy of kept accumulators the current one. It
+// reports whether that changed any, in which case the stub has read stale starting values.
+func (e *execution) claimTargets() (stale bool, err error) {
+	for _, target := range e.work.targets() {
+		p, size := pointee(target)
+		contents := unsafe.Slice((*byte)(p), size)
+		before := append(make([]byte, 0, 2*wordBytes), contents...)
+		if err := memory.ForHostRange(p, size, true); err != nil {
+			return false, err
+		}
+		stale = stale || !bytes.Equal(before, contents)
+	}
+	return stale, nil
+}

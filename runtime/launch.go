@@ -1,0 +1,117 @@
+package runtime
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// A launch is the parameters that differ among the launches of one loop.
+type launch struct {
+	lo, hi, walk int
+	in, out      driver.Addr // partial results
+}
+
+// parallel launches a loop without accumulations, and waits for it.
+func (o *offload) parallel() (*failure, error) {
+	launchAll := o.launchNest
+	if len(o.axes) == 1 {
+		launchAll = o.launchLine
+	}
+	if err := launchAll(); err != nil {
+		return nil, err
+	}
+	f, _, err := o.device.mailbox.collect(0, o.plan.Sites)
+	return f, err
+}
+
+func (o *offload) launchLine() error {
+	return o.split(0, o.iterations, o.plan.Fast.Run, func(k *plan.Kernel, lo, hi int) error {
+		return o.launch(k, o.shaper.Line(k, hi-lo), launch{lo: lo, hi: hi, walk: 1})
+	})
+}
+
+func (o *offload) launchNest() error {
+	counts := make([]int, 0, plan.MaxAxes)
+	for _, a := range o.axes {
+		counts = append(counts, a.count)
+	}
+	return o.split(0, counts[0], 1, func(k *plan.Kernel, lo, hi int) error {
+		shape, walk := o.shaper.Nest(k, counts)
+		return o.launch(k, shape, launch{lo: lo, hi: hi, walk: walk})
+	})
+}
+
+// split gives the Fast kernel, if it may run, all whole units from lo to hi, and General the rest.
+func (o *offload) split(lo, hi, unit int, launch func(k *plan.Kernel, lo, hi int) error) error {
+	if o.fast && hi-lo >= unit {
+		rest := hi - (hi-lo)%unit
+		if err := launch(&o.plan.Fast, lo, rest); err != nil {
+			return err
+		}
+		lo = rest
+	}
+	if lo == hi {
+		return nil
+	}
+	return launch(&o.plan.General, lo, hi)
+}
+
+func (o *offload) launch(k *plan.Kernel, shape driver.Grid, l launch) error {
+	if err := o.call.ctx.Err(); err != nil && !o.dense {
+		return err
+	}
+	if len(k.Spilled) > 0 {
+		words := make([]byte, 0, len(k.Spilled)*wordBytes)
+		for _, p := range k.Spilled {
+			words = binary.LittleEndian.AppendUint64(words, o.param(p, &l))
+		}
+		if err := o.device.Write(o.spill, words); err != nil {
+			return err
+		}
+	}
+	d := o.device
+	d.params = d.params[:0]
+	for _, p := range k.Params {
+		d.params = append(d.params, o.param(p, &l))
+	}
+	if k.Fails && o.mayFail() {
+		d.mailbox.clean = false
+	}
+	o.call.profile.launched()
+	return o.program.Launch(k.Name, shape, d.params)
+}
+
+func (o *offload) param(p plan.Param, l *launch) uint64 {
+	switch p.Kind {
+	case plan.InputValue:
+		return o.inputs[p.Index].bits
+	case plan.RegionAddr:
+		return uint64(o.stage.Addr(p.Index))
+	case plan.AxisStart:
+		return uint64(o.axes[p.Index].start)
+	case plan.AxisStep:
+		return uint64(o.axes[p.Index].step)
+	case plan.AxisCount:
+		return uint64(o.axes[p.Index].count)
+	case plan.RangeLo:
+		return uint64(l.lo)
+	case plan.RangeHi:
+		return uint64(l.hi)
+	case plan.RangeWalk:
+		return uint64(l.walk)
+	case plan.StatusAddr:
+		return uint64(o.device.mailbox.status)
+	case plan.FrameAddr:
+		return uint64(o.frames)
+	case plan.PartialsIn:
+		return uint64(l.in)
+	case plan.PartialsOut:
+		return uint64(l.out)
+	case plan.SpillAddr:
+		return uint64(o.spill)
+	}
+	panic(fmt.Sprintf("gokernel: the plan has a parameter of the unknown kind %d", p.Kind))
+}

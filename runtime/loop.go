@@ -1,0 +1,61 @@
+package runtime
+
+// A Loop collects what a stub says about one execution of a kernel loop.
+type Loop struct {
+	axes     []axis
+	captured []any
+	work     work
+	inOrder  string // why the iterations cannot be spread, if they cannot
+}
+
+// Bind names the variables that the plan's CapturedAddr inputs count, by pointers to them.
+func (l *Loop) Bind(variables ...any) { l.captured = variables }
+
+// Finally has set called when the loop ends, with the iteration that the axis
+// last added has reached: its count, or the one that panicked. It is not called
+// if an outer axis has no iterations. A loop that uses it keeps Block.At current.
+func (l *Loop) Finally(set func(k int)) { l.axes[len(l.axes)-1].finally = set }
+
+// A Block is consecutive iterations that one goroutine runs in order. The
+// iterations of a nest are numbered as the plain loops reach them.
+type Block[P any] struct {
+	Lo, Hi int
+	At     int // the iteration that is running
+
+	// Terms are seeded partial results. Iteration k accumulates into Terms[k-Lo],
+	// or into Terms[0] if the loop's plan is Exact.
+	Terms []P
+}
+
+// Parallel gives the CPU path of a loop without accumulations.
+func (l *Loop) Parallel(run func(*Block[struct{}])) {
+	type nothing = struct{}
+	Reduce(l, Reduction[nothing]{
+		Start: &nothing{},
+		Seed:  func([]nothing, *nothing) {},
+		Run:   run,
+		Pair:  func([]nothing) {},
+		Store: func(*nothing) {},
+	})
+}
+
+// A Reduction is the CPU path of a loop with accumulations. P is a partial
+// result: a struct with a field for each accumulator.
+type Reduction[P any] struct {
+	// Targets are pointers to the accumulators.
+	Targets []any
+	// Start is their values before the loop, as the result of iterations that came earlier.
+	Start *P
+	// Seed sets the zeroed terms to the result of no iterations that follow
+	// from: an operator's identity, or from's own value where repeating that is harmless.
+	Seed func(terms []P, from *P)
+	// Run runs iterations.
+	Run func(*Block[P])
+	// Pair sets terms[k] to terms[2k] combined with terms[2k+1], for each k < len(terms)/2.
+	Pair func(terms []P)
+	// Store assigns a result to the accumulators.
+	Store func(*P)
+}
+
+// Reduce gives the CPU path of a loop with accumulations.
+func Reduce[P any](l *Loop, r Reduction[P]) { l.work = newReduction(r) }

@@ -1,0 +1,52 @@
+package runtime
+
+import (
+	"path"
+	"reflect"
+	goruntime "runtime"
+	"strings"
+
+	"github.com/gokernel/gokernel"
+)
+
+// A failure is how an iteration ended, if it did not end normally.
+type failure struct {
+	iteration int // on the CPU, known only if the loop keeps Block.At current
+	value     any // of its panic; nil for runtime.Goexit
+	file      string
+	line      int
+}
+
+// raise fails on the caller's goroutine as the iteration did.
+func (c *Call) raise(f *failure) {
+	if f.value == nil {
+		goruntime.Goexit()
+	}
+	c.raised = f
+	panic(f.value)
+}
+
+var raiseName = goruntime.FuncForPC(reflect.ValueOf((*Call).raise).Pointer()).Name()
+
+// panicError describes the panic whose deferred calls are running.
+func (c *Call) panicError(value any) error {
+	frame := panickingFrame()
+	if frame.Function == raiseName {
+		frame.File, frame.Line = c.raised.file, c.raised.line
+	}
+	return &gokernel.PanicError{Value: value, Func: c.plan.Name, File: path.Base(frame.File), Line: frame.Line}
+}
+
+// panickingFrame finds the innermost frame outside Go's runtime of the panic whose deferred calls are running.
+func panickingFrame() goruntime.Frame {
+	var callers [32]uintptr
+	frames := goruntime.CallersFrames(callers[:goruntime.Callers(0, callers[:])])
+	for panicking := false; ; {
+		frame, more := frames.Next()
+		inRuntime := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/")
+		if panicking && !inRuntime || !more {
+			return frame
+		}
+		panicking = panicking || frame.Function == "runtime.gopanic"
+	}
+}

@@ -1,0 +1,154 @@
+package runtime
+
+import (
+	"context"
+	"unsafe"
+)
+
+// work is a loop's code for the CPU, and the sum of the partial results so far.
+// Its methods hide the type of those results.
+type work interface {
+	targets() []any
+	// spread runs the iterations on several cores.
+	spread(ctx context.Context, s schedule, exact bool) (*failure, error)
+	// serial runs them in order, so that each sees what the earlier ones accumulated.
+	serial(ctx context.Context, s schedule, exact bool) (*failure, error)
+	// receive adds the next run of iterations, from the results of its parts on a device.
+	receive(parts int, decode func(part int, dst unsafe.Pointer) error) error
+	// forget drops the results so far.
+	forget()
+	// store assigns the accumulators their starting values combined with the results.
+	store()
+}
+
+type reduction[P any] struct {
+	Reduction[P]
+	total tree[P]
+}
+
+func newReduction[P any](r Reduction[P]) *reduction[P] {
+	return &reduction[P]{Reduction: r, total: tree[P]{pair: r.Pair}}
+}
+
+func (r *reduction[P]) targets() []any { return r.Targets }
+
+func (r *reduction[P]) forget() { r.total.clear() }
+
+func (r *reduction[P]) store() {
+	if r.total.count == 0 {
+		return
+	}
+	terms := []P{*r.Start, r.total.take()}
+	r.Pair(terms)
+	r.Store(&terms[0])
+}
+
+func (r *reduction[P]) receive(parts int, decode func(part int, dst unsafe.Pointer) error) error {
+	results := make([]P, parts)
+	for part := range results {
+		if err := decode(part, unsafe.Pointer(&results[part])); err != nil {
+			return err
+		}
+	}
+	r.total.push(results)
+	return nil
+}
+
+// leafBytes keeps a worker's terms, and the seeds that they are copied from, in the first-level cache.
+const leafBytes = 4 << 10
+
+func (r *reduction[P]) spread(ctx context.Context, s schedule, exact bool) (*failure, error) {
+	leaf, terms := s.block, 1
+	if !exact {
+		leaf = min(leaf, floorPowerOfTwo(max(1, leafBytes/max(1, int(unsafe.Sizeof(*r.Start))))))
+		terms = min(leaf, s.iterations)
+	}
+	seeds := make([]P, terms) // copying them is much faster than seeding again
+	r.Seed(seeds, r.Start)
+
+	results := make([]P, min(ceilDiv(s.iterations, s.block), blocksPerRound))
+	for first := 0; first < s.iterations; first += blocksPerRound * s.block {
+		round := round{ctx: ctx, blocks: min(ceilDiv(s.iterations-first, s.block), blocksPerRound)}
+		counted, f, err := round.run(s.workers, func() func(int) *failure {
+			w := r.newWorker(terms)
+			return func(block int) (f *failure) {
+				lo := first + block*s.block
+				for hi := min(lo+s.block, s.iterations); lo < hi && f == nil; lo += leaf {
+					end := min(lo+leaf, hi)
+					w.Terms = w.terms[:copy(w.terms, seeds[:min(terms, end-lo)])]
+					f = w.run(lo, end)
+					w.leaves.push(w.Terms)
+				}
+				results[block] = w.leaves.take()
+				return f
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		r.total.push(results[:counted])
+		if f != nil {
+			return f, nil
+		}
+	}
+	return nil, nil
+}
+
+func (r *reduction[P]) serial(ctx context.Context, s schedule, exact bool) (f *failure, err error) {
+	leaf := 1
+	if exact {
+		leaf = s.block
+	}
+	w := r.newWorker(1)
+	w.Terms = w.terms
+	running := []P{*r.Start, *r.Start} // what the plain loop has accumulated, and room for one more term
+	for lo := 0; lo < s.iterations && f == nil; lo += leaf {
+		if lo%s.block == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		clear(w.Terms)
+		r.Seed(w.Terms, &running[0])
+		f = w.run(lo, min(lo+leaf, s.iterations))
+		running[1] = w.Terms[0]
+		r.Pair(running)
+		r.total.push(w.Terms)
+	}
+	return f, nil
+}
+
+// A worker is one goroutine's state. The padding keeps what every iteration
+// writes off the cache lines of others.
+type worker[P any] struct {
+	_ [cacheLine]byte
+	Block[P]
+	single [1]P
+	_      [cacheLine]byte
+
+	code   func(*Block[P])
+	terms  []P
+	leaves tree[P]
+}
+
+const cacheLine = 128
+
+func (r *reduction[P]) newWorker(terms int) *worker[P] {
+	w := &worker[P]{code: r.Run, leaves: tree[P]{pair: r.Pair}}
+	w.terms = w.single[:]
+	if terms > 1 {
+		w.terms = make([]P, terms)
+	}
+	return w
+}
+
+// run runs iterations into Terms. After a panic, the terms of those not reached still hold their seeds.
+func (w *worker[P]) run(lo, hi int) (f *failure) {
+	defer func() {
+		if value := recover(); value != nil {
+			frame := panickingFrame()
+			f = &failure{iteration: w.At, value: value, file: frame.File, line: frame.Line}
+		}
+	}()
+	w.Lo, w.Hi, w.At = lo, hi, lo
+	w.code(&w.Block)
+	return nil
+}

@@ -1,0 +1,98 @@
+package runtime
+
+import (
+	"context"
+	"math/bits"
+	goruntime "runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// A schedule says how the CPU shares out a loop's iterations.
+type schedule struct {
+	iterations int
+	block      int // iterations handed out at once: a power of two
+	workers    int
+}
+
+const (
+	blocksPerWorker = 16      // so that uneven iterations even out
+	minLightBlock   = 1 << 13 // a few microseconds: less is not worth waking a core for
+	maxLightBlock   = 1 << 18 // so that a failure or a cancellation is soon noticed
+	maxHeavyBlock   = 1 << 8
+	blocksPerRound  = 1 << 12 // bounds the partial results that wait to be combined
+)
+
+func newSchedule(iterations int, heavy bool) schedule {
+	cores := goruntime.GOMAXPROCS(0)
+	least, most := minLightBlock, maxLightBlock
+	if heavy {
+		least, most = 1, maxHeavyBlock
+	}
+	block := floorPowerOfTwo(min(max(iterations/(cores*blocksPerWorker), least), most))
+	return schedule{iterations, block, min(cores, ceilDiv(iterations, block))}
+}
+
+func floorPowerOfTwo(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+// A round hands out blocks in increasing order until one fails, so that all
+// blocks below the lowest that fails are completed.
+type round struct {
+	ctx    context.Context
+	blocks int
+	next   atomic.Int64
+
+	mu          sync.Mutex
+	failure     *failure
+	failedBlock int
+}
+
+// run shares the blocks among workers, of which the caller is one. Each calls
+// start for the function that runs its blocks. It returns how many blocks count:
+// all, or those up to and including the one that failed.
+func (r *round) run(workers int, start func() func(block int) *failure) (int, *failure, error) {
+	var others sync.WaitGroup
+	for range min(workers, r.blocks) - 1 {
+		others.Go(func() { r.work(start()) })
+	}
+	func() {
+		defer others.Wait() // even if an iteration ends this goroutine
+		r.work(start())
+	}()
+	switch {
+	case r.failure != nil:
+		return r.failedBlock + 1, r.failure, nil
+	case r.next.Load() < int64(r.blocks):
+		return 0, nil, r.ctx.Err()
+	}
+	return r.blocks, nil, nil
+}
+
+func (r *round) work(run func(block int) *failure) {
+	block, unwinding := 0, true
+	defer func() {
+		if unwinding { // by runtime.Goexit, or by a panic of the combiner
+			r.fail(block, &failure{value: recover()})
+		}
+	}()
+	for r.ctx.Err() == nil {
+		if block = int(r.next.Add(1) - 1); block >= r.blocks {
+			break
+		}
+		if f := run(block); f != nil {
+			r.fail(block, f)
+		}
+	}
+	unwinding = false
+}
+
+func (r *round) fail(block int, f *failure) {
+	r.next.Store(int64(r.blocks))
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.failure == nil || block < r.failedBlock {
+		r.failure, r.failedBlock = f, block
+	}
+}

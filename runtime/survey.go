@@ -1,0 +1,82 @@
+package runtime
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/footprint"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// survey works out what the loop will touch and which of its checks can fail.
+// The error is an inOrder if iterations would depend on each other.
+func (e *execution) survey() error {
+	if err := e.readInputs(); err != nil {
+		return err
+	}
+	objects := make([]footprint.Span, len(e.plan.Regions))
+	for r := range objects {
+		var err error
+		if objects[r], err = e.object(&e.plan.Regions[r]); err != nil {
+			return err
+		}
+	}
+	axes := make([]footprint.Axis, 0, plan.MaxAxes)
+	for _, a := range e.axes {
+		axes = append(axes, footprint.Axis{Start: a.start, Step: a.step, Count: int64(a.count)})
+	}
+	e.evaluate(axes)
+	e.footprint = footprint.New(e.plan.Regions, objects, e.bounds, axes)
+	if reason := e.dependence(); reason != "" {
+		return reason
+	}
+
+	e.roots = make([]marshal.Root, len(objects))
+	for r, region := range e.plan.Regions {
+		extent := e.footprint.Extent(r)
+		e.roots[r] = marshal.Root{
+			Ptr: e.inputs[region.Input].pointer, Lo: extent.Lo - objects[r].Lo, Hi: extent.Hi - objects[r].Lo,
+			Shape: region.Target.Shape, Use: region.Target.Use,
+		}
+	}
+	return nil
+}
+
+// evaluate computes the plan's Bounds, and from them the Guards that do not depend on a device.
+func (e *execution) evaluate(axes []footprint.Axis) {
+	intervals := make([]plan.Interval, 0, len(e.inputs)+len(axes)+len(e.plan.Bounds))
+	for _, in := range e.inputs {
+		intervals = append(intervals, plan.Point(int64(in.bits)))
+	}
+	for _, a := range axes {
+		intervals = append(intervals, plan.Progression(a.Start, a.Step, a.Count))
+	}
+	inputs, counters := intervals[:len(e.inputs)], intervals[len(e.inputs):]
+	e.bounds = plan.Evaluate(intervals[len(intervals):], e.plan.Bounds, inputs, counters)
+
+	e.guarded = e.plan.Fast.Name != "" && !slices.ContainsFunc(e.plan.Guards, func(g plan.Guard) bool {
+		return g.Kind != plan.Aligned && !g.Kind.Admits(e.bounds[g.Bound])
+	})
+}
+
+// dependence says why iterations would depend on each other, or is empty.
+func (e *execution) dependence() inOrder {
+	if e.plan.Unchecked {
+		return ""
+	}
+	if dependence := e.footprint.Dependence(); dependence != footprint.None {
+		return inOrder(dependence)
+	}
+	if slices.ContainsFunc(e.loaded, e.footprint.Writes) {
+		return "a write overlaps a value that every iteration reads"
+	}
+	earlier := make([]footprint.Span, 0, 8)
+	for _, target := range e.work.targets() {
+		span := spanAt(pointee(target))
+		if e.footprint.Touches(span) || slices.ContainsFunc(e.loaded, span.Meets) || slices.ContainsFunc(earlier, span.Meets) {
+			return "an accumulator overlaps other memory that the loop uses"
+		}
+		earlier = append(earlier, span)
+	}
+	return ""
+}
