@@ -1,0 +1,77 @@
+// Package frontend takes a loaded package to the IR of its kernel loops. It
+// joins the packages below it: outline writes each loop's iteration as a func
+// literal in a probe, load checks the package again with the probes appended,
+// go/ssa builds the literals, and lower translates them.
+//
+// This package is part of the compiler and is not offered for import.
+package frontend
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/frontend/load"
+	"github.com/gokernel/gokernel/frontend/lower"
+	"github.com/gokernel/gokernel/frontend/outline"
+)
+
+// A Frontend holds the SSA form that the units of one program share.
+type Frontend struct {
+	program *ssa.Program
+}
+
+// New returns a Frontend for the units of p.
+func New(p *load.Program) *Frontend {
+	return &Frontend{ssa.NewProgram(p.Fset, lower.Mode)}
+}
+
+// Outline takes apart the annotated functions in a unit's own files.
+// With a diag.List for those that it refuses, it returns the rest.
+func Outline(u *load.Unit) (*outline.Package, []*outline.Func, error) {
+	pkg := &outline.Package{Fset: u.Fset, Files: u.Files, Source: u.Source, Types: u.Types, Info: u.Info}
+	funcs, err := outline.Analyze(pkg)
+	return pkg, slices.DeleteFunc(funcs, func(f *outline.Func) bool { return !slices.Contains(u.Own, f.File) }), err
+}
+
+// Probe readies outlined functions of a unit for translation.
+func (fe *Frontend) Probe(u *load.Unit, funcs []*outline.Func) (*Probed, error) {
+	probes := map[*ast.File]string{}
+	var foreign []*types.TypeName
+	for _, f := range funcs {
+		probes[f.File] += f.Probe() + "\n"
+		foreign = append(foreign, f.Foreign...)
+	}
+	probed, err := u.With(probes, foreign)
+	if err != nil {
+		return nil, fmt.Errorf("the outlined loops are not valid Go:\n%v", err)
+	}
+	// A Lowerer names things as it meets them. One for each unit keeps its output independent of the other units.
+	lowerer := lower.New(fe.program, lower.Config{
+		Math:     fe.create(u.Math),
+		Source:   func(path string) (string, []byte) { return filepath.Base(path), u.Written(path) },
+		Standard: u.Standard,
+	})
+	p := &Probed{pkg: fe.create(probed), files: map[*ast.File]*ast.File{}, lowerer: lowerer}
+	p.library = lowerer.Library(fe.create(u.Launch))
+	for i, f := range u.Files {
+		p.files[f] = probed.Files[i]
+	}
+	return p, nil
+}
+
+// create declares a package and its imports to go/ssa. Their functions are built only if a kernel reaches them.
+func (fe *Frontend) create(p *load.Package) *ssa.Package {
+	if created := fe.program.Package(p.Types); created != nil {
+		return created
+	}
+	for _, path := range slices.Sorted(maps.Keys(p.Imports)) {
+		fe.create(p.Imports[path])
+	}
+	return fe.program.CreatePackage(p.Types, p.Files, p.Info, true)
+}

@@ -1,0 +1,69 @@
+package load
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A request asks for an annotated file to be loaded.
+type request struct {
+	dir       *Dir
+	path      string
+	platform  platform
+	directive token.Position // its first
+}
+
+func (r request) isTest() bool { return strings.HasSuffix(r.path, "_test.go") }
+
+// survey finds the annotated files of a directory, and a platform for each.
+func (p *Program) survey(d *Dir) ([]request, error) {
+	paths, err := goFiles(d.Path)
+	if err != nil {
+		return nil, err
+	}
+	var requests []request
+	for _, path := range paths {
+		src, err := readSource(path)
+		if err != nil {
+			return nil, err
+		}
+		directive, annotated := firstDirective(path, src)
+		if !annotated || Generated(path, src) {
+			continue
+		}
+		platform, ok := platformFor(filepath.Base(path), src)
+		cgo, usesCgo := cgoUse(path, src)
+		switch {
+		case slices.Contains(strings.Split(platform.tags, ","), ignoreTag):
+			d.Ignored = append(d.Ignored, directive)
+		case !ok:
+			p.Problems.Add(directive, "this file is in no build that kernels are made for (64-bit, little-endian, without cgo); move the function to a file that is")
+		case usesCgo:
+			p.Problems.Add(cgo, "a file with directives cannot use cgo; write this in Go, or move it to a file that kernels do not need")
+		default:
+			requests = append(requests, request{d, path, platform, directive})
+		}
+	}
+	return requests, nil
+}
+
+// cgoUse finds the first name that a file takes from C, or else its import of it.
+func cgoUse(path string, src []byte) (token.Position, bool) {
+	fset := token.NewFileSet()
+	f, _ := parser.ParseFile(fset, path, src, parser.SkipObjectResolution) // faults are reported when it is loaded
+	i := slices.Index(importPaths(f), "C")
+	if i < 0 {
+		return token.Position{}, false
+	}
+	for n := range ast.Preorder(f) {
+		if selector, ok := n.(*ast.SelectorExpr); ok && types.ExprString(selector.X) == "C" {
+			return fset.Position(n.Pos()), true
+		}
+	}
+	return fset.Position(f.Imports[i].Pos()), true
+}

@@ -1,0 +1,66 @@
+package frontend
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"path/filepath"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/frontend/lower"
+	"github.com/gokernel/gokernel/frontend/outline"
+	"github.com/gokernel/gokernel/ir"
+)
+
+// Probed is a unit with the probes of its functions appended.
+type Probed struct {
+	pkg     *ssa.Package
+	files   map[*ast.File]*ast.File // from each file of the unit to its twin in pkg
+	lowerer *lower.Lowerer
+	library map[string]*ir.Func
+}
+
+// Loops translates the kernel loops of one instance of f.
+func (p *Probed) Loops(f *outline.Func, instance *outline.Instance) []*ir.Loop {
+	p.pkg.Build()
+	literals := map[token.Pos]*ssa.Function{}
+	collectLiterals(soleCallee(p.pkg.Func(instance.Entry)), literals)
+
+	var loops []*ir.Loop
+	for _, l := range instance.Loops {
+		iterate, seed, combine := l.Literals(p.files[f.File])
+		loop := &ir.Loop{
+			Name: l.Name, Func: f.Name, Axes: l.Axes,
+			Pos:     &ir.Pos{Position: l.Pos, File: filepath.Base(l.Pos.Filename), Func: f.Name},
+			Iterate: p.lowerer.Func(literals[iterate.Pos()]),
+			Exact:   l.Exact, Speculated: l.Speculated,
+			Reduce: l.Reduce, Unchecked: l.Unchecked, FastMath: l.FastMath,
+			Library: p.library,
+		}
+		if seed != nil {
+			seeder := literals[seed.Pos()]
+			loop.Partial = p.lowerer.Layout(seeder.Params[0].Type().(*types.Pointer).Elem())
+			loop.Seed, loop.Combine = p.lowerer.Func(seeder), p.lowerer.Func(literals[combine.Pos()])
+		}
+		loops = append(loops, loop)
+	}
+	return loops
+}
+
+func soleCallee(entry *ssa.Function) *ssa.Function {
+	for _, instruction := range entry.Blocks[0].Instrs {
+		if call, ok := instruction.(*ssa.Call); ok && call.Call.StaticCallee() != nil {
+			return call.Call.StaticCallee()
+		}
+	}
+	panic(entry.Name() + " calls no probe")
+}
+
+// collectLiterals records the func literals in fn, at any depth, by their positions.
+func collectLiterals(fn *ssa.Function, literals map[token.Pos]*ssa.Function) {
+	for _, literal := range fn.AnonFuncs {
+		literals[literal.Pos()] = literal
+		collectLiterals(literal, literals)
+	}
+}
