@@ -2,7 +2,6 @@ package ir
 
 import (
 	"iter"
-	"math"
 	"slices"
 )
 
@@ -67,20 +66,10 @@ func (f *Func) Const(t Type, bits int64) *Value {
 }
 
 // Bool is the constant true or false.
-func (f *Func) Bool(b bool) *Value {
-	if b {
-		return f.Const(Bool, 1)
-	}
-	return f.Const(Bool, 0)
-}
+func (f *Func) Bool(b bool) *Value { return f.Const(Bool, truth(b)) }
 
 // Float is the constant of type t nearest to x.
-func (f *Func) Float(t Type, x float64) *Value {
-	if t == F32 {
-		return f.Const(t, int64(math.Float32bits(float32(x))))
-	}
-	return f.Const(t, int64(math.Float64bits(x)))
-}
+func (f *Func) Float(t Type, x float64) *Value { return f.Const(t, t.floatBits(x)) }
 
 // Entry is the block at which f starts.
 func (f *Func) Entry() *Block { return f.Blocks[0] }

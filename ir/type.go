@@ -1,5 +1,7 @@
 package ir
 
+import "math"
+
 // A Type is the machine type of a value.
 type Type uint8
 
@@ -62,4 +64,20 @@ func (t Type) Wrap(bits int64) int64 {
 func (t Type) Unsigned(bits int64) uint64 {
 	spare := 64 - t.Bits()
 	return uint64(bits) << spare >> spare
+}
+
+// float is the number that bits stand for in the float type t.
+func (t Type) float(bits int64) float64 {
+	if t == F32 {
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return math.Float64frombits(uint64(bits))
+}
+
+// floatBits are the bits of the number nearest to x in the float type t.
+func (t Type) floatBits(x float64) int64 {
+	if t == F32 {
+		return int64(math.Float32bits(float32(x)))
+	}
+	return int64(math.Float64bits(x))
 }

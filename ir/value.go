@@ -1,7 +1,5 @@
 package ir
 
-import "math"
-
 // A Value is one operation, and what it yields.
 type Value struct {
 	ID    int // unique in its function, below Func.NumValues
@@ -66,12 +64,7 @@ func (v *Value) Resolved() *Value {
 func (v *Value) IsConst(bits int64) bool { return v.Op == Const && v.Int == v.Type.Wrap(bits) }
 
 // Float is the number that a constant of a float type holds.
-func (v *Value) Float() float64 {
-	if v.Type == F32 {
-		return float64(math.Float32frombits(uint32(v.Int)))
-	}
-	return math.Float64frombits(uint64(v.Int))
-}
+func (v *Value) Float() float64 { return v.Type.float(v.Int) }
 
 // Ref is what a Load or Store accesses, or nil if it is not the user's memory.
 func (v *Value) Ref() *Ref {
