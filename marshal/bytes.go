@@ -1,0 +1,82 @@
+package marshal
+
+import (
+	"bytes"
+	"math/bits"
+	"runtime"
+	"sync"
+)
+
+// shareSize is the fewest bytes that are worth a goroutine.
+const shareSize = 1 << 20
+
+// share splits [0, n), which stands for size bytes of work, among goroutines.
+func share(n, size int, work func(first, end int)) {
+	workers := min(n, size/shareSize)
+	if workers <= 1 {
+		work(0, n)
+		return
+	}
+	workers = min(workers, runtime.GOMAXPROCS(0))
+	each := (n + workers - 1) / workers
+	var group sync.WaitGroup
+	for first := 0; first < n; first += each {
+		group.Go(func() { work(first, min(first+each, n)) })
+	}
+	group.Wait()
+}
+
+// copyShared is Copy on several goroutines.
+func copyShared(dst, src []byte) {
+	if len(src) < 2*shareSize {
+		Copy(dst, src)
+		return
+	}
+	share(len(src), len(src), func(lo, hi int) { Copy(dst[lo:hi], src[lo:hi]) })
+}
+
+// storeChangesShared is storeChanges on several goroutines.
+func storeChangesShared(host, sent, got []byte) {
+	if len(got) < 2*shareSize {
+		storeChanges(host, sent, got)
+		return
+	}
+	share(len(got), len(got), func(lo, hi int) { storeChanges(host[lo:hi], sent[lo:hi], got[lo:hi]) })
+}
+
+// storeChanges stores in host those bytes of got that differ from sent. It
+// touches no other byte, not even with the value that it has: the byte may be
+// a field that another goroutine is writing.
+func storeChanges(host, sent, got []byte) {
+	const stride = 1024 // long enough for the vector compare to pay, short enough to skip most of a sparse update
+	for lo := 0; lo < len(got); lo += stride {
+		hi := min(lo+stride, len(got))
+		if !bytes.Equal(sent[lo:hi], got[lo:hi]) {
+			storeChangedWords(host[lo:hi], sent[lo:hi], got[lo:hi])
+		}
+	}
+}
+
+//go:norace
+func storeChangedWords(host, sent, got []byte) {
+	const high, low = 0x8080808080808080, 0x7f7f7f7f7f7f7f7f
+	at := 0
+	for ; at+wordSize <= len(got); at += wordSize {
+		to, from := (*[wordSize]byte)(host[at:]), (*[wordSize]byte)(got[at:])
+		diff := word(from[:]) ^ word(sent[at:])
+		changed := (diff&low + low | diff) & high // the top bit of each byte that is not zero
+		if changed == high {
+			*to = *from
+			continue
+		}
+		for ; changed != 0; changed &= changed - 1 {
+			i := bits.TrailingZeros64(changed) / 8 % wordSize
+			to[i] = from[i]
+		}
+	}
+	for ; at < len(got); at++ {
+		if got[at] != sent[at] {
+			host[at] = got[at]
+		}
+	}
+}

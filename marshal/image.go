@@ -1,0 +1,117 @@
+package marshal
+
+import (
+	"sync"
+	"unsafe"
+)
+
+// Mark is sent in place of a pointer that is not nil and not followed.
+const Mark = 1
+
+// wordSize is the size of a pointer in the other address space.
+const wordSize = 8
+
+// Memory is the address space that an Image is copied to.
+type Memory interface {
+	Write(dst uint64, src []byte) error
+	Read(dst []byte, src uint64) error
+}
+
+// An Image is the memory that some roots reach, on its way to another address
+// space and back. Its methods are called in this order: any of Place; Layout;
+// Send; any of Addr, Decode and Receive; Release.
+//
+// It keeps all of that memory alive, so that Receive may overwrite the last
+// pointer to an object and then store another.
+type Image struct {
+	shapes []Shape
+	roots  []Root
+
+	visited visited
+	reaches []reach
+	scans   []scan
+	starts  []int32 // for each root, its reach, or none
+
+	keys, spareKeys []key
+	blocks          []Block // ordered by host address
+	writes          []Span
+
+	base   uint64
+	bounds [areas + 1]int64 // of the areas, from base
+	sent   []byte           // the areas that are packed, as they were sent
+	words  []wordKind       // for each word of sent; empty if none is a pointer
+	saved  []byte           // the writable parts of direct blocks, as they were sent
+	got    []byte           // what was last read back
+	byAddr []int32          // blocks in the order of the other address space, once that is needed
+}
+
+// none is the index of no reach or block.
+const none = -1
+
+// images recycles an Image's tables, since fresh memory for them costs more than filling it.
+var images = sync.Pool{New: func() any { return new(Image) }}
+
+// Walk finds the memory that the roots reach. The Image holds on to both arguments until Release.
+func Walk(shapes []Shape, roots []Root) *Image {
+	m := images.Get().(*Image)
+	m.walk(shapes, roots)
+	m.merge()
+	return m
+}
+
+// Visit calls f for the ranges that the roots reach, each an array of a shape.
+// Ranges may overlap and repeat.
+func Visit(shapes []Shape, roots []Root, f func(p unsafe.Pointer, size int64, shape int)) {
+	m := images.Get().(*Image)
+	defer m.Release()
+	m.walk(shapes, roots)
+	for _, r := range m.reaches {
+		if len(shapes[r.shape].Slots) == 0 {
+			f(r.ptr, r.size, int(r.shape))
+		}
+	}
+	for _, s := range m.scans {
+		f(unsafe.Add(s.origin, s.lo), s.hi-s.lo, int(m.reaches[s.reach].shape))
+	}
+}
+
+// Release ends the use of m, and of all that its methods returned.
+func (m *Image) Release() {
+	clear(m.reaches)
+	clear(m.scans)
+	clear(m.blocks)
+	m.visited.reset()
+	m.shapes, m.roots = nil, nil
+	m.reaches, m.scans, m.starts = m.reaches[:0], m.scans[:0], m.starts[:0]
+	m.blocks, m.writes, m.words, m.byAddr = m.blocks[:0], m.writes[:0], m.words[:0], m.byAddr[:0]
+	images.Put(m)
+}
+
+// Addr returns what stands for the Ptr of a root: 0 for nil, and Mark if it has no Use.
+func (m *Image) Addr(root int) uint64 {
+	ptr := m.roots[root].Ptr
+	switch start := m.starts[root]; {
+	case ptr == nil:
+		return 0
+	case start == none:
+		return Mark
+	default:
+		return m.blocks[m.reaches[start].block].addrOf(ptr)
+	}
+}
+
+// resize returns n elements of any value, in s if they fit.
+func resize[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+// push is append with doubling, which copies a long table once in all rather than four times.
+func push[T any](s []T, v T) []T {
+	if len(s) == cap(s) {
+		s = append(make([]T, 0, 2*len(s)+16), s...)
+	}
+	return append(s, v)
+}

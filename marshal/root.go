@@ -1,0 +1,17 @@
+package marshal
+
+import "unsafe"
+
+// A Root is where a walk starts: the bytes [Lo, Hi) of an array of Shape
+// elements that begins at Ptr. The range may cut elements; a Slot is inside it
+// if its first word is.
+type Root struct {
+	Ptr    unsafe.Pointer
+	Lo, Hi int64
+	Shape  int
+	Use    Use
+
+	// Dense promises that the kernel writes every one of the bytes and reads none.
+	// A kernel that may stop early cannot promise that.
+	Dense bool
+}

@@ -1,0 +1,71 @@
+package marshal
+
+import "reflect"
+
+// Types builds a table of Shapes from Go types.
+type Types struct {
+	Use    Use // of every pointer, slice and string
+	Shapes []Shape
+	Go     []reflect.Type // for each Shape
+
+	index map[reflect.Type]int
+}
+
+// Shape returns the index of t's Shape, adding it and all that it refers to.
+func (ts *Types) Shape(t reflect.Type) int {
+	if i, ok := ts.index[t]; ok {
+		return i
+	}
+	if ts.index == nil {
+		ts.index = make(map[reflect.Type]int)
+	}
+	i := len(ts.Shapes)
+	ts.index[t] = i
+	ts.Shapes, ts.Go = append(ts.Shapes, Shape{Size: int64(t.Size())}), append(ts.Go, t)
+	slots := ts.appendSlots(nil, t, 0)
+	ts.Shapes[i].Slots = slots
+	return i
+}
+
+func (ts *Types) appendSlots(slots []Slot, t reflect.Type, offset int64) []Slot {
+	if !holdsPointers(t) {
+		return slots
+	}
+	switch t.Kind() {
+	case reflect.Pointer:
+		return append(slots, Slot{Offset: offset, Kind: Pointer, Shape: ts.Shape(t.Elem()), Use: ts.Use})
+	case reflect.Slice:
+		return append(slots, Slot{Offset: offset, Kind: Slice, Shape: ts.Shape(t.Elem()), Use: ts.Use})
+	case reflect.String:
+		return append(slots, Slot{Offset: offset, Kind: String, Shape: ts.Shape(reflect.TypeFor[byte]()), Use: ts.Use & Follow})
+	case reflect.Array:
+		return append(slots, Slot{Offset: offset, Kind: Array, Shape: ts.Shape(t.Elem()), Count: int64(t.Len())})
+	case reflect.Struct:
+		for field := range t.Fields() {
+			slots = ts.appendSlots(slots, field.Type, offset+int64(field.Offset))
+		}
+		return slots
+	case reflect.Interface:
+		return append(slots, Slot{Offset: offset, Kind: Opaque}, Slot{Offset: offset + int64(t.Size()/2), Kind: Opaque})
+	default:
+		return append(slots, Slot{Offset: offset, Kind: Opaque})
+	}
+}
+
+func holdsPointers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return t.Len() > 0 && holdsPointers(t.Elem())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if holdsPointers(field.Type) {
+				return true
+			}
+		}
+		return false
+	case reflect.Chan, reflect.Func, reflect.Interface, reflect.Map, reflect.Pointer, reflect.Slice, reflect.String, reflect.UnsafePointer:
+		return true
+	default:
+		return false
+	}
+}
