@@ -23,20 +23,23 @@ type abilities struct {
 	extensions             []string
 	float32Config          uint64
 	littleEndian, compiler bool
+	simulator              bool // divides with the host's own instructions, whatever it declares
 }
 
 func describe(platform, id uintptr) hardware {
 	q := query{id: id}
+	kind := q.uint64(deviceType) & (typeGPU | typeCPU)
 	can := abilities{
 		extensions:    strings.Fields(q.text(deviceExtensions)),
 		float32Config: q.uint64(deviceSingleFPConfig),
 		littleEndian:  q.uint32(deviceEndianLittle) != 0,
 		compiler:      q.uint32(deviceCompilerAvailable) != 0,
+		simulator:     kind == typeGPU|typeCPU,
 	}
 	h := hardware{
 		Info: driver.Info{
 			Name:   q.text(deviceName),
-			GPU:    q.uint64(deviceType)&(typeGPU|typeCPU) == typeGPU, // a simulator claims to be both
+			GPU:    kind == typeGPU,
 			Units:  int(q.uint32(deviceMaxComputeUnits)),
 			Memory: q.uint64(deviceMaxMemAllocSize),
 		},
@@ -72,6 +75,8 @@ func (can abilities) unfit() error {
 	switch {
 	case can.float32Config&fpDenorm == 0:
 		return errors.New("it flushes subnormal float32 values to zero")
+	case can.float32Config&fpCorrectlyRoundedDivideSqrt == 0 && !can.simulator:
+		return errors.New("it cannot round float32 division and square root correctly")
 	case !can.littleEndian:
 		return errors.New("it is big-endian")
 	case !can.compiler:

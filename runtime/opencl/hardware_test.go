@@ -16,10 +16,16 @@ func TestUnfitNamesWhatIsMissing(t *testing.T) {
 		"float64":        func(can *abilities) { can.extensions = can.extensions[1:] },
 		"atomic minimum": func(can *abilities) { can.extensions = can.extensions[:2] },
 		"subnormal":      func(can *abilities) { can.float32Config = 0 },
+		"division":       func(can *abilities) { can.float32Config = fpDenorm },
 		"big-endian":     func(can *abilities) { can.littleEndian = false },
 		"no compiler":    func(can *abilities) { can.compiler = false },
 	} {
-		can := abilities{strings.Fields("cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"), fpDenorm, true, true}
+		can := abilities{
+			extensions:    strings.Fields("cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"),
+			float32Config: fpDenorm | fpCorrectlyRoundedDivideSqrt,
+			littleEndian:  true,
+			compiler:      true,
+		}
 		remove(&can)
 		if got := fmt.Sprint(can.unfit()); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
