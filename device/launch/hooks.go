@@ -54,17 +54,17 @@ func flush(first int, s *stage)
 // Places for partial results.
 
 func newPartial() *partial
-func groupPartial(lane int) *partial
+func toGroup(lane int, p *partial)
+func fromGroup(lane int, p *partial)
 func groupStopped(lane int) bool
 func setGroupStopped(lane int, stopped bool)
-func partialIn(k int) *partial
-func partialOut(tile int) *partial
-func copyPartial(dst, src *partial)
+func readPartial(k int, p *partial)
+func writePartial(tile int, p *partial)
 
 // take does a whole run: it is Term or Earlier, inside as many Doubles as the run needs.
-func take(r run, at int, p *partial) (stopped bool)
+func take(r run, at int, p *partial) outcome
 
 // Inside a Double, takeHalf does halfLength iterations.
 
-func takeHalf(r run, at int, p *partial) (stopped bool)
+func takeHalf(r run, at int, p *partial) outcome
 func halfLength() int

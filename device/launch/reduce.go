@@ -12,7 +12,7 @@ func Tiles() {
 		if wholeRuns() || lane(0) < runs {
 			p := newPartial()
 			stopped := takeRun(start+lane(0)*runLength(), p)
-			copyPartial(groupPartial(lane(0)), p)
+			toGroup(lane(0), p)
 			if canFail() {
 				setGroupStopped(lane(0), stopped)
 			}
@@ -25,7 +25,9 @@ func Tiles() {
 			barrier()
 		}
 		if lane(0) == 0 {
-			copyPartial(partialOut(tile), groupPartial(0))
+			p := newPartial()
+			fromGroup(0, p)
+			writePartial(tile, p)
 		}
 	}
 }
@@ -39,10 +41,10 @@ func joinRuns(left, right int) {
 		setGroupStopped(left, groupStopped(right))
 	}
 	p, q := newPartial(), newPartial()
-	copyPartial(p, groupPartial(left))
-	copyPartial(q, groupPartial(right))
+	fromGroup(left, p)
+	fromGroup(right, q)
 	join(p, q)
-	copyPartial(groupPartial(left), p)
+	toGroup(left, p)
 }
 
 // join adds q to p. A failure here belongs to no iteration: the host repeats the loop in order.

@@ -6,37 +6,43 @@ type run struct {
 	stage *stage
 }
 
+// An outcome says which iteration of a run failed, if one did.
+type outcome struct {
+	iteration int
+	failure
+}
+
 // takeRun leaves in p the result of the run from first, up to its first failure.
 func takeRun(first int, p *partial) (stopped bool) {
 	r := run{first, fetch(first)}
 	if chained() {
 		seed(p)
 	}
-	stopped = take(r, 0, p)
+	o := take(r, 0, p)
 	flush(first, r.stage)
-	return stopped
+	return failed(o.iteration, o.failure)
 }
 
 // Double takes two halves. It is one node of the balanced tree that fixes the grouping of the terms.
-func Double(r run, at int, p *partial) (stopped bool) {
-	if takeHalf(r, at, p) {
-		return true
+func Double(r run, at int, p *partial) outcome {
+	if o := takeHalf(r, at, p); o.site != 0 {
+		return o
 	}
 	at += halfLength()
 	if !wholeRuns() && r.first+at >= rangeHi() {
-		return false
+		return outcome{}
 	}
 	if chained() {
 		return takeHalf(r, at, p)
 	}
 	q := newPartial()
-	stopped = takeHalf(r, at, q)
+	o := takeHalf(r, at, q)
 	join(p, q)
-	return stopped
+	return o
 }
 
 // Term takes one iteration.
-func Term(r run, at int, p *partial) (stopped bool) {
+func Term(r run, at int, p *partial) outcome {
 	if !chained() {
 		seed(p)
 	}
@@ -48,13 +54,13 @@ func Term(r run, at int, p *partial) (stopped bool) {
 	if axes() >= 2 {
 		i, j = divide(i, axisCount(1))
 	}
-	return failed(n, iterate(i, j, k, p, r.stage, at))
+	return outcome{n, iterate(i, j, k, p, r.stage, at)}
 }
 
 // Earlier takes one partial result that an earlier launch has left.
-func Earlier(r run, at int, p *partial) (stopped bool) {
-	copyPartial(p, partialIn(r.first+at))
-	return false
+func Earlier(r run, at int, p *partial) outcome {
+	readPartial(r.first+at, p)
+	return outcome{}
 }
 
 // divide is for operands that are known to be positive, and has no check.

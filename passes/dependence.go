@@ -1,0 +1,145 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/bounds"
+)
+
+// refuseDependences refuses the writes that are certain to meet another
+// iteration, and accumulations that the front end did not take for such.
+// What is merely possible is the author's promise.
+func refuseDependences(u *unit) {
+	d := dependences{unit: u, a: u.analyses[u.iterate]}
+	d.influence = influences(u.iterate, d.a, len(u.loop.Axes))
+	for _, w := range u.accesses {
+		if w.Op != ir.Store {
+			continue
+		}
+		if w.Block.Func != u.iterate {
+			u.refuse(w.Value, "the function that combines two values writes shared memory, and so cannot be regrouped; have it return a new value")
+			continue
+		}
+		updates := slices.ContainsFunc(u.accesses, func(r *access) bool {
+			return r.Op == ir.Load && r.Block.Func == u.iterate && d.same(r.address, w.address)
+		})
+		w.update = updates && u.loop.Reduce
+		switch {
+		case w.update && !d.own(w.address):
+			u.refuse(w.Value, "this updates memory that other iterations may update too, and is not an accumulation that gokernel can regroup; "+
+				"accumulate into a variable in the loop's own text, or move the update to a parallel loop if no two iterations meet in it")
+		case u.loop.Unchecked:
+		case updates && d.shared(w):
+			u.refuse(w.Value, "all iterations update the same memory; if this is an accumulation, use //gokernel:reduce")
+		case d.shared(w):
+			u.refuse(w.Value, "several iterations write the same memory; declare it inside the loop, or index it by the loop's counter")
+		case slices.ContainsFunc(u.accesses, func(other *access) bool { return d.recurs(w, other) }):
+			u.refuse(w.Value, "an iteration writes what a neighbouring one reads or writes; write to a second slice")
+		}
+	}
+}
+
+type dependences struct {
+	*unit
+	a         *bounds.Analysis
+	influence []axisSet
+}
+
+// same reports whether x and y are the same address, though a pointer on the way may have been loaded twice.
+func (d dependences) same(x, y address) bool {
+	if !x.SameTerms(y.Pattern) || !x.Base.Equal(y.Base) {
+		return false
+	}
+	return x.root == y.root || x.root.Op == ir.Load && y.root.Op == ir.Load && d.same(d.holder(x), d.holder(y))
+}
+
+// holder is the address from which the root of x was loaded.
+func (d dependences) holder(x address) address { return addressOf(d.a, x.root.Args[0]) }
+
+// own reports whether x belongs to the iteration: an element that its counter
+// selects, or what such an element holds. A pointer in a field may well be shared.
+func (d dependences) own(x address) bool {
+	if counterTerms(d.a, x.Pattern) > 0 && (x.root.Op == ir.Input || d.influence[x.root.ID] == 0) {
+		return true
+	}
+	if x.root.Op != ir.Load {
+		return false
+	}
+	ref := x.root.Ref()
+	return (ref.Role != ir.Pointer || ref.Field == "") && d.own(d.holder(x))
+}
+
+// shared reports whether iterations that differ only along some axis all make the write w, at one address.
+func (d dependences) shared(w *access) bool {
+	for k, axis := range d.loop.Axes {
+		along := axisSet(1) << k
+		if axis.Count != nil && *axis.Count <= 1 || d.influence[w.Args[0].ID]&along != 0 {
+			continue
+		}
+		// A condition on data may share out the elements of a slice. Only the counter can single out who writes a variable.
+		variable := len(w.Terms) == 0 && d.influence[w.root.ID] == 0
+		if !slices.ContainsFunc(conditions(d.a, w.Block), func(c condition) bool {
+			return d.influence[c.ID]&along != 0 && (!variable || d.singlesOut(c))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// singlesOut reports whether c is of the kind i == k.
+func (d dependences) singlesOut(c condition) bool {
+	sides, ok := c.sides(d.a)
+	return ok && onlyCounters(d.a, sides) && (c.Op == ir.Eq && c.toward || c.Op == ir.Ne && !c.toward)
+}
+
+// maxNeighbour is the distance up to which two iterations are taken to exist in every loop worth compiling.
+// The host tests greater distances against the number of iterations.
+const maxNeighbour = 8
+
+// recurs reports whether w touches what other touches a few iterations before or after.
+func (d dependences) recurs(w, other *access) bool {
+	return other.Block.Func == d.iterate && d.neighbours(w.address, other.address, w.size, other.size) &&
+		d.inMostIterations(w) && d.inMostIterations(other)
+}
+
+func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
+	if !x.SameTerms(y.Pattern) {
+		return false
+	}
+	distance := x.Base.Minus(y.Base)
+	if x.root != y.root {
+		return x.root.Op == ir.Load && y.root.Op == ir.Load && len(distance) == 0 &&
+			d.neighbours(d.holder(x), d.holder(y), ir.Ptr.Size(), ir.Ptr.Size())
+	}
+	for _, t := range x.Terms {
+		k, isCounter := d.a.Axis(t)
+		if !isCounter || d.loop.Axes[k].Step == nil || len(distance) == 0 {
+			continue
+		}
+		axis, reach := d.loop.Axes[k], int64(maxNeighbour)
+		if axis.Count != nil {
+			reach = min(reach, *axis.Count-1)
+		}
+		for steps := -reach; steps <= reach; steps++ {
+			gap, known := distance.Plus(t.Scale.Times(bounds.Constant(steps * *axis.Step))).Number()
+			if known && steps != 0 && -xSize < gap && gap < ySize {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// inMostIterations reports whether only the limits of counters stand between an iteration and x.
+// A condition such as i%2 == 0 may keep neighbours apart.
+func (d dependences) inMostIterations(x *access) bool {
+	return !slices.ContainsFunc(conditions(d.a, x.Block), func(c condition) bool {
+		sides, ok := c.sides(d.a)
+		return !ok || c.Op == ir.Eq || c.Op == ir.Ne || slices.ContainsFunc(sides.Terms, func(t bounds.Term) bool {
+			_, isCounter := d.a.Axis(t)
+			return !isCounter && headedLoop(d.a, t.Atoms[0]) == nil
+		})
+	})
+}

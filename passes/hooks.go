@@ -1,0 +1,177 @@
+package passes
+
+import (
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// A hook is the body being given to a function that package launch only declares.
+type hook struct {
+	*launcher
+	*ir.Builder
+	args   []*ir.Value
+	length int
+}
+
+type values = []*ir.Value
+
+// hooks emits each body, and returns its results. Package launch says what they mean.
+var hooks = map[string]func(h hook) values{
+	"lane":       func(h hook) values { return h.place(ir.LaneID) },
+	"laneCount":  func(h hook) values { return h.place(ir.LaneCount) },
+	"group":      func(h hook) values { return h.place(ir.GroupID) },
+	"groupCount": func(h hook) values { return h.place(ir.GroupCount) },
+	"barrier":    func(h hook) values { h.Emit(ir.Barrier, ir.Void); return nil },
+
+	"rangeLo":   func(h hook) values { return values{h.param(plan.RangeLo, 0)} },
+	"rangeHi":   func(h hook) values { return values{h.param(plan.RangeHi, 0)} },
+	"rangeWalk": func(h hook) values { return values{h.param(plan.RangeWalk, 0)} },
+	"axisCount": func(h hook) values { return h.perAxis(len(h.loop.Axes), h.axisCount) },
+	"offerStatus": func(h hook) values {
+		h.Emit(ir.AtomicMinU, ir.I64, element(h.Builder, h.param(plan.StatusAddr, 0), h.args[0], ir.I64.Size()), h.args[1])
+		return nil
+	},
+
+	"axes":       func(h hook) values { return h.number(len(h.loop.Axes)) },
+	"tileLanes":  func(h hook) values { return h.number(h.lanes) },
+	"runLength":  func(h hook) values { return h.number(h.launcher.length) },
+	"halfLength": func(h hook) values { return h.number(h.length / 2) },
+	"wholeRuns":  func(h hook) values { return h.truth(h.whole) },
+	"canFail":    func(h hook) values { return h.truth(h.canFail()) },
+	"chained":    func(h hook) values { return h.truth(!h.accumulates() || h.loop.Exact && h.body != nil) },
+
+	"iterate": hook.callIterate,
+	"seed":    hook.callSeed,
+	"combine": hook.callCombine,
+	"fetch":   hook.fetch,
+	"flush":   hook.flush,
+
+	"newPartial":   func(h hook) values { return values{h.local("partial", h.partialSize())} },
+	"toGroup":      func(h hook) values { return h.copy(h.inGroup(), h.partial()) },
+	"fromGroup":    func(h hook) values { return h.copy(h.partial(), h.inGroup()) },
+	"readPartial":  func(h hook) values { return h.copy(h.partial(), h.inBuffer(plan.PartialsIn)) },
+	"writePartial": func(h hook) values { return h.copy(h.inBuffer(plan.PartialsOut), h.partial()) },
+	"groupStopped": func(h hook) values { return values{h.inGroup().load(h.Builder, h.stoppedFlag())} },
+	"setGroupStopped": func(h hook) values {
+		h.inGroup().store(h.Builder, h.stoppedFlag(), h.args[1])
+		return nil
+	},
+}
+
+func (l *launcher) define(declared *ir.Func, length int) *ir.Func {
+	f := declared.Clone(declared.Name)
+	h := hook{l, ir.NewBuilder(f), f.Params, length}
+	h.Return(hooks[f.Name](h)...)
+	return f
+}
+
+func (h hook) number(n int) values { return values{h.Long(int64(n))} }
+func (h hook) truth(b bool) values { return values{h.Func.Bool(b)} }
+
+func (h hook) param(kind plan.ParamKind, index int) *ir.Value {
+	return h.launchParam(h.Builder, kind, index)
+}
+
+// perAxis chooses by the first argument, which is a constant once the hook is inlined.
+func (h hook) perAxis(axes int, of func(axis int) *ir.Value) values {
+	v := of(0)
+	for axis := 1; axis < axes; axis++ {
+		v = h.Op(ir.Select, h.Op(ir.Eq, h.args[0], h.Long(int64(axis))), of(axis), v)
+	}
+	return values{v}
+}
+
+func (h hook) place(op ir.Op) values {
+	return h.perAxis(plan.MaxAxes, func(axis int) *ir.Value { return threadPlace(h.Builder, op, axis) })
+}
+
+func threadPlace(b *ir.Builder, op ir.Op, axis int) *ir.Value {
+	v := b.Emit(op, ir.I32)
+	v.Int = int64(axis)
+	return b.Resize(v, ir.I64, false)
+}
+
+func (h hook) knownOr(known *int64, kind plan.ParamKind, axis int) *ir.Value {
+	if known != nil {
+		return h.Long(*known)
+	}
+	return h.param(kind, axis)
+}
+
+func (h hook) axisCount(axis int) *ir.Value {
+	return h.knownOr(h.loop.Axes[axis].Count, plan.AxisCount, axis)
+}
+
+func (h hook) callIterate() values {
+	var args values
+	for k, axis := range h.loop.Axes {
+		steps := h.Op(ir.Mul, h.args[k], h.knownOr(axis.Step, plan.AxisStep, k))
+		counter := h.Op(ir.Add, steps, h.knownOr(axis.Start, plan.AxisStart, k))
+		args = append(args, h.Resize(counter, h.body.Params[k].Type, axis.Signed))
+	}
+	rest := h.args[plan.MaxAxes:]
+	if h.accumulates() {
+		args = append(args, rest[0])
+	}
+	if h.staged {
+		args = append(args, rest[1:]...)
+	}
+	return h.Call(h.body, args...)
+}
+
+func (h hook) callSeed() values {
+	if h.accumulates() {
+		for _, f := range h.fields {
+			behind(h.Builder, h.args[0]).store(h.Builder, f, h.Func.Const(f.typ, 0))
+		}
+		h.Call(h.seed, h.args...)
+	}
+	return nil
+}
+
+func (h hook) callCombine() values {
+	if h.accumulates() {
+		return h.Call(h.combine, h.args...)
+	}
+	return values{h.Long(0), h.Long(0), h.Long(0)}
+}
+
+func (h hook) local(name string, size int64) *ir.Value {
+	return h.EmitAux(ir.Local, ir.Ptr, &ir.Var{Kind: ir.Automatic, Name: name, Layout: &ir.Layout{Size: size}})
+}
+
+func (h hook) fetch() values {
+	stage := h.local("element", int64(len(h.streams)*h.run)*ir.I64.Size())
+	if h.staged {
+		h.moveStreams(h.Builder, h.args[0], stage, false)
+	}
+	return values{stage}
+}
+
+func (h hook) flush() values {
+	if h.staged {
+		h.moveStreams(h.Builder, h.args[0], h.args[1], true)
+	}
+	return nil
+}
+
+func (h hook) partialSize() int64 {
+	if h.accumulates() {
+		return h.loop.Partial.Size
+	}
+	return 0
+}
+
+// The hooks that move a partial result take a number and then a pointer.
+
+func (h hook) partial() location { return behind(h.Builder, h.args[1]) }
+func (h hook) inGroup() location { return inGroup(h.Builder, h.args[0], h.lanes) }
+
+func (h hook) inBuffer(kind plan.ParamKind) location {
+	return behind(h.Builder, element(h.Builder, h.param(kind, 0), h.args[0], h.partialSize()))
+}
+
+func (h hook) copy(dst, src location) values {
+	copyFields(h.Builder, h.fields, dst, src)
+	return nil
+}

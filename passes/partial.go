@@ -1,0 +1,85 @@
+package passes
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gokernel/gokernel/ir"
+)
+
+// A field is a word of a partial result.
+type field struct {
+	offset int64
+	typ    ir.Type
+}
+
+func (f field) end() int64 { return f.offset + f.typ.Size() }
+
+// partialFields lists the words by which to copy a partial result. If they are
+// the very words that the loop accesses, partial results can live in registers.
+func (u *unit) partialFields() []field {
+	var fields []field
+	for v := range u.values(ir.Load, ir.Store) {
+		if !slices.ContainsFunc(origins(v.Args[0]), func(o *ir.Value) bool { return u.isPartial(v.Block.Func, o) }) {
+			continue
+		}
+		root, offset, ok := splitConstant(v.Args[0])
+		if !ok || root.Op != ir.Param {
+			return wordsOf(u.loop.Partial.Size)
+		}
+		intern(&fields, field{offset, accessType(v)})
+	}
+	slices.SortFunc(fields, func(x, y field) int { return cmp.Compare(x.offset, y.offset) })
+	for i := 1; i < len(fields); i++ {
+		if fields[i].offset < fields[i-1].end() {
+			return wordsOf(u.loop.Partial.Size)
+		}
+	}
+	return fields
+}
+
+func (u *unit) isPartial(f *ir.Func, origin *ir.Value) bool {
+	return origin.Op == ir.Param && (f == u.seed || f == u.combine || int(origin.Int) == len(u.loop.Axes))
+}
+
+func wordsOf(size int64) []field {
+	word := ir.IntOfSize(min(size&-size, ir.I64.Size()))
+	var fields []field
+	for offset := int64(0); offset < size; offset += word.Size() {
+		fields = append(fields, field{offset, word})
+	}
+	return fields
+}
+
+// A location gives the address of a field of some partial result, and its space.
+type location func(field) (*ir.Value, ir.Space)
+
+func behind(b *ir.Builder, p *ir.Value) location {
+	return func(f field) (*ir.Value, ir.Space) { return b.Offset(p, f.offset), ir.Global }
+}
+
+// inGroup is a lane's partial result. Each field has an array of its own, so that lanes use different banks.
+func inGroup(b *ir.Builder, lane *ir.Value, lanes int) location {
+	return func(f field) (*ir.Value, ir.Space) {
+		slot := b.Emit(ir.Bitcast, ir.Ptr, b.Op(ir.Mul, lane, b.Long(f.typ.Size())))
+		return b.Offset(slot, f.offset*int64(lanes)), ir.Group
+	}
+}
+
+func (at location) load(b *ir.Builder, f field) *ir.Value {
+	p, space := at(f)
+	v := b.Emit(ir.Load, f.typ, p)
+	v.Space = space
+	return v
+}
+
+func (at location) store(b *ir.Builder, f field, v *ir.Value) {
+	p, space := at(f)
+	b.Emit(ir.Store, ir.Void, p, v).Space = space
+}
+
+func copyFields(b *ir.Builder, fields []field, dst, src location) {
+	for _, f := range fields {
+		dst.store(b, f, src.load(b, f))
+	}
+}

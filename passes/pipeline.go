@@ -1,0 +1,110 @@
+// Package passes turns a kernel loop into kernels, and into the plan by which
+// the runtime launches them. The whole process is the table in this file.
+//
+// This package is part of the compiler and is not offered for import.
+package passes
+
+import (
+	"fmt"
+
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/opt"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+type pass struct {
+	name string
+	run  func(*unit)
+}
+
+var pipeline = []pass{
+	// The user's code: one iteration, and what its accumulations need.
+	{"inline", each(opt.Inline)},
+	{"flatten", each(opt.Flatten)}, // after inline, which exposes the addresses that callees took
+	{"simplify", simplify},
+	{"unroll", simplifyAfter(opt.Unroll)}, // makes the indexes of small arrays constant, so that they flatten
+	{"refuse", reportRefusals},            // after simplify, which drops what is never reached
+	{"escape", refuseEscapes},
+	{"inputs", hoistInputs},
+	{"accesses", listAccesses}, // after inputs, of which all Bounds are made
+	{"dependences", refuseDependences},
+	{"regions", describeRegions},
+	{"prove", proveChecks}, // after regions, whose extents learn from the checks
+	{"status", lowerPanics},
+	{"select", simplifyAfter(opt.IfConvert)}, // after prove, which learns from the branches
+	{"fuse", fuseIfAllowed},
+	{"vectors", stageVectors},
+
+	// From here on, the kernels.
+	{"schedule", schedule},
+	{"inline kernels", simplifyAfter(opt.Inline)},
+	{"select kernels", simplifyAfter(opt.IfConvert)},
+	{"invariants", simplifyAfter(opt.Hoist)},
+	{"locals", placeLocals}, // after the last simplify, which must still tell locals apart
+	{"parameters", bindParameters},
+}
+
+// A Result is a compiled loop.
+type Result struct {
+	Plan     plan.Loop // without its Globals, which only the generated file can name
+	Kernels  []*ir.Func
+	Captured []*ir.Var // in the order that the plan's inputs count them
+	Globals  []*ir.Var
+}
+
+// Compile leaves loop as it is. A diag.List says why the loop is refused; any other error is the compiler's fault.
+func Compile(loop *ir.Loop) (*Result, error) {
+	u := newUnit(loop)
+	if err := u.apply(pipeline); err != nil {
+		return nil, err
+	}
+	u.Plan.Bounds, u.Kernels = u.bounds.Exported, u.funcs()
+	return &u.Result, nil
+}
+
+func (u *unit) apply(passes []pass) error {
+	for _, p := range passes {
+		p.run(u)
+		if err := u.problems.Err(); err != nil {
+			return err
+		}
+		for _, f := range u.funcs() {
+			if err := ir.Verify(f); err != nil {
+				return fmt.Errorf("compiler bug: after pass %s: %w", p.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func each(transform func(*ir.Func) bool) func(*unit) {
+	return func(u *unit) {
+		for _, f := range u.funcs() {
+			transform(f)
+		}
+	}
+}
+
+func simplify(u *unit) {
+	for _, f := range u.funcs() {
+		opt.Simplify(f)
+	}
+}
+
+// simplifyAfter repeats a transformation for as long as simplifying uncovers more for it.
+func simplifyAfter(transform func(*ir.Func) bool) func(*unit) {
+	const maxRounds = 4
+	return func(u *unit) {
+		for _, f := range u.funcs() {
+			for round := 0; round < maxRounds && transform(f); round++ {
+				opt.Simplify(f)
+			}
+		}
+	}
+}
+
+func fuseIfAllowed(u *unit) {
+	if u.loop.FastMath {
+		simplifyAfter(opt.Fuse)(u)
+	}
+}

@@ -1,0 +1,103 @@
+package passes
+
+import (
+	"cmp"
+
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+const (
+	maxLanes       = 256
+	maxGroupBytes  = 16 << 10 // half of what OpenCL promises, so that several groups can share a unit
+	maxPartialSize = 4 << 10
+	foldRun        = 4
+)
+
+// schedule makes the kernels: functions of package launch, bound to this loop.
+func schedule(u *unit) {
+	shape := launcher{unit: u, lanes: maxLanes, driver: [...]string{1: "Line", 2: "Plane", 3: "Volume"}[len(u.loop.Axes)], leaf: "Term"}
+	if u.accumulates() {
+		size := u.loop.Partial.Size
+		if size > maxPartialSize {
+			u.refuse(nil, "the loop's accumulators take %d bytes, more than the %d that gokernel can regroup; split the loop", size, maxPartialSize)
+			return
+		}
+		for int64(shape.lanes)*size > maxGroupBytes {
+			shape.lanes /= 2
+		}
+		shape.driver, shape.fields = "Tiles", u.partialFields()
+	}
+
+	general := shape
+	general.body, general.length = u.iterate, 1
+	if u.accumulates() {
+		general.length = u.run // the tiles of all kernels are of one size
+	}
+	kernels := []kernel{general.kernel("", &u.Plan.General)}
+	if u.fast != nil {
+		fast := shape
+		fast.body, fast.length, fast.whole, fast.staged = u.fast, u.run, true, len(u.streams) > 0
+		kernels = append(kernels, fast.kernel("_fast", &u.Plan.Fast))
+	}
+	if u.accumulates() {
+		fold := shape
+		fold.leaf, fold.length = "Earlier", min(u.run, foldRun)
+		kernels = append(kernels, fold.kernel("_fold", &u.Plan.Fold))
+	}
+	u.kernels = kernels
+}
+
+// A launcher holds the choices that make one kernel out of package launch.
+type launcher struct {
+	*unit
+	driver, leaf string   // the functions for the whole kernel, and for each place in a run
+	body         *ir.Func // the iteration; nil for a fold
+	lanes        int
+	length       int  // of a run
+	whole        bool // no run or tile is cut short
+	staged       bool // body takes a stage
+	fields       []field
+}
+
+func (l *launcher) canFail() bool { return l.fails[l.body].any }
+
+func (l *launcher) kernel(suffix string, described *plan.Kernel) kernel {
+	f := l.instantiate(l.loop.Library[l.driver], l.length).Clone(l.loop.Name + suffix)
+	f.Lanes, f.FastMath = l.lanes, l.loop.FastMath
+	if l.accumulates() {
+		f.GroupBytes = l.stoppedFlag().end() * int64(l.lanes)
+	}
+	*described = plan.Kernel{
+		Name: f.Name, Lanes: l.lanes, Run: l.length, Heavy: isHeavy(cmp.Or(l.body, l.combine)),
+		Fails:      l.canFail() || l.fails[l.combine].any,
+		Speculates: l.fails[l.body].speculated || l.fails[l.combine].any,
+	}
+	return kernel{f, described}
+}
+
+// stoppedFlag follows a partial result in group memory.
+func (l *launcher) stoppedFlag() field { return field{l.loop.Partial.Size, ir.Bool} }
+
+// instantiate copies a function of package launch, with what it calls, and
+// gives the hooks their bodies. Length is that of the run which f takes.
+func (l *launcher) instantiate(f *ir.Func, length int) *ir.Func {
+	switch {
+	case f.Name == "take" && length == 1:
+		f = l.loop.Library[l.leaf]
+	case f.Name == "take":
+		f = l.loop.Library["Double"]
+	case f.Name == "takeHalf":
+		return l.instantiate(l.loop.Library["take"], length/2)
+	case len(f.Blocks) == 0:
+		return l.define(f, length)
+	}
+	f = f.Clone(f.Name)
+	for v := range f.Values() {
+		v.Pos = nil // comments in kernels quote the user's code only
+		if v.Op == ir.Call {
+			v.Aux = l.instantiate(v.Callee(), length)
+		}
+	}
+	return f
+}

@@ -1,0 +1,66 @@
+package passes
+
+import (
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/marshal"
+)
+
+// A shapeTable tells package marshal where the pointers are, and which to follow.
+type shapeTable struct {
+	usage    *usage
+	shapes   []marshal.Shape
+	byLayout map[*ir.Layout]int
+	bySize   map[int64]int
+}
+
+func newShapeTable(s *usage) *shapeTable {
+	return &shapeTable{usage: s, byLayout: map[*ir.Layout]int{}, bySize: map[int64]int{}}
+}
+
+var slotKinds = map[ir.Role]marshal.Kind{
+	ir.Pointer: marshal.Pointer, ir.SliceData: marshal.Slice, ir.StringData: marshal.String, ir.Opaque: marshal.Opaque,
+}
+
+// target describes a pointer word. What is not followed is known only by its size.
+func (t *shapeTable) target(ref *ir.Ref, use marshal.Use) marshal.Slot {
+	slot := marshal.Slot{Kind: slotKinds[ref.Role], Use: use}
+	switch {
+	case ref.Role == ir.Opaque:
+	case use == 0:
+		slot.Shape = t.plain(ref.Elem.Size)
+	default:
+		slot.Shape = t.of(ref.Elem)
+	}
+	return slot
+}
+
+func (t *shapeTable) plain(size int64) int {
+	if _, ok := t.bySize[size]; !ok {
+		t.bySize[size] = len(t.shapes)
+		t.shapes = append(t.shapes, marshal.Shape{Size: size})
+	}
+	return t.bySize[size]
+}
+
+func (t *shapeTable) of(layout *ir.Layout) int {
+	if len(layout.Slots) == 0 {
+		return t.plain(layout.Size)
+	}
+	if index, ok := t.byLayout[layout]; ok {
+		return index
+	}
+	index := len(t.shapes)
+	t.byLayout[layout] = index
+	t.shapes = append(t.shapes, marshal.Shape{Size: layout.Size})
+	for _, s := range layout.Slots {
+		var slot marshal.Slot
+		if s.Ref != nil {
+			slot = t.target(s.Ref, t.usage.ofWord(s.Ref))
+		} else {
+			slot = marshal.Slot{Kind: marshal.Array, Shape: t.of(s.Elem), Count: s.Count}
+		}
+		slot.Offset = s.Offset
+		t.shapes[index].Slots = append(t.shapes[index].Slots, slot)
+	}
+	return index
+}
