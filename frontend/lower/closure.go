@@ -1,0 +1,57 @@
+package lower
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// resolve finds the function that calling v runs, with the values of its free
+// variables. It returns nil if that is known only at run time.
+func resolve(v ssa.Value) (*ssa.Function, []ssa.Value) {
+	switch v := v.(type) {
+	case *ssa.Function:
+		return v, nil
+	case *ssa.MakeClosure:
+		return v.Fn.(*ssa.Function), v.Bindings
+	}
+	if fn := namedFunc(loadOf(v)); fn != nil {
+		return resolve(fn)
+	}
+	return nil, nil
+}
+
+// namedFunc returns the function or closure for which the variable at p is only
+// a name: it is assigned where it is declared, and afterwards only called.
+func namedFunc(p ssa.Value) (fn ssa.Value) {
+	v, ok := p.(*ssa.Alloc)
+	if !ok || !isAssignedAtOnce(v) {
+		return nil
+	}
+	for _, user := range users(v) {
+		if store, ok := user.(*ssa.Store); ok && fn == nil && store.Addr == v {
+			fn = store.Val
+		} else if loadOf(user) == nil || !isOnlyCalled(user.(ssa.Value)) {
+			return nil
+		}
+	}
+	switch fn.(type) {
+	case *ssa.Function, *ssa.MakeClosure:
+		return fn
+	}
+	return nil
+}
+
+func isOnlyCalled(v ssa.Value) bool {
+	return !slices.ContainsFunc(users(v), func(user ssa.Instruction) bool {
+		call, ok := user.(*ssa.Call)
+		return !ok || slices.Contains(call.Call.Args, v)
+	})
+}
+
+// isOmitted reports whether p is a variable that needs no translation: the
+// name of a function, or the list of deferred calls that go/ssa gives every function.
+func isOmitted(p ssa.Value) bool {
+	v, ok := p.(*ssa.Alloc)
+	return ok && (v.Comment == "defer$stack" || namedFunc(v) != nil)
+}

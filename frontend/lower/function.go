@@ -1,0 +1,182 @@
+package lower
+
+import (
+	"go/constant"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/ir"
+)
+
+// A function is one translation in progress.
+type function struct {
+	*Lowerer
+	ir.Builder
+	funcKey
+	out    *ir.Func
+	name   string
+	hidden bool
+
+	values  map[ssa.Value]value
+	tuples  map[ssa.Value][]value
+	homes   map[ssa.Value]address // of small arrays that are indexed by a variable
+	results []*ir.Value           // where the large results go
+	blocks  map[*ssa.BasicBlock]*ir.Block
+	boxes   []*ir.Value // the block's conversions to interfaces since its last refusal
+}
+
+// declare gives the translation its name, parameters and results.
+func (l *Lowerer) declare(key funcKey) *function {
+	src := key.source
+	out := &ir.Func{Name: src.RelString(packageOf(src))}
+	f := &function{
+		Lowerer: l,
+		Builder: ir.Builder{Func: out},
+		out:     out,
+		funcKey: key,
+		name:    l.displayName(src),
+		hidden:  isHidden(src),
+		values:  map[ssa.Value]value{},
+		tuples:  map[ssa.Value][]value{},
+		homes:   map[ssa.Value]address{},
+		blocks:  map[*ssa.BasicBlock]*ir.Block{},
+	}
+	f.moveTo(src.Pos())
+	for _, p := range src.Params {
+		f.values[p] = f.parameter(p.Type(), p.Name())
+	}
+	if !key.captures {
+		for _, v := range src.FreeVars {
+			f.values[v] = f.parameter(v.Type(), v.Name())
+		}
+	}
+	for r := range src.Signature.Results().Variables() {
+		if f.isLarge(r.Type()) {
+			f.results = append(f.results, f.parameter(r.Type(), r.Name())...)
+			continue
+		}
+		for _, w := range f.leaves(r.Type()) {
+			f.out.Results = append(f.out.Results, w.typ)
+		}
+	}
+	return f
+}
+
+func (f *function) parameter(t types.Type, name string) (x value) {
+	for _, w := range f.carriers(t) {
+		p := f.out.NewParam(w.typ, name+w.suffix)
+		p.Pos = f.Pos
+		x = append(x, p)
+	}
+	return x
+}
+
+func (f *function) body() {
+	order := reachable(f.source)
+	for _, b := range order {
+		f.blocks[b] = f.out.NewBlock()
+	}
+	for _, b := range order {
+		f.Block = f.blocks[b]
+		for _, phi := range phisOf(b) {
+			f.moveTo(phi.Pos())
+			for _, w := range f.carriers(phi.Type()) {
+				f.values[phi] = append(f.values[phi], f.Emit(ir.Phi, w.typ))
+			}
+		}
+	}
+	if f.captures {
+		f.Block = f.out.Entry()
+		f.moveTo(f.source.Pos())
+		for _, v := range f.source.FreeVars {
+			f.values[v] = value{f.addr(f.capturedVar(v))}
+		}
+	}
+	for _, b := range order {
+		f.Block, f.boxes = f.blocks[b], nil
+		f.moveTo(firstPos(b))
+		for _, instr := range b.Instrs[len(phisOf(b)):] {
+			f.moveTo(instr.Pos())
+			f.instruction(instr)
+		}
+	}
+}
+
+// reachable lists the blocks that control can reach, each after its dominators.
+func reachable(fn *ssa.Function) []*ssa.BasicBlock {
+	seen := make([]bool, len(fn.Blocks))
+	var order []*ssa.BasicBlock
+	var visit func(*ssa.BasicBlock)
+	visit = func(b *ssa.BasicBlock) {
+		seen[b.Index] = true
+		for _, next := range slices.Backward(successors(b)) {
+			if !seen[next.Index] {
+				visit(next)
+			}
+		}
+		order = append(order, b)
+	}
+	visit(fn.Blocks[0])
+	slices.Reverse(order)
+	return order
+}
+
+// successors leaves out the side that a constant condition rules out. The
+// standard library keeps other architectures' code behind such conditions.
+func successors(b *ssa.BasicBlock) []*ssa.BasicBlock {
+	branch, ok := b.Instrs[len(b.Instrs)-1].(*ssa.If)
+	if !ok {
+		return b.Succs
+	}
+	switch c, known := branch.Cond.(*ssa.Const); {
+	case b.Succs[0] == b.Succs[1], known && constant.BoolVal(c.Value):
+		return b.Succs[:1]
+	case known:
+		return b.Succs[1:]
+	}
+	return b.Succs
+}
+
+func phisOf(b *ssa.BasicBlock) (phis []*ssa.Phi) {
+	for _, instr := range b.Instrs {
+		phi, ok := instr.(*ssa.Phi)
+		if !ok {
+			break
+		}
+		phis = append(phis, phi)
+	}
+	return phis
+}
+
+// leave ends b, which goes on to other blocks, and hands their phis its operands.
+func (f *function) leave(b *ssa.BasicBlock) {
+	next := successors(b)
+	for _, succ := range next {
+		for _, phi := range phisOf(succ) {
+			for i, operand := range f.value(phi.Edges[slices.Index(succ.Preds, b)]) {
+				f.values[phi][i].Args = append(f.values[phi][i].Args, operand)
+			}
+		}
+	}
+	if len(next) == 1 {
+		f.Jump(f.blocks[next[0]])
+		return
+	}
+	f.Branch(f.scalar(b.Instrs[len(b.Instrs)-1].(*ssa.If).Cond), f.blocks[next[0]], f.blocks[next[1]])
+}
+
+func (f *function) ret(results []ssa.Value) {
+	var leaves value
+	places := f.results
+	for _, r := range results {
+		if f.isLarge(r.Type()) {
+			f.assign(address{ptr: places[0]}, r)
+			places = places[1:]
+		} else {
+			leaves = append(leaves, f.value(r)...)
+		}
+	}
+	f.Return(leaves...)
+}

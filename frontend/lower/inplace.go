@@ -1,0 +1,112 @@
+package lower
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// Go copies an array to range over it, compare it or pass it. This file finds
+// the copies that nobody could tell from the original, so that a kernel which
+// reads a table does not first fetch all of it.
+
+// isIndexedByVariable reports whether v is an array that needs an address.
+func isIndexedByVariable(v ssa.Value) bool {
+	if _, ok := v.Type().Underlying().(*types.Array); !ok {
+		return false
+	}
+	return slices.ContainsFunc(users(v), func(user ssa.Instruction) bool {
+		index, ok := user.(*ssa.Index)
+		return ok && !isConstant(index.Index)
+	})
+}
+
+func isConstant(v ssa.Value) bool {
+	_, ok := v.(*ssa.Const)
+	return ok
+}
+
+// canStayInPlace reports whether nothing can write the memory that load reads until its value's last use.
+func (f *function) canStayInPlace(load *ssa.UnOp) bool {
+	source := baseOf(load.X)
+	seen := map[*ssa.BasicBlock]bool{}
+
+	// isQuiet looks back, along every path, from b.Instrs[end] to the load.
+	var isQuiet func(b *ssa.BasicBlock, end int) bool
+	isQuiet = func(b *ssa.BasicBlock, end int) bool {
+		for _, instr := range slices.Backward(b.Instrs[:end]) {
+			if instr == load {
+				return true
+			}
+			if mayWrite(instr, source) {
+				return false
+			}
+		}
+		for _, pred := range b.Preds {
+			if !seen[pred] {
+				seen[pred] = true
+				if !isQuiet(pred, len(pred.Instrs)) {
+					return false
+				}
+			}
+		}
+		return true
+	}
+
+	var lasts func(v ssa.Value) bool
+	lasts = func(v ssa.Value) bool {
+		for _, user := range users(v) {
+			var safe bool
+			switch user := user.(type) {
+			case *ssa.BinOp, *ssa.Return, *ssa.Call: // a callee starts by copying its parameters
+				safe = true
+			case *ssa.Store:
+				safe = !mayWrite(user, source)
+			case *ssa.Index, *ssa.Field:
+				part := user.(ssa.Value)
+				safe = !f.isLarge(part.Type()) || lasts(part)
+			}
+			if !safe || !isQuiet(user.Block(), slices.Index(user.Block().Instrs, user)) {
+				return false
+			}
+		}
+		return true
+	}
+	return lasts(load)
+}
+
+// baseOf is the variable, pointer or slice from which the address p is derived.
+func baseOf(p ssa.Value) ssa.Value {
+	switch p := p.(type) {
+	case *ssa.FieldAddr:
+		return baseOf(p.X)
+	case *ssa.IndexAddr:
+		return baseOf(p.X)
+	}
+	return p
+}
+
+// isPrivate reports whether base is a variable whose address is never taken.
+func isPrivate(base ssa.Value) bool {
+	v, ok := base.(*ssa.Alloc)
+	return ok && !v.Heap
+}
+
+// mayWrite reports whether instr may change memory whose address is derived from base.
+func mayWrite(instr ssa.Instruction, base ssa.Value) bool {
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		target := baseOf(instr.Addr)
+		return target == base || !isPrivate(target) && !isPrivate(base)
+	case *ssa.Call:
+		if builtin, ok := instr.Call.Value.(*ssa.Builtin); ok && builtin.Name() != "copy" && builtin.Name() != "clear" {
+			return false // the others that write are refused
+		}
+		if callee := instr.Call.StaticCallee(); callee != nil && intrinsicFor(callee) != nil {
+			return false
+		}
+		return !isPrivate(base)
+	}
+	return false
+}
