@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/gokernel/gokernel/runtime/driver"
 )
@@ -19,6 +20,19 @@ func TestGoKeepsItsSignals(t *testing.T) {
 		check(t, build(t, d).Launch("nothing", line(1, 1), nil))
 		check(t, d.Wait())
 
+		// These come first: LLVM's handlers swallow one signal, and then remove themselves.
+		received := make(chan os.Signal, 1)
+		for _, sent := range []syscall.Signal{syscall.SIGFPE, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2} {
+			signal.Notify(received, sent)
+			check(t, syscall.Kill(os.Getpid(), sent))
+			select {
+			case <-received:
+			case <-time.After(time.Minute):
+				t.Errorf("%v never reached Go", sent)
+			}
+			signal.Stop(received)
+		}
+
 		var pointer *int
 		var zero int
 		for want, fail := range map[string]func(){
@@ -28,16 +42,6 @@ func TestGoKeepsItsSignals(t *testing.T) {
 			if got := panicText(fail); !strings.Contains(got, want) {
 				t.Errorf("the panic is %q, want %q", got, want)
 			}
-		}
-
-		received := make(chan os.Signal, 1)
-		for _, sent := range []syscall.Signal{syscall.SIGFPE, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2} {
-			signal.Notify(received, sent)
-			check(t, syscall.Kill(os.Getpid(), sent))
-			if got := <-received; got != sent {
-				t.Errorf("received %v, want %v", got, sent)
-			}
-			signal.Stop(received)
 		}
 	})
 }
