@@ -74,7 +74,7 @@ func (f *function) parameter(t types.Type, name string) (x value) {
 }
 
 func (f *function) body() {
-	order := reachable(f.source)
+	order, skipped := reachable(f.source), unevaluated(f.source)
 	for _, b := range order {
 		f.blocks[b] = f.out.NewBlock()
 	}
@@ -98,8 +98,9 @@ func (f *function) body() {
 		f.Block, f.boxes = f.blocks[b], nil
 		f.moveTo(firstPos(b))
 		for _, instr := range b.Instrs[len(phisOf(b)):] {
-			f.moveTo(instr.Pos())
-			f.instruction(instr)
+			if f.moveTo(instr.Pos()); !skipped[instr] {
+				f.instruction(instr)
+			}
 		}
 	}
 }

@@ -72,7 +72,7 @@ func (f *function) dereference(p ssa.Value) address {
 
 func isNeverNil(p ssa.Value) bool {
 	switch p := p.(type) {
-	case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr, *ssa.IndexAddr:
+	case *ssa.Alloc, *ssa.Global, *ssa.FieldAddr, *ssa.IndexAddr, *ssa.Phi: // naive form joins only the copies of a loop variable
 		return true
 	case *ssa.FreeVar:
 		return p.Parent().Parent() != nil // a literal's is a variable's address; a method value's is its receiver
@@ -98,7 +98,7 @@ func (f *function) read(v *ssa.UnOp) value {
 	}
 	from := f.dereference(v.X)
 	switch {
-	case len(users(v)) == 0: // as in for i := range array
+	case len(users(v)) == 0: // as in &*p
 		return nil
 	case f.isLarge(t) && f.canStayInPlace(v):
 		return value{from.ptr}

@@ -72,7 +72,8 @@ func (l *Lowerer) displayName(fn *ssa.Function) string {
 	}
 	recv := obj.Signature().Recv()
 	if recv == nil {
-		return strings.TrimPrefix(qualifier(obj.Pkg())+"."+obj.Name(), ".")
+		name := strings.TrimPrefix(obj.Name(), "gokernelProbe_") // a probe is named after its function
+		return strings.TrimPrefix(qualifier(obj.Pkg())+"."+name, ".")
 	}
 	owner := types.TypeString(recv.Type(), qualifier)
 	if strings.HasPrefix(owner, "*") {

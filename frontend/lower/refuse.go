@@ -114,8 +114,11 @@ func (f *function) standIn(t types.Type, why ir.Reason) (x value) {
 
 // box translates a conversion to an interface type.
 func (f *function) box(v ssa.Value) value {
-	if all := users(v); len(all) == 1 && looksInsideBoxes(all[0]) {
-		return nil
+	if all := users(v); len(all) == 1 {
+		if looksInsideBoxes(all[0]) {
+			return nil
+		}
+		f.moveTo(all[0].Pos()) // an implicit conversion has no position of its own
 	}
 	x := f.standIn(v.Type(), usesInterface)
 	f.boxes = append(f.boxes, x...)

@@ -1,0 +1,55 @@
+package lower_test
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/ir"
+)
+
+func TestRefusals(t *testing.T) {
+	lowerer, pkg := open(t, "refused")
+	reasons := map[int][]string{}
+	for _, member := range pkg.Members {
+		fn, ok := member.(*ssa.Function)
+		if !ok || !fn.Pos().IsValid() {
+			continue
+		}
+		for _, v := range withOp(ir.Refuse, reached(t, lowerer.Func(fn))) {
+			if why := string(v.Aux.(ir.Reason)); !slices.Contains(reasons[v.Pos.Line], why) {
+				reasons[v.Pos.Line] = append(reasons[v.Pos.Line], why)
+			}
+		}
+	}
+
+	text, err := os.ReadFile("testdata/refused/refused.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, line := range strings.Split(string(text), "\n") {
+		_, quoted, wanted := strings.Cut(line, "// want ")
+		want, _ := strconv.Unquote(quoted)
+		got := reasons[i+1]
+		if wanted != (len(got) > 0) || wanted && (want == "" || len(got) > 1 || !strings.Contains(got[0], want)) {
+			t.Errorf("refused.go:%d: got %q, want %q", i+1, got, want)
+		}
+	}
+}
+
+func TestHiddenTableWithPointersIsRefused(t *testing.T) {
+	lowerer, pkg := open(t, "shapes")
+	refusals := withOp(ir.Refuse, reached(t, lowerer.Func(pkg.Func("Fold"))))
+	if len(refusals) == 0 {
+		t.Fatal("nothing is refused")
+	}
+	for _, v := range refusals {
+		if why := string(v.Aux.(ir.Reason)); !strings.Contains(why, "unicode.caseOrbit") || v.Pos.Func != "unicode.SimpleFold" {
+			t.Errorf("in %s: %s", v.Pos.Func, why)
+		}
+	}
+}
