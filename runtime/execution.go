@@ -21,7 +21,7 @@ type execution struct {
 	iterations int
 
 	inputs    []input
-	loaded    []footprint.Span // where inputs were read
+	loads     []load
 	bounds    []plan.Interval
 	footprint *footprint.Footprint
 	roots     []marshal.Root // one for each Region

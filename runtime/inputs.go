@@ -17,6 +17,12 @@ type input struct {
 	pointer unsafe.Pointer // if it is one
 }
 
+// A load is where the host read an input.
+type load struct {
+	through int // the input that points there
+	footprint.Span
+}
+
 const wordBytes = 8
 
 func pointerInput(p unsafe.Pointer) input { return input{uint64(uintptr(p)), p} }
@@ -33,7 +39,7 @@ func pointee(pointer any) (p unsafe.Pointer, size int64) {
 
 func (e *execution) readInputs() error {
 	e.inputs = make([]input, len(e.plan.Inputs))
-	e.loaded = make([]footprint.Span, 0, len(e.plan.Inputs)+len(e.plan.Regions))
+	e.loads = make([]load, 0, len(e.plan.Inputs)+len(e.plan.Regions))
 	for k, in := range e.plan.Inputs {
 		var err error
 		switch in.Kind {
@@ -70,7 +76,7 @@ func (e *execution) load(in plan.Input) (input, error) {
 	if err := memory.ForHostRange(p, in.Size, false); err != nil {
 		return input{}, err
 	}
-	e.loaded = append(e.loaded, spanAt(p, in.Size))
+	e.loads = append(e.loads, load{in.Index, spanAt(p, in.Size)})
 	switch {
 	case in.Kind == plan.LoadPointer:
 		return pointerInput(*(*unsafe.Pointer)(p)), nil

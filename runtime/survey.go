@@ -61,19 +61,24 @@ func (e *execution) evaluate(axes []footprint.Axis) {
 
 // dependence says why iterations would depend on each other, or is empty.
 func (e *execution) dependence() inOrder {
-	if e.plan.Unchecked {
-		return ""
-	}
-	if dependence := e.footprint.Dependence(); dependence != footprint.None {
+	if dependence := e.footprint.Dependence(e.plan.Unchecked); dependence != footprint.None || e.plan.Unchecked {
 		return inOrder(dependence)
 	}
-	if slices.ContainsFunc(e.loaded, e.footprint.Writes) {
-		return "a write overlaps a value that every iteration reads"
+	for r := range e.plan.Regions {
+		if e.plan.Regions[r].Target.Use&marshal.Write == 0 {
+			continue
+		}
+		// The compiler vouches for what it has the host read through the region's own pointer.
+		own := e.plan.Regions[r].Input
+		if slices.ContainsFunc(e.loads, func(l load) bool { return l.through != own && e.footprint.Writes(r, l.Span) }) {
+			return "a write overlaps a value that every iteration reads"
+		}
 	}
 	earlier := make([]footprint.Span, 0, 8)
 	for _, target := range e.work.targets() {
 		span := spanAt(pointee(target))
-		if e.footprint.Touches(span) || slices.ContainsFunc(e.loaded, span.Meets) || slices.ContainsFunc(earlier, span.Meets) {
+		loaded := slices.ContainsFunc(e.loads, func(l load) bool { return l.Meets(span) })
+		if e.footprint.Touches(span) || loaded || slices.ContainsFunc(earlier, span.Meets) {
 			return "an accumulator overlaps other memory that the loop uses"
 		}
 		earlier = append(earlier, span)

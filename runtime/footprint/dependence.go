@@ -22,17 +22,21 @@ const (
 // The author promises that there are none, but cannot speak for callers who
 // pass overlapping arguments. So accesses through different regions must be
 // proved apart, and those through one region are believed unless proved to meet.
-func (f *Footprint) Dependence() Dependence {
-	if !slices.ContainsFunc(f.axes[:], func(axis Axis) bool { return axis.Count > 1 }) {
+// Updates must be proved apart in any case, since the promise leaves accumulations
+// out. If unchecked is set, nothing else is examined.
+func (f *Footprint) Dependence(unchecked bool) Dependence {
+	switch {
+	case !slices.ContainsFunc(f.axes[:], func(axis Axis) bool { return axis.Count > 1 }):
+		return None
+	case f.some(func(a *access) bool { return a.update && !f.apart(a, a) }):
+		return Accumulates
+	case unchecked:
 		return None
 	}
 	for i := range f.accesses {
 		w := &f.accesses[i]
 		if !w.write {
 			continue
-		}
-		if w.update && !f.apart(w, w) {
-			return Accumulates
 		}
 		for j := range f.accesses {
 			switch a := &f.accesses[j]; {

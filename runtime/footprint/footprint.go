@@ -101,9 +101,9 @@ func (f *Footprint) Touches(s Span) bool {
 	return f.some(func(a *access) bool { return a.extent.Meets(s) })
 }
 
-// Writes reports whether the loop may write any of s.
-func (f *Footprint) Writes(s Span) bool {
-	return f.some(func(a *access) bool { return a.write && a.extent.Meets(s) })
+// Writes reports whether the loop may write any of s through a region.
+func (f *Footprint) Writes(region int, s Span) bool {
+	return f.some(func(a *access) bool { return a.region == region && a.write && a.extent.Meets(s) })
 }
 
 func (f *Footprint) some(holds func(*access) bool) bool {
