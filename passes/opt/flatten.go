@@ -12,6 +12,7 @@ import (
 // that is read before it is written is zero.
 func Flatten(f *ir.Func) bool {
 	changed := prune(f)
+	changed = handOver(f) || changed
 	locals := flatLocals(f)
 	if len(locals) == 0 {
 		return changed

@@ -75,6 +75,9 @@ func bypassBlocks(f *ir.Func) bool {
 		for _, p := range slices.Clone(b.Preds) {
 			changed = bypass(p, b, succ) || changed
 		}
+		if len(b.Preds) == 0 && b != f.Entry() {
+			unlinkAll(b) // so that it no longer counts as a way into succ
+		}
 	}
 	return changed
 }
