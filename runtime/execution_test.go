@@ -93,6 +93,9 @@ func TestEverySchedule(t *testing.T) {
 				b.Terms[min(k-b.Lo, len(b.Terms)-1)] += terms[k]
 			}
 		}))
+		if run%5 == 0 {
+			w.Eight = nil
+		}
 		runAll := w.spread
 		if serial {
 			runAll = w.serial
@@ -299,13 +302,19 @@ func BenchmarkSum(b *testing.B) {
 	})
 	r := reductionOf(&total, func(float32) float32 { return negativeZero }, add, func(b *Block[float32]) {
 		terms := b.Terms
-		for k, v := range x[b.Lo:b.Hi] {
+		for k, v := range x[b.Lo:b.Hi][:len(terms)] {
 			terms[k] += v * v
 		}
 	})
 	r.Pair = func(terms []float32) {
 		for k := range len(terms) / 2 {
 			terms[k] = terms[2*k] + terms[2*k+1]
+		}
+	}
+	r.Eight = func(terms []float32) {
+		for k := range len(terms) / 8 {
+			t := (*[8]float32)(terms[8*k:])
+			terms[k] = t[0] + t[1] + (t[2] + t[3]) + (t[4] + t[5] + (t[6] + t[7]))
 		}
 	}
 	b.Run("tree", func(b *testing.B) {

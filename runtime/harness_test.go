@@ -216,11 +216,15 @@ func (b *builder) finish(name string) *plan.Func {
 	return &plan.Func{Version: plan.Version1, Name: "test." + name, Loops: []plan.Loop{b.Loop}}
 }
 
-// on returns a context for a device.
-func on(t testing.TB, device string) context.Context {
+func skipUnless64Bit(t testing.TB) {
 	if unsafe.Sizeof(uintptr(0)) != 8 {
 		t.Skip("loops run in order on 32-bit machines")
 	}
+}
+
+// on returns a context for a device.
+func on(t testing.TB, device string) context.Context {
+	skipUnless64Bit(t)
 	return gokernel.WithDevice(t.Context(), device)
 }
 

@@ -53,6 +53,9 @@ type Reduction[P any] struct {
 	Run func(*Block[P])
 	// Pair sets terms[k] to terms[2k] combined with terms[2k+1], for each k < len(terms)/2.
 	Pair func(terms []P)
+	// Eight, if it is set, does three rounds of Pair in one pass, which is several times faster for a
+	// cheap operator: it sets terms[k] to the balanced tree of terms[8k:8k+8], for each k < len(terms)/8.
+	Eight func(terms []P)
 	// Store assigns a result to the accumulators.
 	Store func(*P)
 }

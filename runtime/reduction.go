@@ -26,8 +26,10 @@ type reduction[P any] struct {
 	total tree[P]
 }
 
-func newReduction[P any](r Reduction[P]) *reduction[P] {
-	return &reduction[P]{Reduction: r, total: tree[P]{pair: r.Pair}}
+func newReduction[P any](code Reduction[P]) *reduction[P] {
+	r := &reduction[P]{Reduction: code}
+	r.total.code = &r.Reduction
+	return r
 }
 
 func (r *reduction[P]) targets() []any { return r.Targets }
@@ -132,7 +134,7 @@ type worker[P any] struct {
 const cacheLine = 128
 
 func (r *reduction[P]) newWorker(terms int) *worker[P] {
-	w := &worker[P]{code: r.Run, leaves: tree[P]{pair: r.Pair}}
+	w := &worker[P]{code: r.Run, leaves: tree[P]{code: &r.Reduction}}
 	w.terms = w.single[:]
 	if terms > 1 {
 		w.terms = make([]P, terms)

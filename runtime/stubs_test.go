@@ -144,6 +144,11 @@ func reductionOf[P any](target *P, seed func(from P) P, combine func(a, b P) P, 
 				terms[k] = combine(terms[2*k], terms[2*k+1])
 			}
 		},
+		Eight: func(terms []P) {
+			for k := range len(terms) / 8 {
+				terms[k] = balanced(terms[8*k:8*k+8], combine)
+			}
+		},
 		Store: func(result *P) { *target = *result },
 	}
 }

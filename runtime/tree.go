@@ -4,15 +4,18 @@ package runtime
 // balanced binary tree does. The runs must be of one length, a power of two,
 // except that the last may be shorter.
 type tree[P any] struct {
-	pair     func(terms []P)
+	code     *Reduction[P]
 	subtrees []P // complete ones, largest first: one for each bit that is set in count
 	count    int
 }
 
 // push adds one run, given by the results of its parts. It overwrites them.
 func (t *tree[P]) push(parts []P) {
+	for ; t.code.Eight != nil && len(parts)%8 == 0; parts = parts[:len(parts)/8] {
+		t.code.Eight(parts)
+	}
 	for len(parts) > 1 {
-		t.pair(parts)
+		t.code.Pair(parts)
 		half := len(parts) / 2
 		if len(parts)%2 == 1 {
 			parts[half] = parts[len(parts)-1]
@@ -41,6 +44,6 @@ func (t *tree[P]) clear() { t.subtrees, t.count = t.subtrees[:0], 0 }
 
 func (t *tree[P]) mergeLast() {
 	last := len(t.subtrees) - 1
-	t.pair(t.subtrees[last-1:])
+	t.code.Pair(t.subtrees[last-1:])
 	t.subtrees = t.subtrees[:last]
 }
