@@ -1,0 +1,86 @@
+// Package host writes the generated Go files: the stubs, their CPU paths, and
+// the plans that describe their kernels to the runtime.
+//
+// This package is part of the compiler and is not offered for import.
+package host
+
+import (
+	"fmt"
+	"go/ast"
+	"go/build"
+	"go/build/constraint"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/gokernel/gokernel/frontend/outline"
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// A Func is an annotated function whose loops have been compiled.
+type Func struct {
+	Outline *outline.Func
+	Loops   [][]Loop // by instance, then by loop, in the outline's order
+}
+
+// A Loop is what the passes made of a kernel loop.
+type Loop struct {
+	Plan              plan.Loop
+	Captured, Globals []*ir.Var
+}
+
+// Files is the generated Go files for some functions of pkg, by base name.
+// They embed gokernel_gen/NAME.cl and NAME.ptx for each function's Name.
+func Files(pkg *outline.Package, funcs []Func) (map[string][]byte, error) {
+	shared := newFile(pkg, "gokernel_gen.go", "")
+	files := []*file{shared}
+	for _, source := range pkg.Files {
+		var units []*unit
+		for _, f := range funcs {
+			if f.Outline.File == source {
+				units = append(units, newUnit(pkg, f))
+			}
+		}
+		home, name, condition := shared, filepath.Base(pkg.Fset.File(source.Pos()).Name()), buildConstraint(source)
+		if condition != "" || hasSuffix(name) || !shared.admits(units) {
+			// The hyphen keeps a name like linux.go from becoming a suffix.
+			home = newFile(pkg, "gokernel_gen-"+name, condition)
+			files = append(files, home)
+		}
+		home.add(units)
+	}
+	texts := map[string][]byte{}
+	for _, f := range files {
+		if len(f.units) == 0 {
+			continue
+		}
+		text, err := f.render()
+		if err != nil {
+			return nil, fmt.Errorf("internal error: writing %s: %w", f.name, err)
+		}
+		texts[f.name] = text
+	}
+	return texts, nil
+}
+
+// buildConstraint is the file's go:build line, or "".
+func buildConstraint(file *ast.File) string {
+	for _, group := range file.Comments {
+		for _, c := range group.List {
+			if c.Pos() < file.Package && constraint.IsGoBuild(c.Text) {
+				return c.Text
+			}
+		}
+	}
+	return ""
+}
+
+// hasSuffix reports whether a file's name keeps it out of some builds.
+func hasSuffix(name string) bool {
+	nowhere := build.Context{GOOS: "none", GOARCH: "none", OpenFile: func(string) (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader("package p")), nil
+	}}
+	everywhere, _ := nowhere.MatchFile("", name)
+	return !everywhere || strings.HasSuffix(name, "_test.go")
+}

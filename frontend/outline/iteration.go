@@ -1,0 +1,147 @@
+package outline
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+)
+
+// A rendering writes the parts of a kernel loop that the probe and the stub have in common.
+type rendering struct {
+	*kernel
+	types *speller
+}
+
+// typeName spells t for use anywhere in the text that surrounds the loop's body.
+func (r rendering) typeName(t types.Type) string { return r.types.typeName(t, r.body.Lbrace) }
+
+// replacement is the edit that puts text in place of the loop. A label moves to the
+// loop as written, unless a goto needs it where it is.
+func (r rendering) replacement(text string) edit {
+	a := r.outermost()
+	if a.label != nil && !r.isGotoTarget(a.label) {
+		return edit{a.label.Pos(), a.loop.End(), text}
+	}
+	return edit{a.loop.Pos(), a.loop.End(), text}
+}
+
+// needsSnapshot reports whether the outermost range's operand has to be held in a variable of ours.
+func (r rendering) needsSnapshot() bool {
+	a := r.outermost()
+	if a.span == nil || r.isConstant(a.operand) {
+		return false
+	}
+	if a.array != nil && a.value == nil {
+		return r.runsCode(a.operand) // otherwise Go does not evaluate it
+	}
+	v := variable(r.info, a.operand)
+	return v == nil || !r.isSteady(v)
+}
+
+// operand is what a range ranges over.
+func (r rendering) operand(a *axis) string {
+	if a == r.outermost() && r.needsSnapshot() {
+		return r.name("ranged")
+	}
+	return r.splice(a.operand)
+}
+
+// opening is the simple statement that evaluates what the loop evaluates only once, or "".
+func (r rendering) opening() string {
+	a := r.outermost()
+	switch {
+	case a.clauses != nil && a.init != nil:
+		return r.splice(a.init)
+	case !r.needsSnapshot():
+		return ""
+	case a.integer && a.outlives: // an untyped operand takes the counter's type
+		return fmt.Sprintf("%s := %s(%s)", r.operand(a), r.typeName(a.typ), r.splice(a.operand))
+	}
+	return r.operand(a) + " := " + r.splice(a.operand)
+}
+
+// asWritten is the user's loop, for after the opening.
+func (r rendering) asWritten() string {
+	a := r.outermost()
+	var edits []edit
+	switch {
+	case r.needsSnapshot():
+		edits = append(edits, replace(a.operand, r.operand(a)))
+	case a.clauses != nil && a.outlives && a.init != nil:
+		edits = append(edits, replace(a.init, ""))
+	case a.clauses != nil && a.init != nil:
+		edits = append(edits, replace(a.init, a.counter.Name()+" := "+a.counter.Name()))
+	}
+	label := ""
+	for _, jump := range r.continuesOf(a) {
+		if hasLabel(jump) {
+			if label = jump.Label.Name; r.isGotoTarget(a.label) {
+				label = r.name(label + "Loop")
+			}
+			edits = append(edits, replace(jump.Label, label))
+		}
+	}
+	if label != "" {
+		label += ":\n"
+	}
+	return label + r.splice(a.loop, edits...)
+}
+
+// bind declares those of a's variables that the body uses, given the number that the runtime counts with.
+func (r rendering) bind(a *axis, count string) string {
+	var names, values []string
+	if a.counter != nil && r.isMentioned(a.counter, r.body) {
+		names, values = append(names, a.counter.Name()), append(values, r.counterValue(a, count))
+	}
+	if a.span != nil && a.value != nil {
+		elements := r.operand(a)
+		if a != r.outermost() {
+			elements = r.operandText(a.operand)
+		}
+		names, values = append(names, a.value.Name()), append(values, elements+"["+count+"]")
+	}
+	if names == nil {
+		return ""
+	}
+	return anchor(a.loop.Pos(), strings.Join(names, ", ")+" := "+strings.Join(values, ", ")) + "\n"
+}
+
+// counterValue undoes the offset of a condition such as i+3 < n, whose left side is what the runtime counts.
+func (r rendering) counterValue(a *axis, count string) string {
+	if a.clauses == nil || a.offset == nil {
+		return count
+	}
+	undo := map[token.Token]token.Token{token.ADD: token.SUB, token.SUB: token.ADD}
+	return fmt.Sprintf("%s %s %s", count, undo[a.shift], r.operandText(a.offset))
+}
+
+// operandText is e, in parentheses if an operator could take it apart.
+func (r rendering) operandText(e ast.Expr) string {
+	switch e.(type) {
+	case *ast.BinaryExpr, *ast.UnaryExpr, *ast.StarExpr:
+		return "(" + r.splice(e) + ")"
+	}
+	return r.splice(e)
+}
+
+// statements is the loop's body, accumulating into the partial result p, for after the bindings.
+func (r rendering) statements(edits ...edit) string {
+	edits = append(edits, r.accumulationEdits()...)
+	for _, a := range r.axes {
+		hides := func(v *types.Var) bool { return v != nil && r.info.Scopes[r.body].Lookup(v.Name()) != nil }
+		if hides(a.counter) || a.span != nil && hides(a.value) {
+			return r.splice(r.body, edits...) + "\n"
+		}
+	}
+	from, to := r.body.Lbrace+1, r.body.Rbrace
+	text := r.between(from, to)
+	if rest := strings.TrimLeft(text, " \t"); strings.HasPrefix(rest, "\n") {
+		from = to - token.Pos(len(rest)) + 1
+	}
+	if !strings.HasSuffix(strings.TrimRight(text, " \t"), "\n") {
+		return r.spliceRange(from, to, edits...) + "\n"
+	}
+	return r.spliceRange(from, to, edits...)
+}
