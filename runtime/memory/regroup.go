@@ -62,6 +62,7 @@ func (t *table) regroup(old []section, added []claim) error {
 			if heirs[i] != nil {
 				t.inherit(heirs[i], s.segment)
 			}
+			clear(s.claims) // other segments may hold on to the array
 			s.claims = nil
 		}
 	} else {
