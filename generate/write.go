@@ -57,7 +57,8 @@ func (o *Output) tidy(staged []string) {
 		_ = os.Remove(path) // fails if it was committed, or never made
 	}
 	for _, c := range o.changes {
-		if dir := filepath.Dir(c.path); filepath.Base(dir) == load.GeneratedName {
+		dir := filepath.Dir(c.path)
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() && info.Name() == load.GeneratedName {
 			_ = os.Remove(dir) // fails unless it is empty
 		}
 	}

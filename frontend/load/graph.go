@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/packages"
@@ -100,8 +98,7 @@ func (g *graph) load(meta *packages.Package) (*Package, diag.List) {
 		problems = g.loadImports(p, meta)
 	}
 	if len(problems) == 0 {
-		problems = p.check()
-		explainCgo(problems, meta)
+		problems = p.explain(p.check(), meta)
 	}
 	if len(problems) > 0 {
 		return nil, problems
@@ -166,31 +163,4 @@ func (g *graph) loadImports(p *Package, meta *packages.Package) (problems diag.L
 	}
 	problems, _ = problems.Err().(diag.List) // drops what came by several routes
 	return problems
-}
-
-// complaint is the go command's first error for a package, on one line.
-func complaint(meta *packages.Package, otherwise string) string {
-	if len(meta.Errors) == 0 {
-		return otherwise
-	}
-	return strings.Join(strings.Fields(meta.Errors[0].Msg), " ")
-}
-
-// explainCgo says why a name that the user can see is undefined.
-func explainCgo(problems diag.List, meta *packages.Package) {
-	for i, p := range problems {
-		if strings.Contains(p.Text, "undefined") {
-			problems[i].Text += cgoHint(meta)
-		}
-	}
-}
-
-func cgoHint(meta *packages.Package) string {
-	for _, path := range meta.IgnoredFiles {
-		src, _ := readSource(path) // a hint is not worth an error
-		if _, usesCgo := cgoUse(path, src); usesCgo {
-			return " (" + filepath.Base(path) + " is left out because it uses cgo; keep annotated functions in a package that builds with CGO_ENABLED=0)"
-		}
-	}
-	return ""
 }

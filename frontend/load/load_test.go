@@ -160,6 +160,14 @@ func helper() {}
 -- cycle/a.go --
 package cycle
 import _ "example.com/m/cycle"`+annotated("A")+`
+-- detached/a.go --
+package detached
+
+//gokernel:parallel
+
+func A() {}
+
+var _ = AKernel
 -- importer/a.go --
 package importer
 import _ "example.com/m/types"`+annotated("A")+`
@@ -180,6 +188,7 @@ func A(x []Unknown) {}
 		"cgo/a.go:3:9: a file with directives cannot use cgo",
 		"cgohelper/a.go:2:9: undefined: helper (b.go is left out because it uses cgo",
 		"cycle/a.go:2:10: cannot import example.com/m/cycle: import cycle",
+		"detached/a.go:3:1: ",
 		"missing/a.go:2:10: cannot import example.com/gone: no required module provides",
 		"syntax/a.go:2:5: expected 'IDENT'",
 		"types/a.go:4:12: undefined: Unknown",

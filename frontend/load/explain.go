@@ -1,0 +1,54 @@
+package load
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/gokernel/gokernel/diag"
+	"github.com/gokernel/gokernel/frontend/directive"
+)
+
+// complaint is the go command's first error for a package, on one line.
+func complaint(meta *packages.Package, otherwise string) string {
+	if len(meta.Errors) == 0 {
+		return otherwise
+	}
+	return strings.Join(strings.Fields(meta.Errors[0].Msg), " ")
+}
+
+// explain finds out why names that the user expects are undefined. A faulty
+// directive declares no stub, and a file that uses cgo declares nothing.
+func (p *Package) explain(typeErrors diag.List, meta *packages.Package) diag.List {
+	undefined := func(p diag.Problem) bool { return strings.Contains(p.Text, "undefined") }
+	if !slices.ContainsFunc(typeErrors, undefined) {
+		return typeErrors
+	}
+	var faults diag.List
+	for _, f := range p.Files {
+		_, problems := directive.Scan(p.Fset, f)
+		faults = append(faults, problems...)
+	}
+	if len(faults) > 0 {
+		return append(faults, slices.DeleteFunc(typeErrors, undefined)...)
+	}
+	hint := cgoHint(meta)
+	for i := range typeErrors {
+		if undefined(typeErrors[i]) {
+			typeErrors[i].Text += hint
+		}
+	}
+	return typeErrors
+}
+
+func cgoHint(meta *packages.Package) string {
+	for _, path := range meta.IgnoredFiles {
+		src, _ := readSource(path) // a hint is not worth an error
+		if _, usesCgo := cgoUse(path, src); usesCgo {
+			return " (" + filepath.Base(path) + " is left out because it uses cgo; keep annotated functions in a package that builds with CGO_ENABLED=0)"
+		}
+	}
+	return ""
+}
