@@ -12,28 +12,6 @@ import (
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
-// constantNames lists the constants of each enumeration, from zero.
-var constantNames = map[reflect.Type][]string{
-	reflect.TypeFor[plan.BoundOp](): {
-		"Anything", "Number", "InputOf", "Counter", "Sum", "Difference", "Product", "Quotient", "Remainder", "ShiftRight",
-		"BitAnd", "Least", "Greatest", "Either", "AtMost", "AtLeast", "AsSigned", "AsUnsigned", "Rising", "Falling",
-	},
-	reflect.TypeFor[plan.Failure](): {
-		"Explicit", "NilPointer", "Divide", "Overflow", "NegativeShift", "Index", "SliceLength", "SliceCapacity",
-		"SliceOrder", "Slice3Length", "Slice3Capacity", "Slice3High", "Slice3Low", "SliceToArray",
-	},
-	reflect.TypeFor[plan.GuardKind](): {"NotNegative", "NotZero", "Aligned"},
-	reflect.TypeFor[plan.InputKind](): {"CapturedAddr", "GlobalAddr", "ConstantAddr", "LoadBits", "LoadPointer", "NonNil"},
-	reflect.TypeFor[plan.ParamKind](): {
-		"InputValue", "RegionAddr", "AxisStart", "AxisStep", "AxisCount", "RangeLo", "RangeHi", "RangeWalk",
-		"StatusAddr", "FrameAddr", "PartialsIn", "PartialsOut", "SpillAddr",
-	},
-	reflect.TypeFor[marshal.Kind](): {"Pointer", "Slice", "String", "Opaque", "Array"},
-}
-
-// useNames lists the bits of a marshal.Use, from the lowest.
-var useNames = []string{"Follow", "Write", "Spare"}
-
 // multiline is the layout of a composite literal with a line for each element.
 var multiline = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 
@@ -54,8 +32,8 @@ func (f *file) literal(v reflect.Value) *jen.Statement {
 		return f.typeName(t).Add(f.sliceLiteral(v))
 	case t.Kind() == reflect.String:
 		return jen.Id(strconv.Quote(v.String()))
-	case v.CanUint() && v.Uint() < uint64(len(constantNames[t])):
-		return f.qualified(t.PkgPath(), constantNames[t][v.Uint()])
+	case constantName(v) != "":
+		return f.qualified(t.PkgPath(), constantName(v))
 	}
 	return jen.Id(fmt.Sprint(v.Interface()))
 }
@@ -80,10 +58,10 @@ func (f *file) structLiteral(v reflect.Value, given map[string]jen.Code) *jen.St
 		code := given[field.Name]
 		if code == nil {
 			isList := value.Kind() == reflect.Slice
-			if isList && value.Len() == 0 || value.IsZero() && constantNames[field.Type] == nil {
+			if isList && value.Len() == 0 || value.IsZero() && constantName(value) == "" {
 				continue
 			}
-			code, long = f.literal(value), long || isList && value.Len() > 1
+			code, long = f.literal(value), long || isList && value.Type().Elem().Kind() == reflect.Struct
 		}
 		fields = append(fields, jen.Id(field.Name).Op(":").Add(code))
 	}
@@ -95,6 +73,11 @@ func (f *file) structLiteral(v reflect.Value, given map[string]jen.Code) *jen.St
 
 // sliceLiteral leaves out the type. Elements that others refer to by index are numbered.
 func (f *file) sliceLiteral(v reflect.Value) *jen.Statement {
+	numbered := false
+	switch v.Interface().(type) {
+	case []plan.Input, []plan.Bound, []plan.Region, []marshal.Shape:
+		numbered = true
+	}
 	var elements []jen.Code
 	for i, element := range v.Seq2() {
 		if element.Kind() != reflect.Struct {
@@ -102,13 +85,12 @@ func (f *file) sliceLiteral(v reflect.Value) *jen.Statement {
 			continue
 		}
 		code := f.structLiteral(element, nil)
-		switch element.Interface().(type) {
-		case plan.Input, plan.Bound, plan.Region, marshal.Shape:
+		if numbered {
 			code = jen.Lit(int(i.Int())).Op(":").Add(code)
 		}
 		elements = append(elements, code)
 	}
-	if len(elements) == 1 {
+	if len(elements) == 1 && !numbered {
 		return jen.Values(elements...)
 	}
 	return jen.Custom(multiline, elements...)
@@ -116,9 +98,9 @@ func (f *file) sliceLiteral(v reflect.Value) *jen.Statement {
 
 func (f *file) uses(set marshal.Use) *jen.Statement {
 	var bits []jen.Code
-	for bit, name := range useNames {
-		if set&(1<<bit) != 0 {
-			bits = append(bits, f.qualified(reflect.TypeOf(set).PkgPath(), name))
+	for bit := marshal.Use(1); bit != 0; bit <<= 1 {
+		if set&bit != 0 {
+			bits = append(bits, f.qualified(reflect.TypeOf(set).PkgPath(), constantNames[bit]))
 		}
 	}
 	return jen.Union(bits...)

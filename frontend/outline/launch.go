@@ -27,7 +27,7 @@ func (l launcher) launch(captured []string) string {
 		if l.needsCounter(i) {
 			b.WriteString(l.counter(i) + " := ")
 		}
-		b.WriteString(l.addAxis(a) + "\n" + l.finally(i))
+		b.WriteString(untagged(l.addAxis(a) + "\n" + l.finally(i)))
 	}
 	if l.accumulators != nil {
 		b.WriteString(l.declarePartial())
@@ -123,103 +123,32 @@ func (l launcher) reduction() string {
 	fmt.Fprintf(&b, "Run: %s,\n", l.run(partial))
 	fmt.Fprintf(&b, "Pair: func(%s []%s) {\nfor %s := 0; 2*%[3]s+1 < %[4]s; %[3]s++ {\n", terms, partial, k, l.length(terms))
 	fmt.Fprintf(&b, "%s, %s := %s[2*%s], &%[3]s[2*%[4]s+1]\n%[5]s%[3]s[%[4]s] = %[1]s\n}\n},\n", p, q, terms, k, l.combine())
+	b.WriteString(l.eight())
 	fmt.Fprintf(&b, "Store: func(%s *%s) {\n%s},\n})\n", p, partial, stores)
 	return b.String()
 }
 
-// run is the CPU path: a literal that runs a block of iterations in one tight loop.
-func (l launcher) run(partial string) string {
-	block, k, lo, hi := l.name("block"), l.name("k"), l.name("lo"), l.name("hi")
-	var before, each strings.Builder
-	if copies := strings.Join(l.copies(), ", "); copies != "" {
-		fmt.Fprintf(&before, "%s := %[1]s\n", copies)
+// eight is the shortcut through three levels of the tree, where the tree matters and is one expression.
+func (l launcher) eight() string {
+	if l.isExact() || slices.ContainsFunc(l.accumulators, func(a *accumulator) bool { return a.form != infix && a.form != selection }) {
+		return ""
 	}
-	fmt.Fprintf(&before, "%s, %s := %s.Lo, %[3]s.Hi\n", lo, hi, block)
-	if slices.ContainsFunc(l.axes, func(a *axis) bool { return a.outlives }) {
-		fmt.Fprintf(&each, "%s.At = %s\n", block, k)
-	}
-	if l.accumulators != nil && l.isExact() {
-		fmt.Fprintf(&before, "%s := &%s.Terms[0]\n", l.name("p"), block)
-	} else if l.accumulators != nil {
-		fmt.Fprintf(&before, "%s := %s.Terms\n", l.name("terms"), block)
-		fmt.Fprintf(&each, "%s := &%s[%s-%s]\n", l.name("p"), l.name("terms"), k, lo)
-	}
-	indexes := []string{k}
-	if len(l.axes) > 1 {
-		indexes = l.odometer(&before, &each)
-	}
-	for i, a := range l.axes {
-		count := indexes[i]
-		if a.clauses != nil {
-			count = fmt.Sprintf("%s.At(%s)", l.counter(i), count)
-		} else if !types.Identical(a.typ, types.Typ[types.Int]) {
-			count = fmt.Sprintf("%s(%s)", l.typeName(a.typ), count)
+	partial, terms, k, t := l.name("partial"), l.name("terms"), l.name("k"), l.name("t")
+	var tree func(a *accumulator, first, n int) string
+	tree = func(a *accumulator, first, n int) string {
+		if n == 1 {
+			return fmt.Sprintf("%s[%d].%s", t, first, a.value)
 		}
-		each.WriteString(l.bind(a, count))
-	}
-	if slices.ContainsFunc(l.continues, hasLabel) {
-		before.WriteString(l.innermost().label.Label.Name + ":\n")
-	}
-	return fmt.Sprintf("func(%s *%s.Block[%s]) {\n%sfor %s := %s; %[5]s < %[7]s; %[5]s++ {\n%[8]s%[9]s}\n}",
-		block, l.stub.runtime(), partial, before.String(), k, lo, hi, each.String(), l.statements())
-}
-
-// odometer keeps the iteration's index on each axis of a nest, dividing only once for a block.
-func (l launcher) odometer(before, each *strings.Builder) (indexes []string) {
-	last := len(l.axes) - 1
-	first, rest := make([]string, len(l.axes)), l.name("lo")
-	for i := range l.axes {
-		indexes = append(indexes, l.name(fmt.Sprint("k", i)))
-	}
-	for i := last; i > 0; i-- {
-		first[i] = fmt.Sprintf("%s%%%s.N", rest, l.counter(i))
-		rest = fmt.Sprintf("%s/%s.N", rest, l.counter(i))
-	}
-	first[0], first[last] = rest, first[last]+"-1"
-	fmt.Fprintf(before, "%s := %s\n", strings.Join(indexes, ", "), strings.Join(first, ", "))
-	for i := last; i > 0; i-- {
-		fmt.Fprintf(each, "if %s++; %[1]s == %s.N {\n%[1]s = 0\n", indexes[i], l.counter(i))
-	}
-	each.WriteString(indexes[0] + "++\n" + strings.Repeat("}\n", last))
-	return indexes
-}
-
-// copies names the small captured variables that the CPU path only reads. As
-// locals they can stay in registers; captured, they are loaded again after every store.
-func (l launcher) copies() (names []string) {
-	var bindings string
-	for i, a := range l.axes {
-		if bindings += l.bind(a, "0"); i > 0 || a.clauses != nil && l.isMentioned(a.counter, l.body) {
-			names = append(names, l.counter(i))
+		joined := l.apply(a, tree(a, first, n/2), tree(a, first+n/2, n/2))
+		if a.form == infix && n < 8 {
+			return "(" + joined + ")"
 		}
+		return joined
 	}
-	if a := l.outermost(); l.needsSnapshot() && a.value != nil && isSmall(l.info.TypeOf(a.operand)) {
-		names = append(names, l.operand(a))
+	var b strings.Builder
+	fmt.Fprintf(&b, "Eight: func(%s []%s) {\nfor %s := 0; 8*%[3]s+7 < %[4]s; %[3]s++ {\n%[5]s := (*[8]%[2]s)(%[1]s[8*%[3]s:])\n", terms, partial, k, l.length(terms), t)
+	for _, a := range l.accumulators {
+		fmt.Fprintf(&b, "%s[%s].%s = %s\n", terms, k, a.value, tree(a, 0, 8))
 	}
-	// Only what is left in the text may be copied, or the copy would be unused.
-	left := l.remainingPositions(bindings + l.statements())
-	for id, obj := range l.mentions(l.outermost().loop) {
-		v, ok := obj.(*types.Var)
-		if ok && !v.IsField() && left(id.Pos()) && !l.isPrivate(v) && l.isSteady(v) && isSmall(v.Type()) && !slices.Contains(names, v.Name()) {
-			names = append(names, v.Name())
-		}
-	}
-	return names
-}
-
-func isSmall(t types.Type) bool {
-	return is[*types.Basic](t) || is[*types.Slice](t) || is[*types.Pointer](t)
-}
-
-// remainingPositions tells which of the user's tokens a rendering has copied.
-func (l launcher) remainingPositions(text string) func(token.Pos) bool {
-	var spans []edit
-	for pos, code := range segments(text) {
-		if end := pos + token.Pos(len(code)); pos.IsValid() && l.file.Offset(pos)+len(code) <= len(l.bytes) && l.between(pos, end) == code {
-			spans = append(spans, edit{from: pos, to: end})
-		}
-	}
-	return func(pos token.Pos) bool {
-		return slices.ContainsFunc(spans, func(s edit) bool { return s.from <= pos && pos < s.to })
-	}
+	return b.String() + "}\n},\n"
 }

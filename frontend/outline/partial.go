@@ -41,7 +41,7 @@ func (r rendering) outside(target ast.Expr) string {
 			edits = append(edits, replace(id, "("+r.outside(r.aliased(v))+")"))
 		}
 	}
-	return r.splice(target, edits...)
+	return untagged(r.splice(target, edits...))
 }
 
 // aliasesIn is the definitions of the pointers that lead to an accumulator.
@@ -142,6 +142,14 @@ func (r rendering) seed(from string) string {
 	return b.String()
 }
 
+// apply joins two values of an accumulator whose operator is infix or a selection.
+func (r rendering) apply(a *accumulator, left, right string) string {
+	if a.form == selection {
+		return fmt.Sprintf("%s(%s, %s)", untagged(r.splice(a.function)), left, right)
+	}
+	return fmt.Sprintf("%s %s %s", left, a.token, right)
+}
+
 // combine makes p the result of its own iterations followed by those of q.
 func (r rendering) combine() string {
 	var b strings.Builder
@@ -149,10 +157,8 @@ func (r rendering) combine() string {
 	for _, a := range r.accumulators {
 		left, right := p+a.value, q+a.value
 		switch a.form {
-		case infix:
-			fmt.Fprintf(&b, "%s = %[1]s %s %s\n", left, a.token, right)
-		case selection:
-			fmt.Fprintf(&b, "%s = %s(%[1]s, %[3]s)\n", left, r.splice(a.function), right)
+		case infix, selection:
+			fmt.Fprintf(&b, "%s = %s\n", left, r.apply(a, left, right))
 		case custom:
 			fmt.Fprintf(&b, "if %s && %s {\n%s = %s\n} else if %[2]s {\n%[3]s, %[1]s = %[5]s, %[2]s\n}\n",
 				p+a.flag, q+a.flag, left, r.applyCustom(a.update, left, right), right)
