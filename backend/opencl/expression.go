@@ -38,17 +38,16 @@ var forms = map[ir.Op]form{
 	ir.LeadingZeros: {function: "clz"},
 	ir.Offset:       {operator: "+"},
 
-	ir.FAdd:       {operator: "+"},
-	ir.FSub:       {operator: "-"},
-	ir.FMul:       {operator: "*"},
-	ir.FDiv:       {operator: "/"},
-	ir.FAbs:       {function: "fabs"},
-	ir.FSqrt:      {function: "sqrt"},
-	ir.FMA:        {function: "fma"},
-	ir.FFloor:     {function: "floor"},
-	ir.FCeil:      {function: "ceil"},
-	ir.FTrunc:     {function: "trunc"},
-	ir.FRoundEven: {function: "rint"},
+	ir.FAdd:   {operator: "+"},
+	ir.FSub:   {operator: "-"},
+	ir.FMul:   {operator: "*"},
+	ir.FDiv:   {operator: "/"},
+	ir.FAbs:   {function: "fabs"},
+	ir.FSqrt:  {function: "sqrt"},
+	ir.FMA:    {function: "fma"},
+	ir.FFloor: {function: "floor"},
+	ir.FCeil:  {function: "ceil"},
+	ir.FTrunc: {function: "trunc"},
 
 	ir.Eq:  {operator: "==", opposite: "!="},
 	ir.Ne:  {operator: "!=", opposite: "=="},
@@ -64,6 +63,9 @@ var forms = map[ir.Op]form{
 
 // fastForms stand in for forms on F32 under FastMath.
 var fastForms = map[ir.Op]form{ir.FDiv: {function: "native_divide"}, ir.FSqrt: {function: "native_sqrt"}}
+
+// wholeFrom is the magnitude from which a float has no bits left for a fraction.
+var wholeFrom = map[ir.Type]string{ir.F32: "0x1p23f", ir.F64: "0x1p52"}
 
 var threadQueries = map[ir.Op]string{
 	ir.LaneID: "get_local_id", ir.LaneCount: "get_local_size", ir.GroupID: "get_group_id", ir.GroupCount: "get_num_groups",
@@ -125,6 +127,8 @@ func (p *printer) compute(v *ir.Value) expr {
 		return p.not(v.Args[0])
 	case ir.FNeg:
 		return unary("-", p.operand(v.Args[0]))
+	case ir.FRoundEven:
+		return call("ROUND_EVEN", p.operand(v.Args[0]), atom(wholeFrom[v.Type]))
 	case ir.Trunc, ir.ZExt, ir.UToF, ir.FConvert:
 		return cast(typ, p.operand(v.Args[0]))
 	case ir.SExt, ir.SToF:

@@ -28,6 +28,9 @@ const prelude = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define PRIVATE(T, at) (*(private any_##T *)(private_bytes + (at)))
 #define GROUP(T, at) (*(local any_##T *)(group_bytes + (at)))
 
+// PoCL's rint is undefined for large numbers, which are whole anyway.
+#define ROUND_EVEN(x, large) (fabs(x) < (large) ? rint(x) : (x))
+
 `
 
 var memoryTypes = []string{"uchar", "ushort", "uint", "ulong", "float", "double", "uint4", "ulong2"}

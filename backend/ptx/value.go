@@ -60,20 +60,6 @@ var forms = map[ir.Op]form{
 // fastForms stand in for forms on F32 under FastMath.
 var fastForms = map[ir.Op]form{ir.FDiv: {opcode: "div.full"}, ir.FSqrt: {opcode: "sqrt.approx"}}
 
-// A conversion is a cvt instruction, with kinds as for suffix.
-type conversion struct{ rounding, to, from string }
-
-var conversions = map[ir.Op]conversion{
-	ir.FFloor:     {rounding: ".rmi"},
-	ir.FCeil:      {rounding: ".rpi"},
-	ir.FTrunc:     {rounding: ".rzi"},
-	ir.FRoundEven: {rounding: ".rni"},
-	ir.SToF:       {rounding: ".rn", from: "s"},
-	ir.UToF:       {rounding: ".rn", from: "u"},
-	ir.FToS:       {rounding: ".rzi", to: "s"},
-	ir.FToU:       {rounding: ".rzi", to: "u"},
-}
-
 var specialRegisters = map[ir.Op]string{
 	ir.LaneID: "%tid", ir.LaneCount: "%ntid", ir.GroupID: "%ctaid", ir.GroupCount: "%nctaid",
 }
@@ -84,6 +70,9 @@ func reads(v *ir.Value) []*ir.Value {
 	case ir.Load, ir.Store, ir.LoadVec, ir.StoreVec, ir.AtomicMinU:
 		base, _ := splitAddress(v.Args[0])
 		return append([]*ir.Value{base}, v.Args[1:]...)
+	}
+	if w, ok := asWideProduct(v); ok {
+		return w.factors
 	}
 	return v.Args
 }
@@ -136,6 +125,8 @@ func (p *printer) value(v *ir.Value) {
 	default:
 		if c, ok := conversions[v.Op]; ok {
 			p.convert(v, c)
+		} else if w, ok := asWideProduct(v); ok {
+			p.wideProduct(v, w)
 		} else {
 			p.arithmetic(v)
 		}
@@ -190,31 +181,4 @@ func (p *printer) count(v *ir.Value, opcode string) {
 	} else {
 		p.set(v, "cvt.u64.u32", p.compute(opcode+".b64", ir.I32, x))
 	}
-}
-
-func (p *printer) resize(v *ir.Value) {
-	from := v.Args[0].Type
-	kind := "u"
-	if v.Op == ir.SExt {
-		kind = "s"
-	}
-	// cvt reads only the lower bits of a register that is wider than its source type.
-	bits := min(from.Bits(), v.Type.Bits())
-	p.set(v, fmt.Sprintf("cvt%s.%s%d", suffix(kind, v.Type), kind, bits), p.register(v.Args[0]))
-	if v.Op == ir.SExt {
-		p.wrap(v)
-	}
-}
-
-// convertFloat names a rounding only where bits are lost, as PTX requires.
-func (p *printer) convertFloat(v *ir.Value) {
-	if v.Type.Size() < v.Args[0].Type.Size() {
-		p.convert(v, conversion{rounding: ".rn"})
-	} else {
-		p.convert(v, conversion{})
-	}
-}
-
-func (p *printer) convert(v *ir.Value, c conversion) {
-	p.set(v, "cvt"+c.rounding+suffix(c.to, v.Type)+suffix(c.from, v.Args[0].Type), p.register(v.Args[0]))
 }

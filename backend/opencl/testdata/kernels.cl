@@ -1,0 +1,147 @@
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#pragma OPENCL FP_CONTRACT OFF
+#pragma clang diagnostic ignored "-Weverything"
+
+// A pointer is an offset into one of three blocks of bytes.
+#define GLOBAL(T, at) (*(global any_##T *)(memory + (at)))
+#define PRIVATE(T, at) (*(private any_##T *)(private_bytes + (at)))
+#define GROUP(T, at) (*(local any_##T *)(group_bytes + (at)))
+
+// PoCL's rint is undefined for large numbers, which are whole anyway.
+#define ROUND_EVEN(x, large) (fabs(x) < (large) ? rint(x) : (x))
+
+typedef uchar __attribute__((may_alias)) any_uchar;
+typedef ushort __attribute__((may_alias)) any_ushort;
+typedef uint __attribute__((may_alias)) any_uint;
+typedef ulong __attribute__((may_alias)) any_ulong;
+typedef float __attribute__((may_alias)) any_float;
+typedef double __attribute__((may_alias)) any_double;
+typedef uint4 __attribute__((may_alias)) any_uint4;
+typedef ulong2 __attribute__((may_alias)) any_ulong2;
+
+kernel void saxpy(global uchar *memory, ulong bits_, ulong x_, ulong y_, ulong n_)
+{
+	float a_ = as_float((uint)bits_);
+	ulong lanes_ = (ulong)(uint)get_local_size(0);
+	ulong i_ = (ulong)(uint)get_group_id(0) * lanes_ + (ulong)(uint)get_local_id(0);
+	ulong stride_ = (ulong)(uint)get_num_groups(0) * lanes_;
+	// for i := range x {
+	while ((long)i_ < (long)n_) {
+		// y[i] += a * x[i]
+		ulong t1 = i_ << 2uL;
+		ulong t2 = y_ + t1;
+		GLOBAL(float, t2) = GLOBAL(float, t2) + a_ * GLOBAL(float, x_ + t1);
+		// for i := range x {
+		i_ = i_ + stride_;
+	}
+}
+
+kernel void mandelbrot(global uchar *memory, ulong c_, ulong out_, ulong limit_)
+{
+	ulong i_ = (ulong)(int)(uint)get_local_id(0);
+	// cr, ci := real(c[i]), imag(c[i])
+	ulong t1 = c_ + i_ * 24uL;
+	float cr_ = GLOBAL(float, t1);
+	float ci_ = GLOBAL(float, t1 + 4uL);
+	float x_ = 0.0f;
+	float y_ = 0.0f;
+	ulong n_ = 0uL;
+	// for n < limit {
+	while ((long)n_ < (long)limit_) {
+		// if x*x+y*y > 4 {
+		float t2 = x_ * x_;
+		float t3 = y_ * y_;
+		if (4.0f < t2 + t3) {
+			break;
+		}
+		// x, y = x*x-y*y+cr, 2*x*y+ci
+		float x_2_ = t2 - t3 + cr_;
+		y_ = 2.0f * x_ * y_ + ci_;
+		// n++
+		n_ = n_ + 1uL;
+		x_ = x_2_;
+	}
+	// out[i] = uint8(n) * 3
+	GLOBAL(uchar, out_ + i_) = (uchar)((uint)(uchar)n_ * (uchar)3);
+}
+
+kernel void search(global uchar *memory, ulong p_, ulong n_)
+{
+	ulong i_ = 0uL;
+	ulong at_;
+	for (;;) {
+		// for i := range n {
+		if ((long)i_ >= (long)n_) {
+			// *p = 0
+			GLOBAL(ulong, p_) = 0uL;
+			at_ = -1uL;
+			break;
+		}
+		ulong j_ = 0uL;
+		ulong a_ = 1uL;
+		ulong b_ = i_;
+		// for j := range 8 {
+		while ((long)j_ < 8L) {
+			// if *p == a {
+			if (GLOBAL(ulong, p_) == a_) {
+				at_ = i_;
+				goto label1;
+			}
+			// if b < 10 {
+			if ((long)b_ < 10L) {
+				// *p = 1
+				GLOBAL(ulong, p_) = 1uL;
+			} else if ((long)b_ < 100L) {
+				// } else if b < 100 {
+				// *p = -2
+				GLOBAL(ulong, p_) = -2uL;
+			} else {
+				// *p = b >> 3
+				GLOBAL(ulong, p_) = (ulong)((long)b_ >> 3L);
+			}
+			j_ = j_ + 1uL;
+			ulong t1 = a_;
+			a_ = b_;
+			b_ = t1;
+		}
+		i_ = i_ + 1uL;
+	}
+label1:;
+	// q.at = at
+	GLOBAL(ulong, p_ + 8uL) = at_;
+}
+
+kernel void irreducible(global uchar *memory, ulong p_)
+{
+	ulong k_;
+	if ((bool)GLOBAL(uchar, p_)) {
+		k_ = 0uL;
+		goto label1;
+	}
+	ulong k_2_ = 5uL;
+label2:;
+	k_ = k_2_ * 3uL;
+	if (k_ >= 100uL) {
+		GLOBAL(ulong, p_) = k_;
+		return;
+	}
+label1:;
+	k_2_ = k_ + 1uL;
+	goto label2;
+}
+
+kernel void memories(global uchar *memory, ulong p_, ulong status_)
+{
+	private uchar private_bytes[32] __attribute__((aligned(16)));
+	local uchar group_bytes[512] __attribute__((aligned(16)));
+	ulong lane_ = (ulong)(uint)get_local_id(0) << 3uL;
+	uint4 t1 = GLOBAL(uint4, p_ + 32uL);
+	float root_ = native_sqrt(native_divide(as_float(t1.s0), 0x1.99999ap-04f));
+	GROUP(float, 0uL + lane_ + 4uL) = root_;
+	PRIVATE(uint, 16uL) = t1.s3;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	GLOBAL(ulong2, p_) = (ulong2)(PRIVATE(ulong, 0uL + (lane_ & 24uL)), GROUP(ulong, 8uL));
+	ulong t2 = atom_min(&GLOBAL(ulong, status_), lane_);
+}
