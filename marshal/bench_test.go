@@ -3,6 +3,7 @@ package marshal
 import (
 	"bytes"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -27,7 +28,7 @@ func roundTrip[T any](b *testing.B, p *T, change func(*T)) func() {
 }
 
 // againstGob times a round trip in which every number changes. It reports how
-// many times longer gob takes to encode the value and decode it, each only once.
+// many times longer gob takes to carry the value there, change it and carry it back.
 func againstGob[T any](b *testing.B, p *T, change func(*T)) {
 	run := roundTrip(b, p, change)
 	run()
@@ -36,14 +37,18 @@ func againstGob[T any](b *testing.B, p *T, change func(*T)) {
 	}
 	const rounds = 3
 	var buffer bytes.Buffer
+	carry := func(from *T) *T {
+		to := new(T)
+		if err := errors.Join(gob.NewEncoder(&buffer).Encode(from), gob.NewDecoder(&buffer).Decode(to)); err != nil {
+			b.Fatal(err)
+		}
+		return to
+	}
 	start := time.Now()
 	for range rounds {
-		if err := gob.NewEncoder(&buffer).Encode(p); err != nil {
-			b.Fatal(err)
-		}
-		if err := gob.NewDecoder(&buffer).Decode(new(T)); err != nil {
-			b.Fatal(err)
-		}
+		there := carry(p)
+		change(there)
+		carry(there)
 	}
 	b.ReportMetric(time.Since(start).Seconds()/rounds/(b.Elapsed().Seconds()/float64(b.N)), "gob/marshal")
 }
@@ -98,10 +103,14 @@ func BenchmarkAgainstGob(b *testing.B) {
 	})
 }
 
-func BenchmarkShuffledList(b *testing.B) {
+func BenchmarkList(b *testing.B) {
 	for n := 10_000; n <= 10_000_000; n *= 10 {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			run := roundTrip(b, shuffledList(n), func(l *link) { l.value++ })
+			var head *link
+			for i := range n {
+				head = &link{head, i}
+			}
+			run := roundTrip(b, head, func(l *link) { l.value++ })
 			run()
 			for b.Loop() {
 				run()

@@ -37,11 +37,14 @@ func copyShared(dst, src []byte) {
 
 // storeChangesShared is storeChanges on several goroutines.
 func storeChangesShared(host, sent, got []byte) {
-	if len(got) < 2*shareSize {
+	switch {
+	case len(got) <= 64: // too short for a vector compare to pay
+		storeChangedWords(host, sent, got)
+	case len(got) < 2*shareSize:
 		storeChanges(host, sent, got)
-		return
+	default:
+		share(len(got), len(got), func(lo, hi int) { storeChanges(host[lo:hi], sent[lo:hi], got[lo:hi]) })
 	}
-	share(len(got), len(got), func(lo, hi int) { storeChanges(host[lo:hi], sent[lo:hi], got[lo:hi]) })
 }
 
 // storeChanges stores in host those bytes of got that differ from sent. It

@@ -40,15 +40,27 @@ type header struct {
 	len, cap int
 }
 
-// walk fills in the reaches and scans. The scans double as its queue.
+// walk fills in the reaches and scans. It goes depth first, the order in which
+// graphs are usually allocated, so that every later step moves through memory in order.
 func (m *Image) walk(shapes []Shape, roots []Root) {
 	m.shapes, m.roots = shapes, roots
 	m.visited.init(len(shapes))
 	for i := range roots {
 		m.starts = append(m.starts, m.start(&roots[i]))
 	}
-	for i := 0; i < len(m.scans); i++ {
-		s := m.scans[i]
+	var waiting []Span // a stack of runs of scans
+	for known := int64(0); ; {
+		if found := int64(len(m.scans)); found > known {
+			waiting, known = append(waiting, Span{known, found}), found
+		}
+		if len(waiting) == 0 {
+			return
+		}
+		top := &waiting[len(waiting)-1]
+		s := m.scans[top.Lo]
+		if top.Lo++; top.Lo == top.Hi {
+			waiting = waiting[:len(waiting)-1]
+		}
 		m.eachSlot(int(m.reaches[s.reach].shape), 0, s.lo, s.hi, func(offset int64, slot *Slot) {
 			if slot.Use != 0 && slot.Kind != Opaque {
 				m.follow(unsafe.Add(s.origin, offset), slot, s.reach)
