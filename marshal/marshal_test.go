@@ -32,7 +32,7 @@ func TestUnfollowedPointersAreMarked(t *testing.T) {
 	tr.store(tr.Addr(0)+uint64(unsafe.Offsetof(r.m)), 0)
 	tr.store(tr.Addr(0)+uint64(unsafe.Offsetof(r.n)), 5)
 	tr.receive()
-	if r.p != &x || r.s[0] != 1 || r.m != nil || r.err != failure || r.n != 5 {
+	if r.p != &x || r.none != nil || r.s[0] != 1 || r.m != nil || r.err != failure || r.n != 5 {
 		t.Errorf("came back as %+v", r)
 	}
 }
@@ -53,7 +53,7 @@ func TestStrayPointersAreErrorsAndNothingIsStored(t *testing.T) {
 		tr := sendValue(t, &r, readWrite)
 		tr.store(tr.Addr(0), 9, tr.Addr(0))
 		change(tr)
-		if err := tr.Receive(tr.flat); !errors.Is(err, ErrStrayPointer) || r.n != 0 || r.ok != nil {
+		if err := tr.Receive(tr.flat); !errors.Is(err, ErrStrayPointer) || r.n != 0 || r.ok != nil || r.p != nil || r.f != nil {
 			t.Errorf("%s: error %v, record %+v", name, err, r)
 		}
 	}
