@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/gokernel/gokernel/runtime/choice"
-	"github.com/gokernel/gokernel/runtime/memory"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -20,8 +18,9 @@ type Call struct {
 	unfit   string   // why plan describes no loops, if it does not
 	profile *profile // nil unless one is asked for
 
-	raised *failure // the kernel's panic that was raised last
-	err    error    // what ended the call early, whether or not the host part recovered
+	written plan.Kinds // what the host code that is running may write
+	raised  *failure   // the kernel's panic that was raised last
+	err     error      // what ended the call early, whether or not the host part recovered
 }
 
 // Begin starts a call, which must be finished by a deferred End unless there is an error.
@@ -76,13 +75,15 @@ func (c *Call) open() (err error) {
 		}
 	}
 	c.profile.lap(opening)
-	defer c.profile.lap(fetching)
-	return memory.ForHost(c.plan.HostReads, c.plan.HostWrites)
+	return c.enterHost(c.plan.HostReads, c.plan.HostWrites)
 }
 
 // End finishes a call. It must be deferred directly, because it recovers. It sets
 // *err to the device's or the context's error, or else to a *gokernel.PanicError, if there is one.
 func (c *Call) End(err *error) {
+	if hostErr := c.leaveHost(); hostErr != nil && c.err == nil {
+		c.err = c.wrap(hostErr)
+	}
 	switch value := recover(); {
 	case c.err != nil:
 		*err = c.err
@@ -110,8 +111,8 @@ func (c *Call) finish(err error) error {
 // A kernel's panic is raised again here. An error of the device or the context
 // unwinds the stub by a panic too.
 func (c *Call) Loop(index int, describe func(*Loop)) bool {
-	c.profile.lap(hosting)
 	c.check(c.err)
+	c.check(c.leaveHost())
 	c.check(c.ctx.Err())
 
 	var reason inOrder
@@ -123,7 +124,7 @@ func (c *Call) Loop(index int, describe func(*Loop)) bool {
 		e := &execution{call: c, index: index, plan: &c.plan.Loops[index]}
 		f, err := e.run(describe)
 		if reason, _ = errors.AsType[inOrder](err); reason == "" {
-			c.check(errors.Join(err, c.syncHost()))
+			c.check(errors.Join(err, c.resumeHost()))
 			if f != nil {
 				c.raise(f)
 			}
@@ -131,8 +132,7 @@ func (c *Call) Loop(index int, describe func(*Loop)) bool {
 		}
 	}
 	c.profile.ranInOrder(index, reason)
-	c.check(memory.ForHost(plan.AllKinds, plan.AllKinds))
-	c.profile.lap(fetching)
+	c.check(c.enterHost(plan.AllKinds, plan.AllKinds))
 	return false
 }
 
@@ -158,20 +158,4 @@ func (c *Call) wrap(err error) error {
 		return done
 	}
 	return fmt.Errorf("gokernel: %s: %w", c.plan.Name, err)
-}
-
-// enclosingCalls counts the calls under way whose host part may call other stubs.
-// Such code gets control back from an inner stub without passing through
-// Call.Loop, so meanwhile no results are left on a device.
-var enclosingCalls atomic.Int64
-
-func (c *Call) mayCallStubs() bool { return c.plan.HostReads == plan.AllKinds }
-
-// syncHost brings kept values up to date for the host code that follows a loop.
-func (c *Call) syncHost() error {
-	defer c.profile.lap(fetching)
-	if enclosingCalls.Load() > 0 {
-		return memory.ForHost(plan.AllKinds, plan.AllKinds)
-	}
-	return memory.ForHost(c.plan.HostReads, c.plan.HostWrites)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/choice"
 	"github.com/gokernel/gokernel/runtime/footprint"
-	"github.com/gokernel/gokernel/runtime/memory"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -45,6 +44,9 @@ func (e *execution) run(describe func(*Loop)) (f *failure, err error) {
 			err = e.placeFallible()
 		} else if f, err = e.place(); err == nil {
 			e.work.store()
+		}
+		if err == nil {
+			_, err = e.claimTargets()
 		}
 		if err != nil {
 			return nil, err
@@ -136,10 +138,11 @@ func (e *execution) placeFallible() (err error) {
 }
 
 // onCPU runs the iterations on all cores, or on one if serial is set.
-func (e *execution) onCPU(serial bool) (*failure, error) {
+func (e *execution) onCPU(serial bool) (f *failure, err error) {
 	if err := e.claimRegions(); err != nil {
 		return nil, err
 	}
+	defer func() { err = errors.Join(err, e.claimRegions()) }()
 	e.call.profile.lap(fetching)
 	s, exact := newSchedule(e.iterations, e.plan.General.Heavy), e.plan.Exact || !e.reduces()
 	if serial {
@@ -148,31 +151,11 @@ func (e *execution) onCPU(serial bool) (*failure, error) {
 		return e.work.serial(e.call.ctx, s, exact)
 	}
 	defer e.call.profile.lap(running)
-	f, err := e.work.spread(e.call.ctx, s, exact)
+	f, err = e.work.spread(e.call.ctx, s, exact)
 	if f != nil && e.speculates() {
 		return nil, errSpeculated
 	}
 	return f, err
-}
-
-// claimRegions makes the host's copy of any kept memory that the loop uses the current one.
-func (e *execution) claimRegions() error {
-	if e.someSlot(marshal.Follow) { // pointers in a region may lead anywhere
-		var writes plan.Kinds
-		if e.writes() {
-			writes = plan.AllKinds
-		}
-		return memory.ForHost(plan.AllKinds, writes)
-	}
-	for _, root := range e.roots {
-		if root.Lo == root.Hi {
-			continue
-		}
-		if err := memory.ForHostRange(unsafe.Add(root.Ptr, root.Lo), root.Hi-root.Lo, root.Use&marshal.Write != 0); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (e *execution) reduces() bool { return e.plan.Fold.Name != "" }

@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"bytes"
 	"reflect"
 	"unsafe"
 
@@ -108,19 +107,4 @@ func (e *execution) object(region *plan.Region) (footprint.Span, error) {
 	}
 	count, err := e.load(plan.Input{Kind: plan.LoadBits, Index: in.Index, Offset: offset, Size: wordBytes})
 	return spanAt(p, int64(count.bits)*size), err
-}
-
-// claimTargets makes the host's copy of kept accumulators the current one. It
-// reports whether that changed any, in which case the stub has read stale starting values.
-func (e *execution) claimTargets() (stale bool, err error) {
-	for _, target := range e.work.targets() {
-		p, size := pointee(target)
-		contents := unsafe.Slice((*byte)(p), size)
-		before := append(make([]byte, 0, 2*wordBytes), contents...)
-		if err := memory.ForHostRange(p, size, true); err != nil {
-			return false, err
-		}
-		stale = stale || !bytes.Equal(before, contents)
-	}
-	return stale, nil
 }

@@ -106,6 +106,36 @@ func TestStubsSeeTheNewestKeptValues(t *testing.T) {
 	}
 }
 
+func TestHostWritesOutliveAnotherCallsUpload(t *testing.T) {
+	newRig(t)
+	gpu, x := on(t, "cuda"), ramp(4)
+	kept := gokernel.Keep(x)
+	uploadThenWrite := func() {
+		must(t, gather(gpu, new(float32), x, []int32{0})) // it reads x[0], but sends all of x
+		x[3]++
+	}
+	hostWrites, cpuWrites := &plan.Func{HostWrites: plan.AllKinds}, doublePlan
+	for k, write := range []func() error{
+		func() error { return stub(gpu, hostWrites, func(*Call) { uploadThenWrite() }) },
+		func() error {
+			return stub(on(t, "cpu"), cpuWrites, func(call *Call) {
+				call.Loop(0, func(l *Loop) {
+					Up(l, 3, Less, 4, 1)
+					l.Bind(&x, &x)
+					l.Parallel(func(*Block[struct{}]) { uploadThenWrite() })
+				})
+			})
+		},
+	} {
+		var got float32
+		must(t, errors.Join(write(), gather(gpu, &got, x, []int32{3})))
+		if got != float32(5+k) {
+			t.Errorf("got %v, want %v", got, 5+k)
+		}
+	}
+	must(t, kept.Close())
+}
+
 func TestAutoFallsBackWhereANamedDeviceFails(t *testing.T) {
 	for reason, spoil := range map[string]func(*rig){
 		driver.ErrOutOfMemory.Error(): func(r *rig) { r.Limit = 5000 },
