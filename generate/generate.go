@@ -6,7 +6,6 @@
 package generate
 
 import (
-	"errors"
 	"path/filepath"
 
 	"github.com/gokernel/gokernel/diag"
@@ -16,8 +15,8 @@ import (
 
 // An Output is the difference between the generated files on disk and what they should be.
 type Output struct {
-	// Warnings are about directives that have no effect.
-	Warnings []diag.Note
+	// Warnings are about comments that look like directives, but have no effect.
+	Warnings diag.List
 
 	workDir string
 	changes []change
@@ -32,10 +31,10 @@ func Run(workDir string, patterns ...string) (*Output, error) {
 	}
 	program, err := load.Load(workDir, patterns...)
 	if err != nil {
-		return nil, shorten(workDir, err)
+		return nil, err
 	}
 	c := &compiler{frontend: frontend.New(program), problems: program.Problems}
-	out := &Output{workDir: workDir}
+	out := &Output{Warnings: shorten(workDir, program.Warnings), workDir: workDir}
 	for _, dir := range program.Dirs {
 		files := fileSet{}
 		for _, unit := range dir.Units {
@@ -48,23 +47,15 @@ func Run(workDir string, patterns ...string) (*Output, error) {
 			return nil, err
 		}
 		out.changes, c.problems = append(out.changes, changes...), append(c.problems, conflicts...)
-		for _, pos := range dir.Ignored {
-			pos.Filename = relative(workDir, pos.Filename)
-			out.Warnings = append(out.Warnings, diag.Note{Pos: pos, Text: "this file gets no stubs, since it is marked //go:build ignore"})
-		}
 	}
-	if err := c.problems.Err(); err != nil {
-		return nil, shorten(workDir, err)
+	if len(c.problems) > 0 {
+		return nil, append(shorten(workDir, c.problems), out.Warnings...).Err()
 	}
 	return out, nil
 }
 
-// shorten makes the paths in a diag.List relative, and returns any other error as it is.
-func shorten(workDir string, err error) error {
-	problems, ok := errors.AsType[diag.List](err)
-	if !ok {
-		return err
-	}
+// shorten makes the paths in problems relative, and returns it.
+func shorten(workDir string, problems diag.List) diag.List {
 	for i := range problems {
 		p := &problems[i]
 		p.Pos.Filename = relative(workDir, p.Pos.Filename)

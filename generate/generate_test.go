@@ -96,10 +96,13 @@ func TestLineDirectivesNameThePanics(t *testing.T) {
 	}
 }
 
-func TestIgnoredFilesAreMentioned(t *testing.T) {
-	out := run(t, testmodule.New(t, "-- a.go --\n//go:build ignore\n\n"+source), ".")
-	if out.Stale() || len(out.Warnings) != 1 || !strings.HasPrefix(out.Warnings[0].String(), "a.go:9:1: ") {
-		t.Errorf("got the warnings %v and the diff\n%s", out.Warnings, out.Diff())
+func TestDirectivesWithoutEffectAreMentioned(t *testing.T) {
+	out := run(t, testmodule.New(t, "-- a.go --\n//go:build ignore\n\n"+source+
+		"-- b.go --\n"+strings.Replace(source, "//gokernel", "// gokernel", 1)), ".")
+	const want = "a.go:9:1: this file gets no stubs, since it is marked //go:build ignore\n" +
+		"b.go:7:1: this is an ordinary comment; a directive has no space after the slashes"
+	if out.Stale() || out.Warnings.Error() != want {
+		t.Errorf("got the warnings\n%v\nand the diff\n%s", out.Warnings, out.Diff())
 	}
 }
 

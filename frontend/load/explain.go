@@ -43,6 +43,16 @@ func (p *Package) explain(typeErrors diag.List, meta *packages.Package) diag.Lis
 	return typeErrors
 }
 
+// explainHomeless says why the go command left out a file. It does so with those that it cannot read as Go.
+func (s *Sources) explainHomeless(r request) diag.List {
+	src, _ := readSource(r.path) // the survey has read it
+	_, problems := s.parse(r.path, src)
+	if len(problems) == 0 {
+		problems.Add(r.directive, "the go command puts this file in no package for %s; move the function to a file that it builds", r.platform)
+	}
+	return problems
+}
+
 func cgoHint(meta *packages.Package) string {
 	for _, path := range meta.IgnoredFiles {
 		src, _ := readSource(path) // a hint is not worth an error

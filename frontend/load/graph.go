@@ -143,7 +143,7 @@ func (g *graph) loadImports(p *Package, meta *packages.Package) (problems diag.L
 	}
 	for _, spec := range specs {
 		if dep := meta.Imports[importPath(spec)]; dep != nil {
-			go g.nodes[dep].checked() // the loop below collects the results
+			go func() { _, _ = g.nodes[dep].checked() }() // the loop below collects the results
 		}
 	}
 	for _, spec := range specs {

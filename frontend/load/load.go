@@ -11,7 +11,6 @@ package load
 
 import (
 	"go/ast"
-	"go/token"
 	"slices"
 
 	"github.com/gokernel/gokernel/diag"
@@ -24,15 +23,15 @@ type Program struct {
 
 	// Problems are the faults in the source. A package that has or imports one yields no Unit.
 	Problems diag.List
+
+	// Warnings are about comments that look like directives, but have no effect.
+	Warnings diag.List
 }
 
 // A Dir is a directory that a pattern matches. It may have no directives.
 type Dir struct {
 	Path  string // absolute
 	Units []*Unit
-
-	// Ignored are the directives in files that no build includes, one for each file.
-	Ignored []token.Position
 }
 
 // A Unit is a package as one build sees it: with or without its tests, on one platform.
@@ -90,7 +89,7 @@ func (p *Program) loadFor(workDir string, requests []request) error {
 		home := g.home(files[0])
 		if home == nil {
 			for _, r := range files {
-				p.Problems.Add(r.directive, "the go command puts this file in no package for %s; move the function to a file that it builds", r.platform)
+				p.Problems = append(p.Problems, p.explainHomeless(r)...)
 			}
 			continue
 		}

@@ -174,6 +174,8 @@ import _ "example.com/m/types"`+annotated("A")+`
 -- missing/a.go --
 package missing
 import _ "example.com/gone"`+annotated("A")+`
+-- octet/a.go --
+package octet // `+"\x00"+annotated("A")+`
 -- syntax/a.go --
 package syntax
 var = 1`+annotated("A")+`
@@ -190,6 +192,7 @@ func A(x []Unknown) {}
 		"cycle/a.go:2:10: cannot import example.com/m/cycle: import cycle",
 		"detached/a.go:3:1: ",
 		"missing/a.go:2:10: cannot import example.com/gone: no required module provides",
+		"octet/a.go:1:18: illegal character NUL",
 		"syntax/a.go:2:5: expected 'IDENT'",
 		"types/a.go:4:12: undefined: Unknown",
 	}

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -32,15 +33,21 @@ func (p *Program) survey(d *Dir) ([]request, error) {
 		if err != nil {
 			return nil, err
 		}
+		if Generated(path, src) {
+			continue
+		}
+		if pos, ok := firstComment(path, src, isSpacedDirective); ok {
+			p.Warnings.Add(pos, "this is an ordinary comment; a directive has no space after the slashes")
+		}
 		directive, annotated := firstDirective(path, src)
-		if !annotated || Generated(path, src) {
+		if !annotated {
 			continue
 		}
 		platform, ok := platformFor(filepath.Base(path), src)
 		cgo, usesCgo := cgoUse(path, src)
 		switch {
 		case slices.Contains(strings.Split(platform.tags, ","), ignoreTag):
-			d.Ignored = append(d.Ignored, directive)
+			p.Warnings.Add(directive, "this file gets no stubs, since it is marked //go:build ignore")
 		case !ok:
 			p.Problems.Add(directive, "this file is in no build that kernels are made for (64-bit, little-endian, without cgo); move the function to a file that is")
 		case usesCgo:
@@ -51,6 +58,10 @@ func (p *Program) survey(d *Dir) ([]request, error) {
 	}
 	return requests, nil
 }
+
+var spacedDirective = regexp.MustCompile(`^// gokernel:(parallel|reduce)( |$)`)
+
+func isSpacedDirective(c *ast.Comment) bool { return spacedDirective.MatchString(c.Text) }
 
 // cgoUse finds the first name that a file takes from C, or else its import of it.
 func cgoUse(path string, src []byte) (token.Position, bool) {
