@@ -7,6 +7,19 @@ import (
 	"github.com/gokernel/gokernel/ir"
 )
 
+// trustPartials drops the nil checks on the pointers to partial results, which kernels supply.
+func trustPartials(u *unit) {
+	for v := range u.values(ir.Ne) {
+		if f, p := v.Block.Func, v.Args[0]; p.Type == ir.Ptr && u.isPartial(f, p) && v.Args[1].IsConst(0) {
+			v.Replace(f.Bool(true))
+		}
+	}
+	for _, f := range u.funcs() {
+		f.Sweep()
+	}
+	simplify(u)
+}
+
 // A field is a word of a partial result.
 type field struct {
 	offset int64

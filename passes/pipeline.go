@@ -22,6 +22,7 @@ var pipeline = []pass{
 	{"inline", each(opt.Inline)},
 	{"flatten", each(opt.Flatten)}, // after inline, which exposes the addresses that callees took
 	{"simplify", simplify},
+	{"partials", trustPartials},
 	{"unroll", simplifyAfter(opt.Unroll)}, // makes the indexes of small arrays constant, so that they flatten
 	{"refuse", reportRefusals},            // after simplify, which drops what is never reached
 	{"escape", refuseEscapes},

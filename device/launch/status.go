@@ -7,9 +7,14 @@ func failed(iteration int, f failure) bool {
 	}
 	rank := uint64(iteration) << 16
 	offerStatus(0, rank|(f.site-1))
-	for part := range uint(4) {
-		offerStatus(int(1+part), rank|f.x>>(16*part)&0xffff)
-		offerStatus(int(5+part), rank|f.y>>(16*part)&0xffff)
-	}
+	offerOperand(1, rank, f.x)
+	offerOperand(5, rank, f.y)
 	return true
+}
+
+func offerOperand(word int, rank, operand uint64) {
+	offerStatus(word, rank|operand&0xffff)
+	offerStatus(word+1, rank|operand>>16&0xffff)
+	offerStatus(word+2, rank|operand>>32&0xffff)
+	offerStatus(word+3, rank|operand>>48)
 }

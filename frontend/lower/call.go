@@ -72,12 +72,15 @@ func (f *function) deliver(v *ssa.Call, leaves, places value) value {
 }
 
 // substitute is the function that devices run for fn.
-func (l *Lowerer) substitute(fn *ssa.Function) *ssa.Function {
+func (f *function) substitute(fn *ssa.Function) *ssa.Function {
 	if packagePath(fn) != "math" || fn.Parent() != nil {
 		return fn
 	}
 	name := fn.Name()
-	if own := l.cfg.Math.Func(name); own != nil && token.IsExported(name) && types.Identical(own.Signature, fn.Signature) {
+	if name == "Pow" && f.source.String() == "math.pow" {
+		return f.cfg.Math.Func("PowOfMinusZero") // its one recursive call, for which no kernel should need a stack
+	}
+	if own := f.cfg.Math.Func(name); own != nil && token.IsExported(name) && types.Identical(own.Signature, fn.Signature) {
 		return own
 	}
 	// Beside each archExp in assembly, package math has an exp in Go.

@@ -43,7 +43,7 @@ func (f *function) allocate(v *ssa.Alloc) value {
 		return nil
 	}
 	t := elemOf(v.Type())
-	at := f.local(t, v.Comment)
+	at := f.local(t, nameOf(v))
 	if !isAssignedAtOnce(v) {
 		f.clear(at, t)
 	}

@@ -47,8 +47,7 @@ func (a *Analysis) defined(v *ir.Value, at place) ID {
 	case ir.Add:
 		return t.binary(plan.Sum, arg(0), arg(1))
 	case ir.Sub:
-		// The polynomial sees that (i+1)*n - i*n is n.
-		return t.meet(t.binary(plan.Difference, arg(0), arg(1)), a.expanded(v, at))
+		return a.difference(v.Args[0], v.Args[1], at)
 	case ir.Mul:
 		return t.binary(plan.Product, arg(0), arg(1))
 	case ir.Shl:
@@ -85,15 +84,17 @@ func (a *Analysis) definedWithoutSign(v *ir.Value, at place) ID {
 	return belowX
 }
 
-func (a *Analysis) expanded(v *ir.Value, at place) ID {
-	if v.Type != ir.I64 {
-		return a.t.anything()
+// difference bounds x - y. Where terms cancel, as in (i+1)*n - i*n, the polynomial knows better.
+func (a *Analysis) difference(x, y *ir.Value, at place) ID {
+	id := a.t.binary(plan.Difference, a.bound(x, at), a.bound(y, at))
+	if x.Type != ir.I64 {
+		return id
 	}
-	p := a.Poly(v)
-	if len(p) == 1 && len(p[0].Atoms) == 1 && p[0].Atoms[0] == v {
-		return a.t.anything()
+	p, q := a.Poly(x), a.Poly(y)
+	if d := p.Minus(q); len(d) < len(p)+len(q) {
+		return a.t.meet(id, a.polyBound(d, at))
 	}
-	return a.polyBound(p, at)
+	return id
 }
 
 // merged bounds a phi.

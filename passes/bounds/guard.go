@@ -32,14 +32,13 @@ func (a *Analysis) Guards(check *ir.Value) (guards []Guard, ok bool) {
 func (a *Analysis) sufficient(r relation, at place) []Guard {
 	t := a.t
 	x, y := a.read(r.x, at, r.signed()), a.read(r.y, at, r.signed())
-	distance := t.binary(plan.Difference, y, x)
 	switch {
 	case r.op == ir.Ne:
 		return []Guard{{plan.NotZero, t.binary(plan.Difference, x, y)}}
 	case r.op == ir.Eq:
 		return []Guard{{plan.NotNegative, t.anything()}}
 	case r.x.Type != ir.I64:
-		return []Guard{{plan.NotNegative, t.binary(plan.Difference, distance, t.Number(r.gap()))}}
+		return []Guard{{plan.NotNegative, t.binary(plan.Difference, t.binary(plan.Difference, y, x), t.Number(r.gap()))}}
 	}
 
 	// With x not negative, a distance that is not negative cannot have wrapped around.
@@ -51,7 +50,7 @@ func (a *Analysis) sufficient(r relation, at place) []Guard {
 		return f.x == r.x && f.y == r.y && f.op != ir.Ne && f.gap() >= r.gap()
 	})
 	if !ordered {
-		distance = t.meet(distance, a.polyBound(a.Poly(r.y).Minus(a.Poly(r.x)), at))
+		distance := a.difference(r.y, r.x, at)
 		guards = append(guards, Guard{plan.NotNegative, t.binary(plan.Difference, distance, t.Number(r.gap()))})
 	}
 	return guards
