@@ -2,11 +2,8 @@ package outline
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
-
-	"github.com/gokernel/gokernel/ir"
 )
 
 // An axis is the header of a loop that can be counted.
@@ -226,36 +223,4 @@ func present(exprs ...ast.Expr) []ast.Expr {
 		}
 	}
 	return all
-}
-
-// describeAxis gives what is known of a counter in one instance.
-func (f *function) describeAxis(a *axis, typeArgs []types.Type) ir.Axis {
-	known := func(e ast.Expr) *int64 {
-		if value := f.info.Types[e].Value; value != nil {
-			if n, exact := constant.Int64Val(constant.ToInt(value)); exact {
-				return &n
-			}
-		}
-		return nil
-	}
-	out := ir.Axis{Signed: !mayBe(f.substitute(a.typ, typeArgs), types.IsUnsigned), Step: new(int64(1))}
-	if a.span != nil {
-		out.Start = new(int64(0))
-		if a.array != nil {
-			out.Count = new(a.array.Len())
-		} else if n := known(a.operand); n != nil {
-			out.Count = new(max(*n, 0))
-		}
-		return out
-	}
-	if a.offset == nil {
-		out.Start = known(a.start)
-	}
-	if a.step != nil {
-		out.Step = known(a.step)
-	}
-	if out.Step != nil && a.down {
-		*out.Step = -*out.Step
-	}
-	return out
 }

@@ -66,7 +66,7 @@ func isListed(parent ast.Node) bool {
 // strayMention is a mention of a's place that is not part of an update of it, or nil.
 func (k *kernel) strayMention(a *accumulator, mentions []mention) *mention {
 	for _, m := range mentions {
-		if slices.ContainsFunc(a.updates, func(u *update) bool { return slices.Contains(u.uses, m.expr) }) || k.isAliasDefinition(m.expr) {
+		if slices.ContainsFunc(a.updates, func(u *update) bool { return u.includes(m.expr) }) || k.isAliasDefinition(m.expr) {
 			continue
 		}
 		if a.place.contains(m.place) || m.place.holds(a.place) && !isLent(m) {
@@ -177,7 +177,11 @@ func (k *kernel) pins(cond ast.Expr, counter *types.Var) bool {
 	case e.Op == token.LAND:
 		return k.pins(e.X, counter) || k.pins(e.Y, counter)
 	}
-	return e.Op == token.EQL && (k.follows(e.X, counter) && k.isInvariant(e.Y) || k.follows(e.Y, counter) && k.isInvariant(e.X))
+	equates := func(side, other ast.Expr) bool {
+		_, offset := k.shiftOf(counter, side)
+		return k.isInvariant(other) && (variable(k.info, side) == counter || offset != nil && k.isInvariant(offset))
+	}
+	return e.Op == token.EQL && counter != nil && (equates(e.X, e.Y) || equates(e.Y, e.X))
 }
 
 // refuseHistogram refuses an accumulation into an element that other iterations

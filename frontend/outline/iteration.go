@@ -136,12 +136,12 @@ func (r rendering) statements(edits ...edit) string {
 		}
 	}
 	from, to := r.body.Lbrace+1, r.body.Rbrace
-	text := r.between(from, to)
-	if rest := strings.TrimLeft(text, " \t"); strings.HasPrefix(rest, "\n") {
+	if rest := strings.TrimLeft(r.between(from, to), " \t"); strings.HasPrefix(rest, "\n") {
 		from = to - token.Pos(len(rest)) + 1
 	}
-	if !strings.HasSuffix(strings.TrimRight(text, " \t"), "\n") {
-		return r.spliceRange(from, to, edits...) + "\n"
+	text := r.spliceRange(from, to, edits...)
+	if !strings.HasSuffix(strings.TrimRight(untagged(text), " \t"), "\n") {
+		text += "\n"
 	}
-	return r.spliceRange(from, to, edits...)
+	return text
 }

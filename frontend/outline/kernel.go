@@ -1,14 +1,11 @@
 package outline
 
 import (
-	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 
 	"github.com/gokernel/gokernel/frontend/directive"
-	"github.com/gokernel/gokernel/ir"
 )
 
 // A kernel is the outline of a kernel loop.
@@ -146,119 +143,7 @@ func (k *kernel) storeThatChanges(e ast.Expr) ast.Expr {
 	return nil
 }
 
-// collapse adds the inner loops that dims= asks for, as far as they form a box.
-// The others stay inside the iteration, which the author's promise allows too.
-func (k *kernel) collapse() {
-	body, box := k.body, true
-	for depth := 1; depth < k.Dims; depth++ {
-		loop, label, inner := nestedLoop(body)
-		if loop == nil {
-			k.refuse(k.outermost().loop.Pos(), "dims=%d needs that many directly nested loops, and this nest has %d; lower dims=", k.Dims, depth)
-			return
-		}
-		a, problem := k.newAxis(loop, label)
-		if box = box && len(body.List) == 1 && problem == nil && k.canJoin(a); box {
-			k.axes, k.body = append(k.axes, a), a.body
-		}
-		body = inner
-	}
-}
-
-// nestedLoop finds the loop among body's own statements that starts the deepest nest.
-func nestedLoop(body *ast.BlockStmt) (loop ast.Stmt, label *ast.LabeledStmt, inner *ast.BlockStmt) {
-	for _, s := range body.List {
-		labeled, _ := s.(*ast.LabeledStmt)
-		if labeled != nil {
-			s = labeled.Stmt
-		}
-		switch s := s.(type) {
-		case *ast.ForStmt:
-			loop, label, inner = s, labeled, s.Body
-		case *ast.RangeStmt:
-			loop, label, inner = s, labeled, s.Body
-		default:
-			continue
-		}
-		if deeper, _, _ := nestedLoop(inner); deeper != nil {
-			break
-		}
-	}
-	return loop, label, inner
-}
-
-// canJoin reports whether a runs the same iterations every time, each of which could be started by itself.
-func (k *kernel) canJoin(a *axis) bool {
-	if a.clauses != nil && (a.start == nil || len(a.init.(*ast.AssignStmt).Lhs) > 1) {
-		return false
-	}
-	if a.clauses != nil && a.offset != nil && k.isConstant(a.start) && !types.Identical(a.typ, types.Typ[types.Int]) {
-		return false // the sum of two constants may not wrap
-	}
-	if a.span != nil && !a.integer && (a.array != nil && k.runsCode(a.operand) || !k.isPredeclared("len", a.body.Lbrace)) {
-		return false
-	}
-	for _, e := range slices.Concat(a.initial(), a.repeated()) {
-		if !k.isInvariant(e) || k.isMentioned(a.counter, e) || k.storeThatChanges(e) != nil {
-			return false
-		}
-	}
-	if len(k.exits(a)) > 0 {
-		return false
-	}
-	// Every iteration of the nest loads the outer loop's element anew.
-	outer := k.innermost()
-	if outer.counter != nil && k.exposed[outer.counter] {
-		return false
-	}
-	if outer.span == nil || outer.value == nil {
-		return true
-	}
-	elements := k.placeOf(outer.operand)
-	return k.isSteady(outer.value) && !slices.ContainsFunc(k.written, func(e ast.Expr) bool {
-		p := k.placeOf(e)
-		return elements.contains(p) && !is[*types.Slice](outer.value.Type()) && !is[*types.Pointer](outer.value.Type())
-	})
-}
-
-// isPredeclared reports whether name has Go's own meaning at pos.
-func (f *function) isPredeclared(name string, pos token.Pos) bool {
-	return f.lookup(name, pos) == types.Universe.Lookup(name)
-}
-
-func (f *function) lookup(name string, pos token.Pos) types.Object {
-	_, obj := f.scope.Innermost(pos).LookupParent(name, pos)
-	return obj
-}
-
 // isExact reports whether every grouping of the loop's terms gives the same bits.
 func (k *kernel) isExact() bool {
 	return !slices.ContainsFunc(k.accumulators, func(a *accumulator) bool { return !a.isExact() })
-}
-
-func (k *kernel) literalNames() literalNames {
-	suffix := fmt.Sprintf("%d_%s", k.index, symbol(qualified(k.decl, k.decl.Name.Name)))
-	return literalNames{"gokernelIterate" + suffix, "gokernelSeed" + suffix, "gokernelCombine" + suffix}
-}
-
-// describe is the loop in one instance of its function.
-func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
-	l := &Loop{
-		Name:     fmt.Sprintf("%s_loop%d", prefix, k.index+1),
-		Pos:      k.fset.Position(k.outermost().loop.Pos()),
-		Exact:    k.accumulators != nil && k.isExact(),
-		literals: k.literalNames(),
-
-		Reduce: k.Reduce, Unchecked: k.Unchecked, FastMath: k.FastMath,
-	}
-	for _, a := range k.axes {
-		l.Axes = append(l.Axes, k.describeAxis(a, typeArgs))
-	}
-	for _, a := range k.accumulators {
-		for _, u := range a.updates {
-			if u.speculatedFrom < u.speculatedTo {
-				l.Speculated = append(l.Speculated, ir.Span{From: k.fset.Position(u.speculatedFrom), To: k.fset.Position(u.speculatedTo)})
-			}
-		}
-	}
-	return l
 }

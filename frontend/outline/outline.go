@@ -28,7 +28,7 @@ type Package struct {
 	Files  []*ast.File
 	Source func(*ast.File) []byte // the text that was parsed, signatures included
 	Types  *types.Package
-	Info   *types.Info // with Types, Defs, Uses, Implicits, Selections and Scopes
+	Info   *types.Info // with Types, Defs, Uses, Selections and Scopes
 }
 
 // A Func is an annotated function.

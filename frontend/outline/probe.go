@@ -89,6 +89,9 @@ func (r rendering) probe(observe string) string {
 
 	var params []string
 	var bindings string
+	for _, index := range r.targetIndexes() {
+		bindings += fmt.Sprintf("%s(%s)\n", observe, index)
+	}
 	for i, a := range r.axes {
 		count := r.name(fmt.Sprint("counter", i))
 		params = append(params, count+" "+r.typeName(a.typ))
@@ -126,6 +129,18 @@ func (r rendering) reevaluated(a *axis) (values []string) {
 			values = append(values, r.splice(e))
 		case a.array == nil:
 			values = append(values, "len("+r.splice(e)+")")
+		}
+	}
+	return values
+}
+
+// targetIndexes is the indexes that lead to accumulators and are loaded from memory, which the stub also loads once.
+func (r rendering) targetIndexes() (values []string) {
+	for _, a := range r.accumulators {
+		for _, s := range a.place.steps {
+			if s.index != nil && r.readsMemory(s.index) {
+				values = append(values, r.splice(s.index))
+			}
 		}
 	}
 	return values

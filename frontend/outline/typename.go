@@ -132,3 +132,13 @@ func (s *speller) truth(pos token.Pos) string {
 	}
 	return "0 < 1"
 }
+
+// isPredeclared reports whether name has Go's own meaning at pos.
+func (f *function) isPredeclared(name string, pos token.Pos) bool {
+	return f.lookup(name, pos) == types.Universe.Lookup(name)
+}
+
+func (f *function) lookup(name string, pos token.Pos) types.Object {
+	_, obj := f.scope.Innermost(pos).LookupParent(name, pos)
+	return obj
+}

@@ -48,6 +48,11 @@ type update struct {
 	speculatedFrom, speculatedTo token.Pos
 }
 
+// includes reports whether a mention of u's target, or of the field that it compares, belongs to the form.
+func (u *update) includes(e ast.Expr) bool {
+	return slices.Contains(u.uses, e) || u.field != "" && slices.Contains(u.uses, operandOf(ast.Unparen(e)))
+}
+
 // arithmetic gives the operator of an assignment such as +=.
 var arithmetic = map[token.Token]token.Token{
 	token.INC: token.ADD, token.DEC: token.SUB,

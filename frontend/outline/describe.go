@@ -1,0 +1,70 @@
+package outline
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/types"
+
+	"github.com/gokernel/gokernel/ir"
+)
+
+func (k *kernel) literalNames() literalNames {
+	suffix := fmt.Sprintf("%d_%s", k.index, symbol(qualified(k.decl, k.decl.Name.Name)))
+	return literalNames{"gokernelIterate" + suffix, "gokernelSeed" + suffix, "gokernelCombine" + suffix}
+}
+
+// describe is the loop in one instance of its function.
+func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
+	l := &Loop{
+		Name:     fmt.Sprintf("%s_loop%d", prefix, k.index+1),
+		Pos:      k.fset.Position(k.outermost().loop.Pos()),
+		Exact:    k.accumulators != nil && k.isExact(),
+		literals: k.literalNames(),
+
+		Reduce: k.Reduce, Unchecked: k.Unchecked, FastMath: k.FastMath,
+	}
+	for _, a := range k.axes {
+		l.Axes = append(l.Axes, k.describeAxis(a, typeArgs))
+	}
+	for _, a := range k.accumulators {
+		for _, u := range a.updates {
+			if u.speculatedFrom < u.speculatedTo {
+				l.Speculated = append(l.Speculated, ir.Span{From: k.fset.Position(u.speculatedFrom), To: k.fset.Position(u.speculatedTo)})
+			}
+		}
+	}
+	return l
+}
+
+// describeAxis gives what is known of a counter in one instance.
+func (f *function) describeAxis(a *axis, typeArgs []types.Type) ir.Axis {
+	known := func(e ast.Expr) *int64 {
+		if value := f.info.Types[e].Value; value != nil {
+			if n, exact := constant.Int64Val(constant.ToInt(value)); exact {
+				return &n
+			}
+		}
+		return nil
+	}
+	out := ir.Axis{Signed: !mayBe(f.substitute(a.typ, typeArgs), types.IsUnsigned), Step: new(int64(1))}
+	if a.span != nil {
+		out.Start = new(int64(0))
+		if a.array != nil {
+			out.Count = new(a.array.Len())
+		} else if n := known(a.operand); n != nil {
+			out.Count = new(max(*n, 0))
+		}
+		return out
+	}
+	if a.offset == nil {
+		out.Start = known(a.start)
+	}
+	if a.step != nil {
+		out.Step = known(a.step)
+	}
+	if out.Step != nil && a.down {
+		*out.Step = -*out.Step
+	}
+	return out
+}

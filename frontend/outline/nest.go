@@ -1,0 +1,79 @@
+package outline
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+)
+
+// collapse adds the inner loops that dims= asks for, as far as they form a box.
+// The others stay inside the iteration, which the author's promise allows too.
+func (k *kernel) collapse() {
+	body, box := k.body, true
+	for depth := 1; depth < k.Dims; depth++ {
+		loop, label, inner := nestedLoop(body)
+		if loop == nil {
+			k.refuse(k.outermost().loop.Pos(), "dims=%d needs that many directly nested loops, and this nest has %d; lower dims=", k.Dims, depth)
+			return
+		}
+		a, problem := k.newAxis(loop, label)
+		if box = box && len(body.List) == 1 && problem == nil && k.canJoin(a); box {
+			k.axes, k.body = append(k.axes, a), a.body
+		}
+		body = inner
+	}
+}
+
+// nestedLoop finds the loop among body's own statements that starts the deepest nest.
+func nestedLoop(body *ast.BlockStmt) (loop ast.Stmt, label *ast.LabeledStmt, inner *ast.BlockStmt) {
+	for _, s := range body.List {
+		labeled, _ := s.(*ast.LabeledStmt)
+		if labeled != nil {
+			s = labeled.Stmt
+		}
+		switch s := s.(type) {
+		case *ast.ForStmt:
+			loop, label, inner = s, labeled, s.Body
+		case *ast.RangeStmt:
+			loop, label, inner = s, labeled, s.Body
+		default:
+			continue
+		}
+		if deeper, _, _ := nestedLoop(inner); deeper != nil {
+			break
+		}
+	}
+	return loop, label, inner
+}
+
+// canJoin reports whether a runs the same iterations every time, each of which could be started by itself.
+func (k *kernel) canJoin(a *axis) bool {
+	if a.clauses != nil && (a.start == nil || len(a.init.(*ast.AssignStmt).Lhs) > 1) {
+		return false
+	}
+	if a.clauses != nil && a.offset != nil && k.isConstant(a.start) && !types.Identical(a.typ, types.Typ[types.Int]) {
+		return false // the sum of two constants may not wrap
+	}
+	if a.span != nil && !a.integer && (a.array != nil && k.runsCode(a.operand) || !k.isPredeclared("len", a.body.Lbrace)) {
+		return false
+	}
+	for _, e := range slices.Concat(a.initial(), a.repeated()) {
+		if !k.isInvariant(e) || k.isMentioned(a.counter, e) || k.storeThatChanges(e) != nil {
+			return false
+		}
+	}
+	if len(k.exits(a)) > 0 {
+		return false
+	}
+	// Every iteration of the nest loads the outer loop's element anew.
+	outer := k.innermost()
+	if outer.counter != nil && k.exposed[outer.counter] {
+		return false
+	}
+	if outer.span == nil || outer.value == nil {
+		return true
+	}
+	refers := is[*types.Slice](outer.value.Type()) || is[*types.Pointer](outer.value.Type())
+	elements := k.placeOf(outer.operand)
+	return k.isSteady(outer.value) && (refers || !slices.ContainsFunc(k.written, func(e ast.Expr) bool { return elements.contains(k.placeOf(e)) }))
+}
