@@ -51,14 +51,18 @@ func (fe *Frontend) Probe(u *load.Unit, funcs []*outline.Func) (*Probed, error) 
 	if err != nil {
 		return nil, fmt.Errorf("the outlined loops are not valid Go:\n%v", err)
 	}
+	library := map[string]*ssa.Package{}
+	for _, dir := range slices.Sorted(maps.Keys(u.Library)) {
+		library[dir] = fe.create(u.Library[dir])
+	}
 	// A Lowerer names things as it meets them. One for each unit keeps its output independent of the other units.
 	lowerer := lower.New(fe.program, lower.Config{
-		Math:     fe.create(u.Math),
+		Library:  library,
 		Source:   func(path string) (string, []byte) { return filepath.Base(path), u.Written(path) },
 		Standard: u.Standard,
 	})
 	p := &Probed{pkg: fe.create(probed), files: map[*ast.File]*ast.File{}, lowerer: lowerer}
-	p.library = lowerer.Library(fe.create(u.Launch))
+	p.library = lowerer.Library(library["launch"])
 	for i, f := range u.Files {
 		p.files[f] = probed.Files[i]
 	}

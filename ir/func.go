@@ -12,7 +12,10 @@ type Func struct {
 	Results []Type
 	Blocks  []*Block // the entry comes first, and has no predecessors
 
-	// The rest is set on kernels, which are what back ends print.
+	Dispatch *Dispatch // stands for the blocks, until the passes make them
+	Runtime  bool      // of package device/runtime, or made up by the compiler
+
+	// The rest is for back ends.
 	Lanes        int   // the most threads in a group
 	PrivateBytes int64 // the size of the Private space
 	GroupBytes   int64 // the size of the Group space
@@ -21,6 +24,20 @@ type Func struct {
 	NumValues int
 	NumBlocks int
 	consts    map[constKey]*Value
+}
+
+// A Dispatch passes all of a function's arguments on to another function,
+// which it chooses by the first: the number of a type or of a func.
+type Dispatch struct {
+	Cases   []Case
+	Default *Func
+}
+
+// A Case is one choice of a Dispatch.
+type Case struct {
+	Number   int64
+	Func     *Func
+	FromHost bool // only the host can supply this number, so a case that cannot run on a device is dropped, not refused
 }
 
 type constKey struct {
@@ -113,7 +130,7 @@ func (f *Func) Sweep() {
 // Clone is a deep copy of f under another name.
 func (f *Func) Clone(name string) *Func {
 	g := &Func{
-		Name: name, Results: slices.Clone(f.Results),
+		Name: name, Results: slices.Clone(f.Results), Dispatch: f.Dispatch, Runtime: f.Runtime,
 		Lanes: f.Lanes, PrivateBytes: f.PrivateBytes, GroupBytes: f.GroupBytes, FastMath: f.FastMath,
 	}
 	for _, p := range f.Params {

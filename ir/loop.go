@@ -28,8 +28,27 @@ type Loop struct {
 	Unchecked bool
 	FastMath  bool
 
-	// Library holds the functions of package device by their Go names.
+	Types []DynamicTypeInfo // numbered from 1
+	Funcs []FuncInfo        // likewise
+	Any   *Layout           // of the value that a plan.Value failure points to
+	Exit  *Layout           // of the record that a plan.Leave failure points to; nil if there is none
+
+	// Library holds the functions of package device/launch, and the exported
+	// ones of device/runtime that the passes call, by their Go names.
 	Library map[string]*Func
+}
+
+// A DynamicTypeInfo describes a type that an interface value may have.
+type DynamicTypeInfo struct {
+	Name   string // as marshal.Type spells it
+	Layout *Layout
+	Direct bool // the value is one pointer, and is itself the interface's second word
+}
+
+// A FuncInfo describes a function that a func value may be.
+type FuncInfo struct {
+	Symbol        string // as runtime.FuncForPC names it; "" for one with an environment
+	Package, Name string // how Go source can name it, if it can
 }
 
 // An Axis describes the counter of one loop in a nest.

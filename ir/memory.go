@@ -23,7 +23,9 @@ type Slot struct {
 type Ref struct {
 	Role  Role
 	Field string  // the struct field that the word is or is an array element of; "" if none or unknown
-	Elem  *Layout // what the pointer, slice or string points to; nil for Plain and Opaque
+	Elem  *Layout // what a pointer, slice, string or map points to
+	Type  string  // of an interface, func or map, as marshal.Type spells it
+	Wild  bool    // the loop converts unsafe pointers, so that types tell no words apart
 }
 
 // A Role is the part that a word plays in a Go value.
@@ -31,18 +33,22 @@ type Role uint8
 
 // The roles.
 const (
-	Plain      Role = iota // a number or a bool
-	Pointer                // *T
-	SliceData              // the first word of a slice
-	StringData             // the first word of a string
-	Length                 // of a slice or string
-	Capacity               // of a slice
-	Opaque                 // a word of an interface, map, channel, func or unsafe.Pointer
+	Plain        Role = iota // a number or a bool
+	Pointer                  // *T
+	SliceData                // the first word of a slice
+	StringData               // the first word of a string
+	Length                   // of a slice or string
+	Capacity                 // of a slice
+	Opaque                   // a channel or an unsafe.Pointer
+	DynamicType              // the first word of an interface: an I64, the number of one of the loop's Types, or 0
+	DynamicValue             // its second: the value if its type is Direct, else a pointer to a copy that never changes
+	FuncValue                // what MakeFunc makes
+	MapValue                 // a pointer to a Map of package device/runtime
 )
 
 // MayAlias reports whether r and other can describe the same word.
 func (r *Ref) MayAlias(other *Ref) bool {
-	return r.Role == other.Role && r.Elem == other.Elem &&
+	return r.Wild || other.Wild || r.Role == other.Role && r.Elem == other.Elem &&
 		(r.Field == other.Field || r.Field == "" || other.Field == "")
 }
 
@@ -53,20 +59,20 @@ type Var struct {
 	Layout *Layout
 
 	Package   string // the import path, for a PackageVar
-	Data      string // the bytes, for a Constant
+	Data      string // the bytes, for a Constant; a Go expression, for a Copied
 	Unaliased bool   // a Captured variable that no pointer can point into
 }
 
 // A VarKind says where a Var lives.
 type VarKind uint8
 
-// The kinds of Var. Addr takes the first three, Local the rest.
+// The kinds of Var. Local takes Automatic, and Addr the rest.
 const (
 	Captured   VarKind = iota // the annotated function's, declared outside the loop
 	PackageVar                // read afresh at each call
 	Constant                  // never written
 	Automatic                 // made by the kernel, one at each execution
-	Shared                    // one for a group of threads
+	Copied                    // the generated file's stand-in for a variable that the standard library hides
 )
 
 // A Source describes a launch parameter.
@@ -78,7 +84,7 @@ type Source struct {
 type Failure struct {
 	Kind    plan.Failure
 	Signed  bool   // whether the operand x is of a signed type
-	Message string // for plan.Explicit
+	Message string // for plan.Explicit and plan.Unfit
 }
 
 // A Reason completes "F cannot run on a device: ", and says what to do instead.

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // An Op is what a value computes or does.
 type Op uint8
 
@@ -78,7 +80,23 @@ const (
 	Store    // address, value; otherwise as Load
 	LoadVec  // 16 aligned global bytes, as a tuple of Int parts: 4 of I32 or 2 of I64
 	StoreVec // address, then the parts
-	AtomicMinU
+	Alloc    // that many fresh, uninitialised bytes of heap, aligned to 8; never nil
+	Distance // the first pointer minus the second, which says how they lie only if they are in one object
+
+	AtomicMinU // yields the old value, as the next five do
+	AtomicAdd  // from here on they are sequentially consistent, on Global memory; Aux is as for Load
+	AtomicAnd
+	AtomicOr
+	AtomicSwap
+	AtomicCAS // address, expected value, new value
+	AtomicLoad
+
+	MakeFunc // the func value with this number, which is not 0, and environment
+	FuncCode // its number; 0 for nil
+	FuncEnv  // its environment
+
+	Thread    // the address of the thread's state: a thread of package device/runtime
+	StackRoom // whether the stack has room for this function, and all that it calls short of recursion
 
 	LaneID     // the thread's number in its group, along axis Int
 	LaneCount  // the group's size along axis Int
@@ -87,6 +105,7 @@ const (
 	Barrier    // waits for the group, and orders its accesses to group memory
 
 	Call    // calls the *Func in Aux; a tuple of its results
+	Try     // calls the *Func in Aux, which has no results; a tuple of its plan.Status (0 if it returns), x and y
 	Check   // condition, x, y: panics with the *Failure in Aux unless the condition holds
 	Observe // keeps its operands alive until the loop's reads have been listed
 	Refuse  // Go that cannot run on a device, for the Reason in Aux; has any type
@@ -95,6 +114,7 @@ const (
 	Branch // to the first successor if true, else the second
 	Return
 	Panic // x, y: panics with the *Failure in Aux
+	Raise // status, x, y: goes on with a panic that a Try has caught
 
 	opCount
 )
@@ -133,6 +153,7 @@ const (
 	Variadic                       // the last operand class repeats, zero or more times
 	Terminator                     // ends a block
 	HasInt                         // Value.Int is part of it
+	Atomic                         // reads, and may write, the word at its first operand in one step
 )
 
 // OpInfo is one row of the table of operations.
@@ -154,6 +175,10 @@ func compare(name string, c Class, more Traits) OpInfo {
 }
 
 func convert(name string, to, from Class) OpInfo { return OpInfo{name, to, []Class{from}, Pure} }
+
+func atomic(name string, c Class, operands int) OpInfo {
+	return OpInfo{name, c, append([]Class{Pointers}, slices.Repeat([]Class{c}, operands)...), Effect | Atomic}
+}
 
 var opTable = [opCount]OpInfo{
 	Invalid: {"invalid", 0, nil, 0},
@@ -221,15 +246,31 @@ var opTable = [opCount]OpInfo{
 	FConvert: convert("fconvert", Floats, Floats),
 	Bitcast:  convert("bitcast", Words|Floats|Pointers, Words|Floats|Pointers),
 
-	Addr:       {"addr", Pointers, nil, Pure},
-	Local:      {"local", Pointers, nil, 0},
-	Input:      {"input", Scalars, nil, Pure},
-	Offset:     {"offset", Pointers, []Class{Pointers, Longs}, Pure},
-	Load:       {"load", Scalars, []Class{Pointers}, 0},
-	Store:      {"store", NoValue, []Class{Pointers, Scalars}, Effect},
-	LoadVec:    {"loadvec", Tuples, []Class{Pointers}, HasInt},
-	StoreVec:   {"storevec", NoValue, []Class{Pointers, Words}, Effect | Variadic},
-	AtomicMinU: {"atomicminu", Longs, []Class{Pointers, Longs}, Effect},
+	Addr:     {"addr", Pointers, nil, Pure},
+	Local:    {"local", Pointers, nil, 0},
+	Input:    {"input", Scalars, nil, Pure},
+	Offset:   {"offset", Pointers, []Class{Pointers, Longs}, Pure},
+	Load:     {"load", Scalars, []Class{Pointers}, 0},
+	Store:    {"store", NoValue, []Class{Pointers, Scalars}, Effect},
+	LoadVec:  {"loadvec", Tuples, []Class{Pointers}, HasInt},
+	StoreVec: {"storevec", NoValue, []Class{Pointers, Words}, Effect | Variadic},
+	Alloc:    {"alloc", Pointers, []Class{Longs}, 0},
+	Distance: {"distance", Longs, []Class{Pointers, Pointers}, Pure},
+
+	AtomicMinU: atomic("atomicminu", Longs, 1),
+	AtomicAdd:  atomic("atomicadd", Words, 1),
+	AtomicAnd:  atomic("atomicand", Words, 1),
+	AtomicOr:   atomic("atomicor", Words, 1),
+	AtomicSwap: atomic("atomicswap", Words|Pointers, 1),
+	AtomicCAS:  atomic("atomiccas", Words|Pointers, 2),
+	AtomicLoad: atomic("atomicload", Words|Pointers, 0),
+
+	MakeFunc: {"makefunc", Pointers, []Class{Longs, Pointers}, Pure},
+	FuncCode: convert("funccode", Longs, Pointers),
+	FuncEnv:  convert("funcenv", Pointers, Pointers),
+
+	Thread:    {"thread", Pointers, nil, Pure},
+	StackRoom: {"stackroom", Bools, nil, 0},
 
 	LaneID:     {"laneid", Lanes, nil, Pure | HasInt},
 	LaneCount:  {"lanecount", Lanes, nil, Pure | HasInt},
@@ -238,6 +279,7 @@ var opTable = [opCount]OpInfo{
 	Barrier:    {"barrier", NoValue, nil, Effect},
 
 	Call:    {"call", Tuples, []Class{Scalars}, Effect | Variadic},
+	Try:     {"try", Tuples, []Class{Scalars}, Effect | Variadic},
 	Check:   {"check", NoValue, []Class{Bools, Longs, Longs}, Effect},
 	Observe: {"observe", NoValue, []Class{Scalars}, Effect | Variadic},
 	Refuse:  {"refuse", Scalars | NoValue, nil, Effect},
@@ -246,6 +288,7 @@ var opTable = [opCount]OpInfo{
 	Branch: {"branch", NoValue, []Class{Bools}, Terminator | Effect},
 	Return: {"return", NoValue, []Class{Scalars}, Terminator | Effect | Variadic},
 	Panic:  {"panic", NoValue, []Class{Longs, Longs}, Terminator | Effect},
+	Raise:  {"raise", NoValue, []Class{Longs, Longs, Longs}, Terminator | Effect},
 }
 
 // Info is the table's row for op.

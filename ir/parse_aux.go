@@ -8,11 +8,11 @@ func (p *parser) aux(op Op) Aux {
 	switch op {
 	case Addr, Local:
 		return p.variable()
-	case Load, Store, LoadVec, StoreVec, AtomicMinU:
+	case Load, Store, LoadVec, StoreVec, AtomicMinU, AtomicAdd, AtomicAnd, AtomicOr, AtomicSwap, AtomicCAS, AtomicLoad:
 		return p.ref()
 	case Input:
 		return p.source()
-	case Call:
+	case Call, Try:
 		f := p.function(p.next())
 		p.callees = append(p.callees, reference{p.line, func() { p.require(p.declared[f], "%s is not declared", f.Name) }})
 		return f

@@ -13,15 +13,15 @@ import (
 
 var (
 	spaceWords   = enum[Space]{"global", "private", "group"}
-	varKindWords = enum[VarKind]{"captured", "package", "constant", "automatic", "shared"}
-	roleWords    = enum[Role]{"plain", "pointer", "slicedata", "stringdata", "length", "capacity", "opaque"}
+	varKindWords = enum[VarKind]{"captured", "package", "constant", "automatic", "copied"}
+	roleWords    = enum[Role]{"plain", "pointer", "slicedata", "stringdata", "length", "capacity", "opaque", "dynamictype", "dynamicvalue", "func", "map"}
 	paramWords   = enum[plan.ParamKind]{
 		"inputvalue", "regionaddr", "axisstart", "axisstep", "axiscount", "rangelo", "rangehi", "rangewalk",
-		"statusaddr", "frameaddr", "partialsin", "partialsout", "spilladdr",
+		"statusaddr", "frameaddr", "partialsin", "partialsout", "spilladdr", "heapaddr", "stackbytes",
 	}
 	failureWords = enum[plan.Failure]{
 		"explicit", "nilpointer", "divide", "overflow", "negativeshift", "index", "slicelength", "slicecapacity",
-		"sliceorder", "slice3length", "slice3capacity", "slice3high", "slice3low", "slicetoarray",
+		"sliceorder", "slice3length", "slice3capacity", "slice3high", "slice3low", "slicetoarray", "value", "leave", "outofheap", "outofstack", "unfit",
 	}
 )
 

@@ -75,7 +75,7 @@ func (v *Value) Ref() *Ref {
 // Var is the variable of an Addr or Local.
 func (v *Value) Var() *Var { return v.Aux.(*Var) }
 
-// Callee is the function that a Call calls.
+// Callee is the function that a Call or Try calls.
 func (v *Value) Callee() *Func { return v.Aux.(*Func) }
 
 // Source is where the value of an Input comes from.

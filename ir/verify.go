@@ -156,13 +156,13 @@ func hasRightAux(v *Value) bool {
 	switch v.Op {
 	case Addr, Local:
 		variable, _ := v.Aux.(*Var)
-		ok = variable != nil && (variable.Kind >= Automatic) == (v.Op == Local)
-	case Load, Store, LoadVec, StoreVec, AtomicMinU:
+		ok = variable != nil && (variable.Kind == Automatic) == (v.Op == Local)
+	case Load, Store, LoadVec, StoreVec, AtomicMinU, AtomicAdd, AtomicAnd, AtomicOr, AtomicSwap, AtomicCAS, AtomicLoad:
 		_, ok = v.Aux.(*Ref)
 		ok = ok || v.Aux == nil
 	case Input:
 		_, ok = v.Aux.(*Source)
-	case Call:
+	case Call, Try:
 		_, ok = v.Aux.(*Func)
 	case Check, Panic:
 		_, ok = v.Aux.(*Failure)
@@ -192,7 +192,7 @@ func typesAgree(v *Value) bool {
 		return vectorTypes(v.Int) != nil
 	case StoreVec:
 		return len(v.Args) > 1 && slices.Equal(typesOf(v.Args[1:]), vectorTypes(int64(len(v.Args)-1)))
-	case Call:
+	case Call, Try:
 		return slices.Equal(typesOf(v.Args), typesOf(v.Callee().Params))
 	case Return:
 		return slices.Equal(typesOf(v.Args), v.Block.Func.Results)
@@ -201,6 +201,9 @@ func typesAgree(v *Value) bool {
 }
 
 func tupleTypes(tuple *Value) []Type {
+	if tuple.Op == Try {
+		return []Type{I64, I64, I64}
+	}
 	if callee, ok := tuple.Aux.(*Func); ok {
 		return callee.Results
 	}

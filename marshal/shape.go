@@ -14,7 +14,26 @@ type Slot struct {
 	Shape  int   // of what is pointed to, or of an Array's elements
 	Count  int64 // an Array's length
 	Use    Use
+	Type   string // the Name of an Interface's, FuncValue's or Map's own type
 }
+
+// A Type is a dynamic type of interface values. In the other address space the
+// first word of an interface is its index in the table plus 1, or 0 for nil.
+type Type struct {
+	Name   string // with full import paths, so that the real type can be found
+	Shape  int    // of a value
+	Direct bool   // the value is one pointer, and is itself the interface's second word
+}
+
+// A Func is code that func values may have. In the other address space such a
+// value is its index in the table plus 1, shifted by FuncShift, plus the address of its environment.
+type Func struct {
+	Symbol string // as runtime.FuncForPC names it; "" for one with an environment, which cannot cross
+	Value  any    // the func itself, if generated code can name it
+}
+
+// FuncShift is above every address.
+const FuncShift = 50
 
 // A Kind is the kind of a Slot.
 type Kind uint8
@@ -24,8 +43,11 @@ const (
 	Pointer Kind = iota
 	Slice
 	String
-	Opaque // one word of an interface, map, channel, func or unsafe.Pointer; never followed
-	Array  // elements that lie in place and hold pointers
+	Opaque    // a channel or an unsafe.Pointer; never followed
+	Array     // elements that lie in place and hold pointers
+	Interface // two words; its Use is that of what the second points to
+	FuncValue
+	Map // Shape is that of the table which stands for it
 )
 
 // A Use says what a kernel may do with the memory that a Slot points to.

@@ -49,8 +49,6 @@ func (u *unit) site(v *ir.Value) *ir.Value {
 	inSpan := slices.ContainsFunc(u.loop.Speculated, func(s ir.Span) bool { return s.Contains(pos.Outermost().Position) })
 	u.fails[f] = failures{any: true, speculated: u.fails[f].speculated || inSpan}
 	pos = pos.Visible()
-	index := intern(&u.Plan.Sites, plan.Site{
-		Kind: failure.Kind, Signed: failure.Signed, Message: failure.Message, File: pos.File, Line: pos.Line,
-	})
-	return f.Const(ir.I64, int64(index)+1)
+	index := intern(&u.Plan.Sites, plan.Site{Message: failure.Message, File: pos.File, Line: pos.Line})
+	return f.Const(ir.I64, int64(plan.NewStatus(index+1, failure.Kind, failure.Signed)))
 }

@@ -20,15 +20,15 @@ func decodeStatus(status []byte, sites []plan.Site) (*failure, error) {
 		return nil, nil
 	}
 	// Each word has the iteration above 16 bits of its own.
-	operand := func(word int) (x uint64) {
-		for k := range 4 {
+	parts := func(word, count int) (x uint64) {
+		for k := range count {
 			x |= uint64(binary.LittleEndian.Uint16(status[8*(word+k):])) << (16 * k)
 		}
 		return x
 	}
-	if index := int(uint16(first)); index < len(sites) {
-		site := &sites[index]
-		if value := panicValue(site, operand(1), operand(5)); value != nil {
+	if s := plan.Status(parts(0, 2)); 0 < s.Site() && s.Site() <= len(sites) {
+		site := &sites[s.Site()-1]
+		if value := panicValue(s, site.Message, parts(2, 4), parts(6, 4)); value != nil {
 			return &failure{iteration: int(first >> 16), value: value, file: site.File, line: site.Line}, nil
 		}
 	}
@@ -36,23 +36,23 @@ func decodeStatus(status []byte, sites []plan.Site) (*failure, error) {
 }
 
 // panicValue is what Go panics with at a site, or nil if these operands do not fail there.
-func panicValue(site *plan.Site, x, y uint64) any {
-	switch site.Kind {
+func panicValue(s plan.Status, message string, x, y uint64) any {
+	switch s.Kind() {
 	case plan.Explicit:
-		return site.Message
+		return message
 	case plan.SliceToArray:
 		return arrayError(fmt.Sprintf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", y, x))
 	case plan.Slice3Length:
-		err, ok := panicValue(&plan.Site{Kind: plan.Slice3Capacity, Signed: site.Signed}, x, y).(error)
+		err, ok := panicValue(plan.NewStatus(0, plan.Slice3Capacity, s.Signed()), "", x, y).(error)
 		if !ok {
 			return nil
 		}
 		return arrayError(strings.Replace(err.Error(), "capacity", "length", 1))
 	}
-	if site.Signed {
-		return provoke(site.Kind, int64(x), int(y))
+	if s.Signed() {
+		return provoke(s.Kind(), int64(x), int(y))
 	}
-	return provoke(site.Kind, x, int(y))
+	return provoke(s.Kind(), x, int(y))
 }
 
 // provoke does a failing operation, so that the value is Go's own in type and text.

@@ -24,6 +24,9 @@ var constantNames = map[any]string{
 	plan.AtLeast: "AtLeast", plan.Below: "Below", plan.Except: "Except",
 	plan.AsSigned: "AsSigned", plan.AsUnsigned: "AsUnsigned", plan.Stepping: "Stepping",
 
+	plan.HeapAddr: "HeapAddr", plan.StackBytes: "StackBytes",
+	marshal.Interface: "Interface", marshal.FuncValue: "FuncValue", marshal.Map: "Map",
+
 	plan.InputValue: "InputValue", plan.RegionAddr: "RegionAddr", plan.AxisStart: "AxisStart",
 	plan.AxisStep: "AxisStep", plan.AxisCount: "AxisCount", plan.RangeLo: "RangeLo",
 	plan.RangeHi: "RangeHi", plan.RangeWalk: "RangeWalk", plan.StatusAddr: "StatusAddr",

@@ -14,8 +14,8 @@ type partial struct{}
 // A stage holds the elements that a run of iterations loads and stores as vectors.
 type stage struct{}
 
-// A failure is a panic. Site counts from 1, and is 0 if there was none.
-type failure struct{ site, x, y uint64 }
+// A failure is a panic. Its status is a plan.Status, or 0 if there was none.
+type failure struct{ status, x, y uint64 }
 
 // The thread's place in the launch, along axis 0, 1 or 2.
 

@@ -25,7 +25,7 @@ func takeRun(first int, p *partial) (stopped bool) {
 
 // Double takes two halves. It is one node of the balanced tree that fixes the grouping of the terms.
 func Double(r run, at int, p *partial) outcome {
-	if o := takeHalf(r, at, p); o.site != 0 {
+	if o := takeHalf(r, at, p); o.status != 0 {
 		return o
 	}
 	at += halfLength()

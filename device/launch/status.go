@@ -2,13 +2,14 @@ package launch
 
 // failed reports f to the host, in the form that plan.StatusWords describes, if it is a failure.
 func failed(iteration int, f failure) bool {
-	if f.site == 0 {
+	if f.status == 0 {
 		return false
 	}
 	rank := uint64(iteration) << 16
-	offerStatus(0, rank|(f.site-1))
-	offerOperand(1, rank, f.x)
-	offerOperand(5, rank, f.y)
+	offerStatus(0, rank|f.status&0xffff)
+	offerStatus(1, rank|f.status>>16)
+	offerOperand(2, rank, f.x)
+	offerOperand(6, rank, f.y)
 	return true
 }
 

@@ -3,6 +3,7 @@ package load
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -17,15 +18,18 @@ const libraryRoot = module + "/device"
 type library map[string]*Package
 
 func parseLibrary(sources *Sources) (library, error) {
-	names, err := fs.Glob(device.Source, "*/*.go")
+	var names []string
+	err := fs.WalkDir(device.Source, ".", func(name string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+			names = append(names, name)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
 	l := library{}
 	for _, name := range names {
-		if strings.HasSuffix(name, "_test.go") {
-			continue
-		}
 		src, err := fs.ReadFile(device.Source, name)
 		if err != nil {
 			return nil, err
@@ -53,13 +57,17 @@ func (l library) imports() []string {
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return l[path] != nil })
 }
 
-// check type-checks the library against the standard packages of g.
-func (l library) check(g *graph) (launch, math *Package, err error) {
-	if launch, err = l.resolve(g, libraryRoot+"/launch"); err != nil {
-		return nil, nil, err
+// check type-checks the library against the standard packages of g, and returns its packages by directory.
+func (l library) check(g *graph) (map[string]*Package, error) {
+	packages := map[string]*Package{}
+	for _, path := range slices.Sorted(maps.Keys(l)) {
+		p, err := l.resolve(g, path)
+		if err != nil {
+			return nil, err
+		}
+		packages[strings.TrimPrefix(path, libraryRoot+"/")] = p
 	}
-	math, err = l.resolve(g, libraryRoot+"/math")
-	return launch, math, err
+	return packages, nil
 }
 
 func (l library) resolve(g *graph, path string) (*Package, error) {

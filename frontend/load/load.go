@@ -39,7 +39,7 @@ type Unit struct {
 	*Package
 	Own []*ast.File // its annotated files; each of a directory's is in just one Unit's list
 
-	Launch, Math *Package // the device library, checked against the same standard library
+	Library map[string]*Package // the packages of device.Source by directory, checked against the same standard library
 
 	standard map[string]bool
 }
@@ -81,7 +81,7 @@ func (p *Program) loadFor(workDir string, requests []request) error {
 	if err != nil {
 		return err
 	}
-	launch, math, err := library.check(g)
+	checked, err := library.check(g)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (p *Program) loadFor(workDir string, requests []request) error {
 		if p.Problems = append(p.Problems, problems...); pkg == nil {
 			continue
 		}
-		unit := &Unit{Package: pkg, Launch: launch, Math: math, standard: g.standard}
+		unit := &Unit{Package: pkg, Library: checked, standard: g.standard}
 		for _, f := range pkg.Files {
 			if slices.ContainsFunc(files, func(r request) bool { return r.path == p.Path(f) }) {
 				unit.Own = append(unit.Own, f)

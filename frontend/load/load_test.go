@@ -107,7 +107,7 @@ const System = "twice"
 	if units[0].Imports["fmt"].Info != nil {
 		t.Error("the bodies of package fmt were checked")
 	}
-	if units[0].Launch.Info == nil || units[0].Math.Info == nil {
+	if units[0].Library["launch"].Info == nil || units[0].Library["std/math"].Info == nil {
 		t.Error("the device library has no bodies")
 	}
 }

@@ -13,10 +13,6 @@ import (
 var refusedBuiltins = map[string]ir.Reason{
 	"append":     appends,
 	"close":      usesChannel,
-	"delete":     usesMap,
-	"print":      prints,
-	"println":    prints,
-	"recover":    defers,
 	"Add":        usesUnsafe,
 	"Slice":      usesUnsafe,
 	"SliceData":  usesUnsafe,
@@ -28,14 +24,19 @@ func (f *function) builtin(v *ssa.Call, name string) value {
 	if why, refused := refusedBuiltins[name]; refused {
 		return f.refuseValue(v, why)
 	}
-	if name == "ssa:deferstack" {
-		return nil
+	switch name {
+	case "ssa:deferstack":
+		return f.deferStack()
+	case "recover":
+		return f.recover(v)
+	case "print", "println":
+		return f.print(v, name == "println")
 	}
 	args := v.Call.Args
 	t := args[0].Type()
 	switch t.Underlying().(type) {
 	case *types.Map:
-		return f.refuseValue(v, usesMap)
+		return f.mapBuiltin(v, name)
 	case *types.Chan:
 		return f.refuseValue(v, usesChannel)
 	}

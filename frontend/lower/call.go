@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -27,6 +25,9 @@ func (f *function) call(v *ssa.Call) value {
 			f.observe(unboxed(arg))
 		}
 		return nil
+	}
+	if expand := hookFor(callee); expand != nil {
+		return expand(f, v)
 	}
 	if expand := intrinsicFor(callee); expand != nil {
 		return f.deliver(v, expand(f, f.operands(v.Call.Args)), nil)
@@ -69,27 +70,6 @@ func (f *function) deliver(v *ssa.Call, leaves, places value) value {
 	}
 	f.tuples[v] = results
 	return nil
-}
-
-// substitute is the function that devices run for fn.
-func (f *function) substitute(fn *ssa.Function) *ssa.Function {
-	if packagePath(fn) != "math" || fn.Parent() != nil {
-		return fn
-	}
-	name := fn.Name()
-	if name == "Pow" && f.source.String() == "math.pow" {
-		return f.cfg.Math.Func("PowOfMinusZero") // its one recursive call, for which no kernel should need a stack
-	}
-	if own := f.cfg.Math.Func(name); own != nil && token.IsExported(name) && types.Identical(own.Signature, fn.Signature) {
-		return own
-	}
-	// Beside each archExp in assembly, package math has an exp in Go.
-	if rest, ok := strings.CutPrefix(name, "arch"); ok {
-		if portable := fn.Pkg.Func(strings.ToLower(rest)); portable != nil {
-			return portable
-		}
-	}
-	return fn
 }
 
 // isObserver reports whether fn is one of those by which a probe says that it reads a value.

@@ -21,7 +21,13 @@ func (f *function) instruction(instr ssa.Instruction) {
 		if !isOmitted(instr.Addr) {
 			f.assign(f.dereference(instr.Addr), instr.Val)
 		}
-	case *ssa.DebugRef, *ssa.RunDefers: // nothing is ever deferred
+	case *ssa.MapUpdate:
+		f.updateMap(instr)
+	case *ssa.Defer:
+		f.deferCall(instr)
+	case *ssa.RunDefers:
+		f.runDefers()
+	case *ssa.DebugRef:
 	case ssa.Value:
 		f.define(instr, f.compute(instr))
 	default:
@@ -52,6 +58,12 @@ func (f *function) compute(v ssa.Value) value {
 		return f.index(v)
 	case *ssa.IndexAddr:
 		return value{f.indexAddr(v)}
+	case *ssa.Lookup:
+		return f.lookup(v)
+	case *ssa.MakeMap:
+		return f.makeMap(v)
+	case *ssa.MakeSlice:
+		return f.makeSlice(v)
 	case *ssa.MakeClosure:
 		return nil // refused where it is used, unless that is a call
 	case *ssa.MakeInterface, *ssa.ChangeInterface:

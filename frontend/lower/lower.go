@@ -28,8 +28,8 @@ const Mode = ssa.NaiveForm | ssa.InstantiateGenerics
 
 // Config is what a Lowerer needs beside the program.
 type Config struct {
-	// Math is package device/math. Its exported functions replace those of package math with the same names.
-	Math *ssa.Package
+	// Library has the packages of device.Source, by directory.
+	Library map[string]*ssa.Package
 
 	// Source gives, for the path of a file as the program's FileSet has it,
 	// the name that generated code calls it by, and its text.
@@ -51,6 +51,10 @@ type Lowerer struct {
 	captured  map[capturedKey]*ir.Var
 	globals   map[*ssa.Global]*ir.Var // nil for one that a device cannot read
 	constants map[string]*ir.Var
+
+	data   dataState
+	panics panicState
+	format formatState
 }
 
 // A funcKey names a translation. A function literal has two: its free variables
@@ -106,7 +110,7 @@ func (l *Lowerer) translate(key funcKey) *ir.Func {
 	f := l.declare(key)
 	l.funcs[key] = f.out // before the body, which may call it
 	if len(key.source.Blocks) > 0 {
-		f.body()
+		f.bodyWithDefers()
 	}
 	return f.out
 }

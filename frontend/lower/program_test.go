@@ -21,7 +21,7 @@ const module = "github.com/gokernel/gokernel/"
 
 var loadProgram = sync.OnceValues(func() (*ssa.Program, error) {
 	cfg := &packages.Config{Mode: packages.LoadAllSyntax, Env: append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0")}
-	loaded, err := packages.Load(cfg, "./testdata/sample", "./testdata/refused", "./testdata/shapes", module+"device/math")
+	loaded, err := packages.Load(cfg, "./testdata/sample", "./testdata/refused", "./testdata/shapes", module+"device/std/math")
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func open(t *testing.T, name string) (*lower.Lowerer, *ssa.Package) {
 		t.Fatal(err)
 	}
 	return lower.New(prog, lower.Config{
-		Math:     prog.ImportedPackage(module + "device/math"),
+		Library:  map[string]*ssa.Package{"std/math": prog.ImportedPackage(module + "device/std/math")},
 		Standard: func(path string) bool { return !strings.HasPrefix(path, module) },
 		Source: func(path string) (string, []byte) {
 			text, err := os.ReadFile(path)

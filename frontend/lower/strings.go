@@ -42,7 +42,7 @@ func (f *function) equalStrings(x, y value) *ir.Value {
 // startRange makes the iterator of a range over a string: a pointer to its position.
 func (f *function) startRange(v *ssa.Range) value {
 	if !is(v.X.Type(), types.IsString) {
-		return nil // a map, which next refuses
+		return f.startMapRange(v)
 	}
 	return value{f.newCell("position", f.Long(0)).at.ptr}
 }
@@ -51,7 +51,7 @@ func (f *function) startRange(v *ssa.Range) value {
 func (f *function) next(v *ssa.Next) value {
 	if !v.IsString {
 		f.moveTo(v.Iter.Pos())
-		return f.refuseValue(v, usesMap)
+		return f.nextInMap(v)
 	}
 	s := f.value(v.Iter.(*ssa.Range).X)
 	position, r := cell{f, intType, address{ptr: f.scalar(v.Iter)}}, f.newCell("rune", f.Long(0))

@@ -114,9 +114,6 @@ func (m *Machine) local(v *ir.Var) int64 {
 	if !ok {
 		addr = m.Alloc(v.Layout.Size)
 		poison(m.Bytes(addr, v.Layout.Size))
-		if v.Kind == ir.Shared {
-			m.Bind(v, addr)
-		}
 	}
 	return addr
 }

@@ -37,7 +37,15 @@ type Loop struct {
 	Bounds    []Bound
 	Regions   []Region
 	Shapes    []marshal.Shape
+	Types     []marshal.Type // that interface values may have
+	Funcs     []marshal.Func // that func values may be
 	Sites     []Site
+
+	Heap      bool // its kernels allocate, and take a HeapAddr
+	Recursive bool // they take StackBytes
+	Prints    bool
+	Panic     int // the Shape of the any behind a failure of kind Value
+	Exit      int // the Shape of the record behind a failure of kind Leave
 
 	General Kernel  // runs any iterations, with every check
 	Fast    Kernel  // may be used if all Guards hold; has no Name if there is none
@@ -84,10 +92,12 @@ const (
 	RangeHi                      // the iteration after its last
 	RangeWalk                    // consecutive iterations of a nest's outermost axis that each thread takes
 	StatusAddr                   // StatusWords words, all ones until an iteration fails
-	FrameAddr                    // Kernel.Frame bytes for each thread
+	FrameAddr                    // Kernel.Frame bytes, and StackBytes more, for each thread
 	PartialsIn                   // the partial results that Fold combines
 	PartialsOut                  // a partial result for each tile of Lanes × Run iterations
 	SpillAddr                    // Kernel.Spilled
+	HeapAddr                     // a HeapHeader, and the heap after it
+	StackBytes                   // a multiple of 16, for each thread's recursive calls
 )
 
 // An Input is a value that is the same for all iterations, and that the host reads for them.
