@@ -1,0 +1,66 @@
+package tests
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/gokernel/gokernel/generate"
+	"github.com/gokernel/gokernel/internal/randomgo"
+	"github.com/gokernel/gokernel/internal/testenv"
+)
+
+var (
+	seed      = flag.Uint64("seed", 1, "the seed of the first random function; the others follow it")
+	functions = flag.Uint64("functions", 0, "how many random functions to try (default 6, or 2 under -short)")
+)
+
+// TestRandom compares random functions with their stubs. One that fails as sN comes back with -seed=N -functions=1.
+func TestRandom(t *testing.T) {
+	count := *functions
+	switch {
+	case count > 0:
+	case testing.Short():
+		count = 2
+	default:
+		count = 6
+	}
+	var list []program
+	for n := range count {
+		name := fmt.Sprint("s", *seed+n)
+		source, err := randomgo.Program(name, "programs/trial", *seed+n)
+		check(t, err)
+		list = append(list, program{"random/" + name, source})
+	}
+	m := newModule(t, list)
+	trial, err := os.ReadFile("../internal/randomgo/trial/trial.go")
+	check(t, err)
+	m.write(t, "trial/trial.go", string(trial))
+	output, err := generate.Run(string(m), "./...")
+	check(t, err)
+	check(t, output.Write())
+	m.write(t, "all_test.go", suite(list))
+	m.run(t, nil, "go", "test", "-c", "-vet=off", "-trimpath", "-o", "all.test")
+
+	devices := testenv.Devices(t)
+	for _, p := range list {
+		name := filepath.Base(p.name)
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			t.Cleanup(func() {
+				if t.Failed() {
+					t.Log(p.source)
+				}
+			})
+			t.Run("ptxas", func(t *testing.T) { assemble(t, m, p) })
+			for _, device := range devices {
+				t.Run(device, func(t *testing.T) {
+					m.run(t, []string{"GOKERNEL_DEVICE=" + device}, m.path("all.test"),
+						"-test.timeout=5m", fmt.Sprint("-test.short=", testing.Short()), "-test.run=^Test$/^random$/^"+name+"$")
+				})
+			}
+		})
+	}
+}
