@@ -118,7 +118,7 @@ var gokernelPlan_Render = gkplan.Func{
 		Shapes: []gkmarshal.Shape{
 			0: {Size: 4},
 		},
-		Sites: []gkplan.Site{{Kind: gkplan.Index, Signed: true, File: "main.go", Line: 36}},
+		Sites: []gkplan.Site{{File: "main.go", Line: 36}},
 		General: gkplan.Kernel{
 			Name: "Render_loop1",
 			Params: []gkplan.Param{

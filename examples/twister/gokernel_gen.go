@@ -151,8 +151,8 @@ var gokernelPlan_Twister_Fill = gkplan.Func{
 			0: {Size: 4},
 		},
 		Sites: []gkplan.Site{
-			{Kind: gkplan.Index, Signed: true, File: "main.go", Line: 45},
-			{Kind: gkplan.NilPointer, File: "main.go", Line: 54},
+			{File: "main.go", Line: 45},
+			{File: "main.go", Line: 54},
 		},
 		General: gkplan.Kernel{
 			Name: "Twister_Fill_loop1",

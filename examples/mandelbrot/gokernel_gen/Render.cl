@@ -84,23 +84,25 @@ kernel void Render_loop1(global uchar *memory, ulong status_, ulong walk_, ulong
 				// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
 				if (f_x_ >= steps_len_) {
 					ulong rank_ = iteration_ << 16uL;
-					ulong t8 = atom_min(&GLOBAL(ulong, status_), rank_);
-					ulong value_ = rank_ | (f_x_ & 65535uL);
-					ulong t9 = atom_min(&GLOBAL(ulong, status_ + 8uL), value_);
-					ulong value_2_ = rank_ | ((f_x_ >> 16uL) & 65535uL);
+					ulong value_ = rank_ | 453uL;
+					ulong t8 = atom_min(&GLOBAL(ulong, status_), value_);
+					ulong t9 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+					ulong value_2_ = rank_ | (f_x_ & 65535uL);
 					ulong t10 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
-					ulong value_3_ = rank_ | ((f_x_ >> 32uL) & 65535uL);
+					ulong value_3_ = rank_ | ((f_x_ >> 16uL) & 65535uL);
 					ulong t11 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
-					ulong value_4_ = rank_ | (f_x_ >> 48uL);
+					ulong value_4_ = rank_ | ((f_x_ >> 32uL) & 65535uL);
 					ulong t12 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
-					ulong value_5_ = rank_ | (steps_len_ & 65535uL);
+					ulong value_5_ = rank_ | (f_x_ >> 48uL);
 					ulong t13 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
-					ulong value_6_ = rank_ | ((steps_len_ >> 16uL) & 65535uL);
+					ulong value_6_ = rank_ | (steps_len_ & 65535uL);
 					ulong t14 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
-					ulong value_7_ = rank_ | ((steps_len_ >> 32uL) & 65535uL);
+					ulong value_7_ = rank_ | ((steps_len_ >> 16uL) & 65535uL);
 					ulong t15 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
-					ulong value_8_ = rank_ | (steps_len_ >> 48uL);
+					ulong value_8_ = rank_ | ((steps_len_ >> 32uL) & 65535uL);
 					ulong t16 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+					ulong value_9_ = rank_ | (steps_len_ >> 48uL);
+					ulong t17 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 					return;
 				}
 				GLOBAL(uint, steps_ + f_x_ * 4uL) = n_;

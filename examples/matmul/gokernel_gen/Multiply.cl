@@ -37,7 +37,7 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
 	ulong iteration_;
 	ulong f_x_;
-	ulong f_site_;
+	ulong f_status_;
 	ulong f_y_;
 	while ((long)first_ < (long)hi_) {
 		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
@@ -58,14 +58,14 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 						// sum += T(a[i*n+k] * b[k*n+j])
 						f_x_ = t7 + k_;
 						if (f_x_ >= a_len_) {
-							f_site_ = 1uL;
+							f_status_ = 453uL;
 							f_y_ = a_len_;
 							goto label1;
 						}
 						float t8 = GLOBAL(float, a_ + f_x_ * 4uL);
 						f_x_ = k_ * n_ + j_2_;
 						if (f_x_ >= b_len_) {
-							f_site_ = 1uL;
+							f_status_ = 453uL;
 							f_y_ = b_len_;
 							goto label1;
 						}
@@ -82,7 +82,7 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 				// c[i*n+j] = sum
 				f_x_ = t7 + j_2_;
 				if (f_x_ >= c_len_) {
-					f_site_ = 2uL;
+					f_status_ = 709uL;
 					f_y_ = c_len_;
 					goto label1;
 				}
@@ -96,24 +96,25 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 	return;
 label1:;
 	ulong rank_ = iteration_ << 16uL;
-	ulong value_ = rank_ | (f_site_ + -1uL);
+	ulong value_ = rank_ | f_status_;
 	ulong t9 = atom_min(&GLOBAL(ulong, status_), value_);
+	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 	ulong value_2_ = rank_ | (f_x_ & 65535uL);
-	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 8uL), value_2_);
+	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 	ulong value_3_ = rank_ | ((f_x_ >> 16uL) & 65535uL);
-	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_3_);
+	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 	ulong value_4_ = rank_ | ((f_x_ >> 32uL) & 65535uL);
-	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_4_);
+	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 	ulong value_5_ = rank_ | (f_x_ >> 48uL);
-	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_5_);
+	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 	ulong value_6_ = rank_ | (f_y_ & 65535uL);
-	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_6_);
+	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 	ulong value_7_ = rank_ | ((f_y_ >> 16uL) & 65535uL);
-	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_7_);
+	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 	ulong value_8_ = rank_ | ((f_y_ >> 32uL) & 65535uL);
-	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_8_);
+	ulong t17 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 	ulong value_9_ = rank_ | (f_y_ >> 48uL);
-	ulong t17 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_9_);
+	ulong t18 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 }
 
 kernel void Multiply_types1_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulong lo_,
@@ -177,7 +178,7 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
 	ulong iteration_;
 	ulong f_x_;
-	ulong f_site_;
+	ulong f_status_;
 	ulong f_y_;
 	while ((long)first_ < (long)hi_) {
 		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
@@ -198,14 +199,14 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 						// sum += T(a[i*n+k] * b[k*n+j])
 						f_x_ = t7 + k_;
 						if (f_x_ >= a_len_) {
-							f_site_ = 1uL;
+							f_status_ = 453uL;
 							f_y_ = a_len_;
 							goto label1;
 						}
 						double t8 = GLOBAL(double, a_ + f_x_ * 8uL);
 						f_x_ = k_ * n_ + j_2_;
 						if (f_x_ >= b_len_) {
-							f_site_ = 1uL;
+							f_status_ = 453uL;
 							f_y_ = b_len_;
 							goto label1;
 						}
@@ -222,7 +223,7 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 				// c[i*n+j] = sum
 				f_x_ = t7 + j_2_;
 				if (f_x_ >= c_len_) {
-					f_site_ = 2uL;
+					f_status_ = 709uL;
 					f_y_ = c_len_;
 					goto label1;
 				}
@@ -236,24 +237,25 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 	return;
 label1:;
 	ulong rank_ = iteration_ << 16uL;
-	ulong value_ = rank_ | (f_site_ + -1uL);
+	ulong value_ = rank_ | f_status_;
 	ulong t9 = atom_min(&GLOBAL(ulong, status_), value_);
+	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 	ulong value_2_ = rank_ | (f_x_ & 65535uL);
-	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 8uL), value_2_);
+	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 	ulong value_3_ = rank_ | ((f_x_ >> 16uL) & 65535uL);
-	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_3_);
+	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 	ulong value_4_ = rank_ | ((f_x_ >> 32uL) & 65535uL);
-	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_4_);
+	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 	ulong value_5_ = rank_ | (f_x_ >> 48uL);
-	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_5_);
+	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 	ulong value_6_ = rank_ | (f_y_ & 65535uL);
-	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_6_);
+	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 	ulong value_7_ = rank_ | ((f_y_ >> 16uL) & 65535uL);
-	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_7_);
+	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 	ulong value_8_ = rank_ | ((f_y_ >> 32uL) & 65535uL);
-	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_8_);
+	ulong t17 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 	ulong value_9_ = rank_ | (f_y_ >> 48uL);
-	ulong t17 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_9_);
+	ulong t18 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 }
 
 kernel void Multiply_types2_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulong lo_,

@@ -41,7 +41,7 @@ kernel void Twister_Fill_loop1(global uchar *memory, ulong status_, ulong hi_, u
 	while ((long)first_ < (long)hi_) {
 		// for s, seed := range t.Seeds {
 		if (first_ >= ranged_len_) {
-			o_ = 1uL;
+			o_ = 453uL;
 			o_2_ = first_;
 			o_3_ = ranged_len_;
 			goto label1;
@@ -95,7 +95,7 @@ kernel void Twister_Fill_loop1(global uchar *memory, ulong status_, ulong hi_, u
 			uint t5 = PRIVATE(uint, 16uL + (ulong)((k_ + 9u) % 19u) * 4uL) ^ (y_ >> 1u);
 			uint t6 = y_ & 1u;
 			if (!t_nonnil_2_) {
-				o_ = 2uL;
+				o_ = 641uL;
 				o_2_ = 0uL;
 				o_3_ = 0uL;
 				goto label1;
@@ -121,24 +121,25 @@ kernel void Twister_Fill_loop1(global uchar *memory, ulong status_, ulong hi_, u
 	return;
 label1:;
 	ulong rank_ = first_ << 16uL;
-	ulong value_ = rank_ | (o_ + -1uL);
+	ulong value_ = rank_ | o_;
 	ulong t8 = atom_min(&GLOBAL(ulong, status_), value_);
+	ulong t9 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 	ulong value_2_ = rank_ | (o_2_ & 65535uL);
-	ulong t9 = atom_min(&GLOBAL(ulong, status_ + 8uL), value_2_);
+	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 	ulong value_3_ = rank_ | ((o_2_ >> 16uL) & 65535uL);
-	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_3_);
+	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 	ulong value_4_ = rank_ | ((o_2_ >> 32uL) & 65535uL);
-	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_4_);
+	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 	ulong value_5_ = rank_ | (o_2_ >> 48uL);
-	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_5_);
+	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 	ulong value_6_ = rank_ | (o_3_ & 65535uL);
-	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_6_);
+	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 	ulong value_7_ = rank_ | ((o_3_ >> 16uL) & 65535uL);
-	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_7_);
+	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 	ulong value_8_ = rank_ | ((o_3_ >> 32uL) & 65535uL);
-	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_8_);
+	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 	ulong value_9_ = rank_ | (o_3_ >> 48uL);
-	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_9_);
+	ulong t17 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 }
 
 kernel void Twister_Fill_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong ranged_,
