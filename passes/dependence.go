@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
@@ -26,6 +27,8 @@ func refuseDependences(u *unit) {
 		})
 		w.update = updates && u.loop.Reduce
 		switch {
+		case u.speculated(w.Value):
+			u.refuse(w.Value, "whether this write happens depends on earlier iterations, through an accumulator; make it in a statement of its own")
 		case w.update && !d.own(w.address):
 			u.refuse(w.Value, "this updates memory that other iterations may update too, and is not an accumulation that gokernel can regroup; "+
 				"accumulate into a variable in the loop's own text, or move the update to a parallel loop if no two iterations meet in it")
@@ -38,6 +41,12 @@ func refuseDependences(u *unit) {
 			u.refuse(w.Value, "an iteration writes what a neighbouring one reads or writes; write to a second slice")
 		}
 	}
+}
+
+// speculated reports whether v comes from text that a partial result may evaluate although the plain loop does not.
+func (u *unit) speculated(v *ir.Value) bool {
+	at := u.position(v).Outermost().Position
+	return slices.ContainsFunc(u.loop.Speculated, func(s ir.Span) bool { return s.Contains(at) })
 }
 
 type dependences struct {
@@ -60,14 +69,62 @@ func (d dependences) holder(x address) address { return addressOf(d.a, x.root.Ar
 // own reports whether x belongs to the iteration: an element that its counter
 // selects, or what such an element holds. A pointer in a field may well be shared.
 func (d dependences) own(x address) bool {
-	if counterTerms(d.a, x.Pattern) > 0 && (x.root.Op == ir.Input || d.influence[x.root.ID] == 0) {
-		return true
+	indexed := counterTerms(d.a, x.Pattern) > 0
+	switch {
+	case x.root.Op == ir.Input:
+		return indexed // the host tests the rest
+	case indexed && d.influence[x.root.ID] == 0:
+		return !d.slides(x)
+	case x.root.Op == ir.Load:
+		ref := x.root.Ref()
+		return (ref.Role != ir.Pointer || ref.Field == "") && d.own(d.holder(x))
 	}
-	if x.root.Op != ir.Load {
+	return d.ownChoice(x)
+}
+
+// slides reports whether x is of the kind a[i+j], where a change in j makes up for one in the counter.
+func (d dependences) slides(x address) bool {
+	return slices.ContainsFunc(x.Terms, func(t bounds.Term) bool {
+		_, isCounter := d.a.Axis(t)
+		varies := d.counts(t) || d.termInfluence(t) != 0
+		return !isCounter && varies && slices.ContainsFunc(x.Terms, func(c bounds.Term) bool {
+			_, isCounter := d.a.Axis(c)
+			return isCounter && c.Scale.Equal(t.Scale)
+		})
+	})
+}
+
+// ownChoice reports whether x is a choice among the iteration's variables and its elements of different inputs.
+func (d dependences) ownChoice(x address) bool {
+	var choices []*ir.Value
+	switch x.root.Op {
+	case ir.Select:
+		choices = x.root.Args[1:]
+	case ir.Phi:
+		choices = x.root.Args
+	default:
 		return false
 	}
-	ref := x.root.Ref()
-	return (ref.Role != ir.Pointer || ref.Field == "") && d.own(d.holder(x))
+	taken := map[*ir.Value]*ir.Value{} // by root
+	for _, p := range choices {
+		if !mayBeShared(p) {
+			continue
+		}
+		root, offsets := split(p)
+		index := d.a.Pattern(append(offsets, x.offsets...))
+		if root.Op != ir.Input || cmp.Or(taken[root], p) != p || len(index.Terms) == 0 || !onlyCounters(d.a, index) {
+			return false
+		}
+		taken[root] = p
+	}
+	return true
+}
+
+func (d dependences) termInfluence(t bounds.Term) (set axisSet) {
+	for _, atom := range t.Atoms {
+		set |= d.influence[atom.ID]
+	}
+	return set
 }
 
 // shared reports whether iterations that differ only along some axis all make the write w, at one address.
@@ -101,7 +158,14 @@ const maxNeighbour = 8
 // recurs reports whether w touches what other touches a few iterations before or after.
 func (d dependences) recurs(w, other *access) bool {
 	return other.Block.Func == d.iterate && d.neighbours(w.address, other.address, w.size, other.size) &&
-		d.inMostIterations(w) && d.inMostIterations(other)
+		d.inMostIterations(w) && d.inMostIterations(other) && (d.implies(w, other) || d.implies(other, w))
+}
+
+// implies reports whether y stands under no condition that x does not.
+// Otherwise each may have its own share of the iterations, as with i < k and i >= k.
+func (d dependences) implies(x, y *access) bool {
+	given := conditions(d.a, x.Block)
+	return !slices.ContainsFunc(conditions(d.a, y.Block), func(c condition) bool { return !slices.Contains(given, c) })
 }
 
 func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
@@ -115,7 +179,7 @@ func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
 	}
 	for _, t := range x.Terms {
 		k, isCounter := d.a.Axis(t)
-		if !isCounter || d.loop.Axes[k].Step == nil || len(distance) == 0 {
+		if !isCounter || d.loop.Axes[k].Step == nil || len(distance) == 0 || d.displaced(x, k) {
 			continue
 		}
 		axis, reach := d.loop.Axes[k], int64(maxNeighbour)
@@ -132,14 +196,24 @@ func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
 	return false
 }
 
+// displaced reports whether axis k moves x other than by its counter's own term, as in a[i+gap[i]].
+func (d dependences) displaced(x address, k int) bool {
+	return slices.ContainsFunc(x.Terms, func(t bounds.Term) bool {
+		return !d.counts(t) && d.termInfluence(t)&(1<<k) != 0
+	})
+}
+
+// counts reports whether t is a multiple of the counter of an axis or of an inner loop.
+func (d dependences) counts(t bounds.Term) bool {
+	_, isCounter := d.a.Axis(t)
+	return isCounter || headedLoop(d.a, t.Atoms[0]) != nil
+}
+
 // inMostIterations reports whether only the limits of counters stand between an iteration and x.
 // A condition such as i%2 == 0 may keep neighbours apart.
 func (d dependences) inMostIterations(x *access) bool {
 	return !slices.ContainsFunc(conditions(d.a, x.Block), func(c condition) bool {
 		sides, ok := c.sides(d.a)
-		return !ok || c.Op == ir.Eq || c.Op == ir.Ne || slices.ContainsFunc(sides.Terms, func(t bounds.Term) bool {
-			_, isCounter := d.a.Axis(t)
-			return !isCounter && headedLoop(d.a, t.Atoms[0]) == nil
-		})
+		return !ok || c.Op == ir.Eq || c.Op == ir.Ne || slices.ContainsFunc(sides.Terms, func(t bounds.Term) bool { return !d.counts(t) })
 	})
 }

@@ -34,10 +34,13 @@ func copiesOpaque(v *ir.Value) bool {
 	if (v.Op == ir.Eq || v.Op == ir.Ne) && slices.ContainsFunc(v.Args, isNil) {
 		return false
 	}
-	return slices.ContainsFunc(v.Args, func(a *ir.Value) bool {
-		return a.Op == ir.Load && a.Ref() != nil && a.Ref().Role == ir.Opaque
-	})
+	if v.Op == ir.Store && isOpaque(v) && !slices.ContainsFunc(origins(v.Args[0]), func(o *ir.Value) bool { return o.Op != ir.Local }) {
+		return false // what counts is how it is used once it is loaded again
+	}
+	return slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Op == ir.Load && isOpaque(a) })
 }
+
+func isOpaque(access *ir.Value) bool { return access.Ref() != nil && access.Ref().Role == ir.Opaque }
 
 func (u *unit) unfit(v *ir.Value, why ir.Reason) {
 	u.refuse(v, "%s cannot run on a device: %s", u.loop.Func, why)

@@ -1,0 +1,26 @@
+// Writes in code that a partial result runs more often than the plain loop does.
+package speculated
+
+func mark(seen []bool, i int) bool {
+	seen[i] = true
+	return i < 10
+}
+
+//gokernel:reduce
+func All(seen []bool) bool {
+	ok := true
+	for i := range seen {
+		ok = ok && mark(seen, i) // refuse: depends on earlier iterations
+	}
+	return ok
+}
+
+//gokernel:reduce
+func Least(x []int, seen []bool) (least int, early bool) {
+	for i, v := range x {
+		if v < least {
+			least, early = v, mark(seen, i) // refuse: depends on earlier iterations
+		}
+	}
+	return least, early
+}
