@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
@@ -12,6 +11,7 @@ import (
 // iteration, and accumulations that the front end did not take for such.
 // What is merely possible is the author's promise.
 func refuseDependences(u *unit) {
+	refuseSpeculatedAssignments(u)
 	d := dependences{unit: u, a: u.analyses[u.iterate]}
 	d.influence = influences(u.iterate, d.a, len(u.loop.Axes))
 	for _, w := range u.accesses {
@@ -23,12 +23,12 @@ func refuseDependences(u *unit) {
 			continue
 		}
 		updates := slices.ContainsFunc(u.accesses, func(r *access) bool {
-			return r.Op == ir.Load && r.Block.Func == u.iterate && d.same(r.address, w.address)
+			return r.Op == ir.Load && r.Block.Func == u.iterate && (d.same(r.address, w.address) || d.copiesBack(w, r))
 		})
 		w.update = updates && u.loop.Reduce
 		switch {
 		case u.speculated(w.Value):
-			u.refuse(w.Value, "whether this write happens depends on earlier iterations, through an accumulator; make it in a statement of its own")
+			u.refuse(w.Value, speculatedWrite)
 		case w.update && !d.own(w.address):
 			u.refuse(w.Value, "this updates memory that other iterations may update too, and is not an accumulation that gokernel can regroup; "+
 				"accumulate into a variable in the loop's own text, or move the update to a parallel loop if no two iterations meet in it")
@@ -43,81 +43,10 @@ func refuseDependences(u *unit) {
 	}
 }
 
-// speculated reports whether v comes from text that a partial result may evaluate although the plain loop does not.
-func (u *unit) speculated(v *ir.Value) bool {
-	at := u.position(v).Outermost().Position
-	return slices.ContainsFunc(u.loop.Speculated, func(s ir.Span) bool { return s.Contains(at) })
-}
-
 type dependences struct {
 	*unit
 	a         *bounds.Analysis
 	influence []axisSet
-}
-
-// same reports whether x and y are the same address, though a pointer on the way may have been loaded twice.
-func (d dependences) same(x, y address) bool {
-	if !x.SameTerms(y.Pattern) || !x.Base.Equal(y.Base) {
-		return false
-	}
-	return x.root == y.root || x.root.Op == ir.Load && y.root.Op == ir.Load && d.same(d.holder(x), d.holder(y))
-}
-
-// holder is the address from which the root of x was loaded.
-func (d dependences) holder(x address) address { return addressOf(d.a, x.root.Args[0]) }
-
-// own reports whether x belongs to the iteration: an element that its counter
-// selects, or what such an element holds. A pointer in a field may well be shared.
-func (d dependences) own(x address) bool {
-	indexed := counterTerms(d.a, x.Pattern) > 0
-	switch {
-	case x.root.Op == ir.Input:
-		return indexed // the host tests the rest
-	case indexed && d.influence[x.root.ID] == 0:
-		return !d.slides(x)
-	case x.root.Op == ir.Load:
-		ref := x.root.Ref()
-		return (ref.Role != ir.Pointer || ref.Field == "") && d.own(d.holder(x))
-	}
-	return d.ownChoice(x)
-}
-
-// slides reports whether x is of the kind a[i+j], where a change in j makes up for one in the counter.
-func (d dependences) slides(x address) bool {
-	return slices.ContainsFunc(x.Terms, func(t bounds.Term) bool {
-		_, isCounter := d.a.Axis(t)
-		varies := d.counts(t) || d.termInfluence(t) != 0
-		return !isCounter && varies && slices.ContainsFunc(x.Terms, func(c bounds.Term) bool {
-			_, isCounter := d.a.Axis(c)
-			return isCounter && c.Scale.Equal(t.Scale)
-		})
-	})
-}
-
-// ownChoice reports whether x is a choice among the iteration's variables and its elements of different inputs.
-func (d dependences) ownChoice(x address) bool {
-	var choices []*ir.Value
-	switch x.root.Op {
-	case ir.Select:
-		choices = x.root.Args[1:]
-	case ir.Phi:
-		choices = x.root.Args
-	default:
-		return false
-	}
-	taken := map[*ir.Value]*ir.Value{} // by root
-	for _, p := range choices {
-		if !mayBeShared(p) {
-			continue
-		}
-		root, offsets := split(p)
-		index := d.a.Pattern(append(offsets, x.offsets...))
-		if root.Op != ir.Input || cmp.Or(taken[root], p) != p || len(index.Terms) == 0 || !onlyCounters(d.a, index) {
-			return false
-		}
-		taken[root] = p
-	}
-	return true
 }
 
 func (d dependences) termInfluence(t bounds.Term) (set axisSet) {
@@ -137,7 +66,7 @@ func (d dependences) shared(w *access) bool {
 		// A condition on data may share out the elements of a slice. Only the counter can single out who writes a variable.
 		variable := len(w.Terms) == 0 && d.influence[w.root.ID] == 0
 		if !slices.ContainsFunc(conditions(d.a, w.Block), func(c condition) bool {
-			return d.influence[c.ID]&along != 0 && (!variable || d.singlesOut(c))
+			return d.influence[c.ID]&along != 0 && (!variable || d.singlesOut(c, along))
 		}) {
 			return true
 		}
@@ -145,10 +74,10 @@ func (d dependences) shared(w *access) bool {
 	return false
 }
 
-// singlesOut reports whether c is of the kind i == k.
-func (d dependences) singlesOut(c condition) bool {
+// singlesOut reports whether c is of the kind i == k, where k does not change along the axis of i.
+func (d dependences) singlesOut(c condition, along axisSet) bool {
 	sides, ok := c.sides(d.a)
-	return ok && onlyCounters(d.a, sides) && (c.Op == ir.Eq && c.toward || c.Op == ir.Ne && !c.toward)
+	return ok && !d.displaced(sides, along) && (c.Op == ir.Eq && c.toward || c.Op == ir.Ne && !c.toward)
 }
 
 // maxNeighbour is the distance up to which two iterations are taken to exist in every loop worth compiling.
@@ -179,7 +108,7 @@ func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
 	}
 	for _, t := range x.Terms {
 		k, isCounter := d.a.Axis(t)
-		if !isCounter || d.loop.Axes[k].Step == nil || len(distance) == 0 || d.displaced(x, k) {
+		if !isCounter || d.loop.Axes[k].Step == nil || len(distance) == 0 || d.displaced(x.Pattern, 1<<k) {
 			continue
 		}
 		axis, reach := d.loop.Axes[k], int64(maxNeighbour)
@@ -196,10 +125,10 @@ func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
 	return false
 }
 
-// displaced reports whether axis k moves x other than by its counter's own term, as in a[i+gap[i]].
-func (d dependences) displaced(x address, k int) bool {
+// displaced reports whether an axis moves x other than by a counter's own term, as in i+gap[i].
+func (d dependences) displaced(x bounds.Pattern, along axisSet) bool {
 	return slices.ContainsFunc(x.Terms, func(t bounds.Term) bool {
-		return !d.counts(t) && d.termInfluence(t)&(1<<k) != 0
+		return !d.counts(t) && d.termInfluence(t)&along != 0
 	})
 }
 

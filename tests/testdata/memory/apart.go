@@ -27,6 +27,17 @@ func Spread(out, gaps []int) {
 	}
 }
 
+//gokernel:parallel
+func Chosen(out, x, owners []int) {
+	for i, v := range x {
+		for k := range 3 {
+			if owners[k] == i {
+				out[k] = v
+			}
+		}
+	}
+}
+
 func add(p *int, v int) { *p += v }
 
 //gokernel:reduce
@@ -52,6 +63,10 @@ func Check(t *testing.T) {
 
 	same.OK(t, SpreadKernel(t.Context(), got, x))
 	Spread(want, x)
+	same.Bits(t, got, want)
+
+	same.OK(t, ChosenKernel(t.Context(), got, x, []int{4, 0, 4}))
+	Chosen(want, x, []int{4, 0, 4})
 	same.Bits(t, got, want)
 
 	sum, err := SplitKernel(t.Context(), got[:10], got[10:], x)

@@ -35,6 +35,28 @@ func Dearest(items []*Item) (best *Item) {
 	return best
 }
 
+// Below writes only variables of its own, so a partial result may call it needlessly.
+func (it Item) Below(limit float32) bool {
+	costs := [2]float32{it.Cost, limit}
+	costs[len(it.Name)&1]++
+	return costs[0] < costs[1]
+}
+
+type Ends struct{ First, Last int }
+
+//gokernel:reduce
+func Survey(items []Item) (ok bool, ends Ends) {
+	ok = true
+	var cost float32
+	for i, it := range items {
+		ok = ok && it.Below(200) && [2]int{i, 1}[i&1] >= 0
+		if it.Cost > cost {
+			cost, ends = it.Cost, Ends{it.Parts[0], i}
+		}
+	}
+	return ok, ends
+}
+
 func Check(t *testing.T) {
 	items, pointers := make([]Item, 300), make([]*Item, 300)
 	for i := range items {
@@ -48,6 +70,11 @@ func Check(t *testing.T) {
 		same.Bits(t, []any{best == wantBest, name, parts}, []any{true, wantName, wantParts})
 		same.Bits(t, parts == nil || &parts[0] == &wantParts[0], true)
 	}
+	ok, ends, err := SurveyKernel(t.Context(), items)
+	same.OK(t, err)
+	wantOK, wantEnds := Survey(items)
+	same.Bits(t, []any{ok, ends}, []any{wantOK, wantEnds})
+
 	best, err := DearestKernel(t.Context(), pointers)
 	same.OK(t, err)
 	same.Bits(t, best == Dearest(pointers), true)

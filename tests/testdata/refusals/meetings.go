@@ -70,3 +70,29 @@ func Scatter(layers [][]Stats, one []Stats, x []int, width int) {
 		s.add(v) // refuse: not an accumulation that gokernel can regroup
 	}
 }
+
+type Profile [100]int
+
+func (p Profile) with(v int) Profile {
+	p[v%len(p)]++
+	return p
+}
+
+func (p *Profile) note(v int) { *p = p.with(v) }
+
+//gokernel:reduce
+func ByValue(profiles []Profile, x []int) {
+	for _, v := range x {
+		profiles[v&3].note(v) // refuse: not an accumulation that gokernel can regroup
+	}
+}
+
+//gokernel:parallel
+func Sometimes(x []int) (last int) {
+	for i, v := range x {
+		if i%7 == 0 {
+			last = v // refuse: several iterations write the same memory
+		}
+	}
+	return last
+}

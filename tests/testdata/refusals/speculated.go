@@ -24,3 +24,19 @@ func Least(x []int, seen []bool) (least int, early bool) {
 	}
 	return least, early
 }
+
+func bump(n *int) bool {
+	*n++
+	return false
+}
+
+//gokernel:reduce
+func Count(out []int) bool {
+	ok := true
+	for i := range out {
+		n := 0
+		ok = ok && bump(&n) // refuse: depends on earlier iterations
+		out[i] = n
+	}
+	return ok
+}
