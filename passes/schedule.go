@@ -9,7 +9,7 @@ import (
 
 const (
 	maxLanes       = 256
-	maxGroupBytes  = 16 << 10 // half of what OpenCL promises, so that several groups can share a unit
+	maxGroupBytes  = 10 << 10 // under a third of what OpenCL promises: Oclgrind adds up the needs of a loop's three kernels
 	maxPartialSize = 4 << 10
 	foldRun        = 4
 )
