@@ -40,7 +40,7 @@ func TestGolden(t *testing.T) {
 // A report is the text of a golden file. Each of its methods shows the part of a unit that one pass decides.
 type report struct{ strings.Builder }
 
-func (r *report) line(format string, args ...any) { fmt.Fprintf(r, format+"\n", args...) }
+func (r *report) line(format string, args ...any) { fmt.Fprintf(&r.Builder, format+"\n", args...) }
 
 func showEach[T any](r *report, what string, items []T) {
 	for i, item := range items {
