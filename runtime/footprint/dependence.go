@@ -45,8 +45,6 @@ func (f *Footprint) Dependence(unchecked bool) Dependence {
 				if f.mustMeet(w, a) {
 					return Certain
 				}
-			case !w.known && !a.known && f.objects[w.region] == f.objects[a.region]:
-				// One slice under two names, indexed by data both times, is as good as one region.
 			case !f.apart(w, a):
 				return Overlapping
 			}

@@ -242,7 +242,7 @@ func TestFamiliarLoops(t *testing.T) {
 		{"rows in place", line, x, []touch{write(0, row), read(1, 0, row)}, None, false},
 		{"columns in place", line, x, []touch{write(0, column), read(1, 0, column)}, None, false},
 		{"gather in place", line, x, []touch{write(0, i), read(1, 0, indexed)}, Overlapping, false},
-		{"indexed twice", line, x, []touch{write(0, indexed), read(1, 0, indexed)}, None, false},
+		{"indexed twice", line, x, []touch{write(0, indexed), read(1, 0, indexed)}, Overlapping, false},
 		{"indexed twice, shifted", line, shifted, []touch{write(0, indexed), read(1, 0, indexed)}, Overlapping, false},
 		{"x[i] = x[i+3]", line, elsewhere, []touch{write(0, i), read(0, 24, i)}, Certain, false},
 		{"the row above", square, elsewhere, []touch{write(80, cell), read(0, 0, cell)}, Certain, false},
