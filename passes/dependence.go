@@ -11,6 +11,7 @@ import (
 // iteration, and accumulations that the front end did not take for such.
 // What is merely possible is the author's promise.
 func refuseDependences(u *unit) {
+	refuseSpeculatedAssignments(u)
 	d := dependences{unit: u, a: u.analyses[u.iterate]}
 	d.influence = influences(u.iterate, d.a, len(u.loop.Axes))
 	for _, w := range u.accesses {
@@ -22,10 +23,12 @@ func refuseDependences(u *unit) {
 			continue
 		}
 		updates := slices.ContainsFunc(u.accesses, func(r *access) bool {
-			return r.Op == ir.Load && r.Block.Func == u.iterate && d.same(r.address, w.address)
+			return r.Op == ir.Load && r.Block.Func == u.iterate && (d.same(r.address, w.address) || d.copiesBack(w, r))
 		})
 		w.update = updates && u.loop.Reduce
 		switch {
+		case u.speculated(w.Value):
+			u.refuse(w.Value, speculatedWrite)
 		case w.update && !d.own(w.address):
 			u.refuse(w.Value, "this updates memory that other iterations may update too, and is not an accumulation that gokernel can regroup; "+
 				"accumulate into a variable in the loop's own text, or move the update to a parallel loop if no two iterations meet in it")
@@ -46,28 +49,11 @@ type dependences struct {
 	influence []axisSet
 }
 
-// same reports whether x and y are the same address, though a pointer on the way may have been loaded twice.
-func (d dependences) same(x, y address) bool {
-	if !x.SameTerms(y.Pattern) || !x.Base.Equal(y.Base) {
-		return false
+func (d dependences) termInfluence(t bounds.Term) (set axisSet) {
+	for _, atom := range t.Atoms {
+		set |= d.influence[atom.ID]
 	}
-	return x.root == y.root || x.root.Op == ir.Load && y.root.Op == ir.Load && d.same(d.holder(x), d.holder(y))
-}
-
-// holder is the address from which the root of x was loaded.
-func (d dependences) holder(x address) address { return addressOf(d.a, x.root.Args[0]) }
-
-// own reports whether x belongs to the iteration: an element that its counter
-// selects, or what such an element holds. A pointer in a field may well be shared.
-func (d dependences) own(x address) bool {
-	if counterTerms(d.a, x.Pattern) > 0 && (x.root.Op == ir.Input || d.influence[x.root.ID] == 0) {
-		return true
-	}
-	if x.root.Op != ir.Load {
-		return false
-	}
-	ref := x.root.Ref()
-	return (ref.Role != ir.Pointer || ref.Field == "") && d.own(d.holder(x))
+	return set
 }
 
 // shared reports whether iterations that differ only along some axis all make the write w, at one address.
@@ -80,7 +66,7 @@ func (d dependences) shared(w *access) bool {
 		// A condition on data may share out the elements of a slice. Only the counter can single out who writes a variable.
 		variable := len(w.Terms) == 0 && d.influence[w.root.ID] == 0
 		if !slices.ContainsFunc(conditions(d.a, w.Block), func(c condition) bool {
-			return d.influence[c.ID]&along != 0 && (!variable || d.singlesOut(c))
+			return d.influence[c.ID]&along != 0 && (!variable || d.singlesOut(c, along))
 		}) {
 			return true
 		}
@@ -88,10 +74,10 @@ func (d dependences) shared(w *access) bool {
 	return false
 }
 
-// singlesOut reports whether c is of the kind i == k.
-func (d dependences) singlesOut(c condition) bool {
+// singlesOut reports whether c is of the kind i == k, where k does not change along the axis of i.
+func (d dependences) singlesOut(c condition, along axisSet) bool {
 	sides, ok := c.sides(d.a)
-	return ok && onlyCounters(d.a, sides) && (c.Op == ir.Eq && c.toward || c.Op == ir.Ne && !c.toward)
+	return ok && !d.displaced(sides, along) && (c.Op == ir.Eq && c.toward || c.Op == ir.Ne && !c.toward)
 }
 
 // maxNeighbour is the distance up to which two iterations are taken to exist in every loop worth compiling.
@@ -101,7 +87,14 @@ const maxNeighbour = 8
 // recurs reports whether w touches what other touches a few iterations before or after.
 func (d dependences) recurs(w, other *access) bool {
 	return other.Block.Func == d.iterate && d.neighbours(w.address, other.address, w.size, other.size) &&
-		d.inMostIterations(w) && d.inMostIterations(other)
+		d.inMostIterations(w) && d.inMostIterations(other) && (d.implies(w, other) || d.implies(other, w))
+}
+
+// implies reports whether y stands under no condition that x does not.
+// Otherwise each may have its own share of the iterations, as with i < k and i >= k.
+func (d dependences) implies(x, y *access) bool {
+	given := conditions(d.a, x.Block)
+	return !slices.ContainsFunc(conditions(d.a, y.Block), func(c condition) bool { return !slices.Contains(given, c) })
 }
 
 func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
@@ -115,7 +108,7 @@ func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
 	}
 	for _, t := range x.Terms {
 		k, isCounter := d.a.Axis(t)
-		if !isCounter || d.loop.Axes[k].Step == nil || len(distance) == 0 {
+		if !isCounter || d.loop.Axes[k].Step == nil || len(distance) == 0 || d.displaced(x.Pattern, 1<<k) {
 			continue
 		}
 		axis, reach := d.loop.Axes[k], int64(maxNeighbour)
@@ -132,14 +125,24 @@ func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
 	return false
 }
 
+// displaced reports whether an axis moves x other than by a counter's own term, as in i+gap[i].
+func (d dependences) displaced(x bounds.Pattern, along axisSet) bool {
+	return slices.ContainsFunc(x.Terms, func(t bounds.Term) bool {
+		return !d.counts(t) && d.termInfluence(t)&along != 0
+	})
+}
+
+// counts reports whether t is a multiple of the counter of an axis or of an inner loop.
+func (d dependences) counts(t bounds.Term) bool {
+	_, isCounter := d.a.Axis(t)
+	return isCounter || headedLoop(d.a, t.Atoms[0]) != nil
+}
+
 // inMostIterations reports whether only the limits of counters stand between an iteration and x.
 // A condition such as i%2 == 0 may keep neighbours apart.
 func (d dependences) inMostIterations(x *access) bool {
 	return !slices.ContainsFunc(conditions(d.a, x.Block), func(c condition) bool {
 		sides, ok := c.sides(d.a)
-		return !ok || c.Op == ir.Eq || c.Op == ir.Ne || slices.ContainsFunc(sides.Terms, func(t bounds.Term) bool {
-			_, isCounter := d.a.Axis(t)
-			return !isCounter && headedLoop(d.a, t.Atoms[0]) == nil
-		})
+		return !ok || c.Op == ir.Eq || c.Op == ir.Ne || slices.ContainsFunc(sides.Terms, func(t bounds.Term) bool { return !d.counts(t) })
 	})
 }
