@@ -28,10 +28,11 @@ type Loop struct {
 	Unchecked bool
 	FastMath  bool
 
-	Types []DynamicTypeInfo // numbered from 1
-	Funcs []FuncInfo        // likewise
-	Any   *Layout           // of the value that a plan.Value failure points to
-	Exit  *Layout           // of the record that a plan.Leave failure points to; nil if there is none
+	Types  []DynamicTypeInfo // numbered from 1
+	Funcs  []FuncInfo        // likewise
+	Prints bool
+	Any    *Layout // of the value that a plan.Value failure points to
+	Exit   *Layout // of the record that a plan.Leave failure points to; nil if there is none
 
 	// Library holds the functions of package device/launch, and the exported
 	// ones of device/runtime that the passes call, by their Go names.

@@ -51,6 +51,7 @@ type Result struct {
 	Kernels  []*ir.Func
 	Captured []*ir.Var // in the order that the plan's inputs count them
 	Globals  []*ir.Var
+	Funcs    []ir.FuncInfo // parallel to Plan.Funcs, whose Values only the generated file can name
 }
 
 // Compile leaves loop as it is. A diag.List says why the loop is refused; any other error is the compiler's fault.
