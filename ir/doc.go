@@ -33,7 +33,7 @@
 // the Aux, in braces:
 //
 //	Var      {automatic x 8}  {captured x 8 unaliased}  {package x 8 "path"}  {constant x 2 "hi"}
-//	Ref      {plain}  {plain in X}  {pointer to node:16 in next}
+//	Ref      {plain}  {plain in X}  {pointer to node:16 in next}  {dynamictype of "error" wild}
 //	Source   {axiscount 1}
 //	Func     {name}
 //	Failure  {index signed}  {explicit "message"}
@@ -45,7 +45,10 @@
 //	layout node:40 0 {pointer to node:40}, 8 array 2 string:16
 //
 // A function without a body is a declaration. A kernel's results are followed by
-// any of lanes=N, private=N, group=N and fastmath.
+// any of lanes=N, private=N, group=N and fastmath; any function's by runtime. A
+// Dispatch ends a declaration:
+//
+//	func area(i64 %type, ptr %value) f64 dispatch 1 {circle}, 2 host {square}, default {foreign}
 //
 // This package is part of the compiler and is not offered for import.
 package ir

@@ -104,6 +104,10 @@ func (p *parser) header() {
 			g.GroupBytes = setting()
 		case "fastmath":
 			g.FastMath = true
+		case "runtime":
+			g.Runtime = true
+		case "dispatch":
+			g.Dispatch = p.dispatch()
 		default:
 			g.Results = append(g.Results, p.typ(word))
 		}

@@ -13,9 +13,7 @@ func (p *parser) aux(op Op) Aux {
 	case Input:
 		return p.source()
 	case Call, Try:
-		f := p.function(p.next())
-		p.callees = append(p.callees, reference{p.line, func() { p.require(p.declared[f], "%s is not declared", f.Name) }})
-		return f
+		return p.callee()
 	case Check, Panic:
 		kind := lookUp(&p.scanner, "failure", p.next(), failureWords.read)
 		return &Failure{Kind: kind, Signed: p.accept("signed"), Message: p.text()}
@@ -24,11 +22,36 @@ func (p *parser) aux(op Op) Aux {
 	return Reason(p.text())
 }
 
+func (p *parser) callee() *Func {
+	f := p.function(p.next())
+	p.callees = append(p.callees, reference{p.line, func() { p.require(p.declared[f], "%s is not declared", f.Name) }})
+	return f
+}
+
+// dispatch reads the cases that end a header.
+func (p *parser) dispatch() *Dispatch {
+	choice := func() *Func {
+		p.expect("{")
+		f := p.callee()
+		p.expect("}")
+		return f
+	}
+	d := &Dispatch{}
+	for p.peek() != "" {
+		if p.accept("default") {
+			d.Default = choice()
+		} else {
+			d.Cases = append(d.Cases, Case{Number: p.number(p.next()), FromHost: p.accept("host"), Func: choice()})
+		}
+	}
+	return d
+}
+
 func (p *parser) variable() *Var {
 	spelling := strings.Join(p.tokens, " ")
 	v := &Var{Kind: lookUp(&p.scanner, "kind of variable", p.next(), varKindWords.read)}
 	v.Name, v.Layout = nameOf(p.next()), p.layout()
-	if v.Kind == Constant {
+	if v.Kind == Constant || v.Kind == Copied {
 		v.Data = p.text()
 	} else {
 		v.Package = p.text()
@@ -45,6 +68,10 @@ func (p *parser) ref() *Ref {
 	if p.accept("in") {
 		r.Field = nameOf(p.next())
 	}
+	if p.accept("of") {
+		r.Type = p.text()
+	}
+	r.Wild = p.accept("wild")
 	return r
 }
 

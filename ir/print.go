@@ -70,7 +70,23 @@ func (p *printer) header(f *Func, operand func(*Value) string) string {
 		when(f.Lanes != 0, fmt.Sprint("lanes=", f.Lanes)),
 		when(f.PrivateBytes != 0, fmt.Sprint("private=", f.PrivateBytes)),
 		when(f.GroupBytes != 0, fmt.Sprint("group=", f.GroupBytes)),
-		when(f.FastMath, "fastmath"))
+		when(f.FastMath, "fastmath"),
+		when(f.Runtime, "runtime"),
+		p.dispatch(f))
+}
+
+func (p *printer) dispatch(f *Func) string {
+	if f.Dispatch == nil || len(f.Blocks) > 0 {
+		return ""
+	}
+	var cases []string
+	for _, c := range f.Dispatch.Cases {
+		cases = append(cases, words(fmt.Sprint(c.Number), when(c.FromHost, "host"), p.aux(c.Func)))
+	}
+	if f.Dispatch.Default != nil {
+		cases = append(cases, "default "+p.aux(f.Dispatch.Default))
+	}
+	return words("dispatch", strings.Join(cases, ", "))
 }
 
 func (p *printer) label(b *Block) string {
@@ -135,13 +151,15 @@ func (p *printer) aux(aux Aux) string {
 		if a == nil {
 			return ""
 		}
-		text = words(roleWords.spell(a.Role), when(a.Elem != nil, "to "+p.layout(a.Elem)), when(a.Field != "", "in "+quoteName(a.Field)))
+		text = words(roleWords.spell(a.Role), when(a.Elem != nil, "to "+p.layout(a.Elem)), when(a.Field != "", "in "+quoteName(a.Field)),
+			when(a.Type != "", "of "+strconv.Quote(a.Type)), when(a.Wild, "wild"))
 	case *Source:
 		text = words(paramWords.spell(a.Param.Kind), when(a.Param.Index != 0, strconv.Itoa(a.Param.Index)))
 	case *Func:
 		var isNew bool
 		if text, isNew = p.funcs.word(a, quoteName(a.Name)); isNew {
-			p.declarations = append(p.declarations, p.header(a, new(printer).operand))
+			header := p.header(a, new(printer).operand) // which may add declarations of its own
+			p.declarations = append(p.declarations, header)
 		}
 	case *Failure:
 		text = words(failureWords.spell(a.Kind), when(a.Signed, "signed"), when(a.Message != "", strconv.Quote(a.Message)))

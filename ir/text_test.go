@@ -11,7 +11,7 @@ import (
 const everySpelling = `func "(*T).Run"(ptr %p, i64 %"a b", i64 %1) f32, bool lanes=128 private=16 group=32 fastmath {
 @0:
 	%x = ptr local {automatic x node:40}
-	%x.1 = ptr local {shared x.1 8}
+	%x.1 = ptr local {automatic x.1 8}
 	%2 = ptr addr {captured n "[]int":24 unaliased}
 	%3 = ptr addr {package table 8.1 "example.com/a"}
 	%4 = ptr addr {constant "" 3 "#\"\xff"}
@@ -57,6 +57,34 @@ func TestTextRoundTrips(t *testing.T) {
 	}
 }
 
+const dynamic = `func f(ptr %p) runtime {
+@0:
+	%1 = i64 load {dynamictype in T.err of "interface{ Error() string }" wild} %p
+	%2 = ptr addr {copied EOF 16 "io.EOF"}
+	%3 = ptr atomiccas {pointer to 8} %p, nil, %2
+	%4 = tuple try {close} %1
+	%5 = i64 extract.0 %4
+	raise %5, 0, 0
+}
+func file(i64 %1)
+func pipe(i64 %1)
+func foreign(i64 %1) runtime
+func close(i64 %1) dispatch 1 {file}, 3 host {pipe}, default {foreign}
+`
+
+func TestDispatchRoundTripsAndIsVerified(t *testing.T) {
+	f := golden.Parse(t, dynamic)[0]
+	if got := f.String(); got != dynamic {
+		t.Errorf("got\n%s\nwant\n%s", got, dynamic)
+	}
+	dispatcher := f.Entry().Values[3].Callee()
+	golden.Verify(t, dispatcher)
+	dispatcher.Dispatch.Default.NewParam(ir.Ptr, "")
+	if err := ir.Verify(dispatcher); err == nil || !strings.Contains(err.Error(), "foreign has another signature") {
+		t.Errorf("got %v for a case with one more parameter", err)
+	}
+}
+
 func TestParseErrors(t *testing.T) {
 	for body, want := range map[string]string{
 		"%x = i64 frob 1":                      `line 2: unknown operation "frob"`,
@@ -92,7 +120,8 @@ func TestVerifyFindsMistakes(t *testing.T) {
 		"%x = i64 trunc 1:i32\nreturn":                       "the types do not agree",
 		"%x = ptr addr {automatic x 8}\nreturn":              "the Aux is missing",
 		"%x = tuple call {f}\n%y = i64 extract.0 %x\nreturn": "the types do not agree",
-		"return 1": "the types do not agree",
+		"%x = i32 atomicadd nil, 1\nreturn":                  "the types do not agree",
+		"return 1":                                           "the types do not agree",
 		"branch true, @a, @b\n@a:\n%x = bool not true\njump @b\n@b:\nobserve %x\nreturn": "@2: observe %x: operand 0 does not dominate",
 	} {
 		funcs, err := ir.Parse("func f() {\n" + body + "\n}")

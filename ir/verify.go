@@ -10,7 +10,7 @@ import (
 // blocks and values as f.String does. Blocks that control cannot reach are allowed.
 func Verify(f *Func) error {
 	if len(f.Blocks) == 0 {
-		return nil
+		return verifyDispatch(f)
 	}
 	blocks := make([]*Block, f.NumBlocks)
 	for _, b := range f.Blocks {
@@ -39,6 +39,29 @@ func Verify(f *Func) error {
 		}
 		if err != nil {
 			return valueError(f, v.Block, v, err)
+		}
+	}
+	return nil
+}
+
+func verifyDispatch(f *Func) error {
+	if f.Dispatch == nil {
+		return nil
+	}
+	if len(f.Params) == 0 || f.Params[0].Type != I64 {
+		return fmt.Errorf("%s: the first parameter is not an i64 to dispatch on", f.Name)
+	}
+	seen := map[int64]bool{}
+	choices := []*Func{f.Dispatch.Default}
+	for _, c := range f.Dispatch.Cases {
+		if seen[c.Number] {
+			return fmt.Errorf("%s: there are two cases for %d", f.Name, c.Number)
+		}
+		seen[c.Number], choices = true, append(choices, c.Func)
+	}
+	for _, g := range choices {
+		if g != nil && (!slices.Equal(typesOf(g.Params), typesOf(f.Params)) || !slices.Equal(g.Results, f.Results)) {
+			return fmt.Errorf("%s: its case %s has another signature", f.Name, g.Name)
 		}
 	}
 	return nil
@@ -193,9 +216,12 @@ func typesAgree(v *Value) bool {
 	case StoreVec:
 		return len(v.Args) > 1 && slices.Equal(typesOf(v.Args[1:]), vectorTypes(int64(len(v.Args)-1)))
 	case Call, Try:
-		return slices.Equal(typesOf(v.Args), typesOf(v.Callee().Params))
+		return slices.Equal(typesOf(v.Args), typesOf(v.Callee().Params)) && (v.Op == Call || len(v.Callee().Results) == 0)
 	case Return:
 		return slices.Equal(typesOf(v.Args), v.Block.Func.Results)
+	}
+	if v.Op.Is(Atomic) {
+		return v.Space == Global && !slices.ContainsFunc(v.Args[1:], func(a *Value) bool { return a.Type != v.Type })
 	}
 	return true
 }

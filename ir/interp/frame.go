@@ -1,9 +1,17 @@
 package interp
 
-import "github.com/gokernel/gokernel/ir"
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
 
 const (
-	maxDepth    = 10_000
+	maxDepth    = 50_000
+	maxAlloc    = 1 << 30
+	stateBytes  = 1 << 10
 	vectorBytes = 16
 )
 
@@ -18,12 +26,14 @@ type frame struct {
 
 func (m *Machine) call(f *ir.Func, args []int64, depth int) ([]int64, error) {
 	switch {
-	case len(f.Blocks) == 0:
+	case len(f.Blocks) == 0 && f.Dispatch == nil:
 		return nil, faultf("%s has no body", f.Name)
 	case len(args) != len(f.Params):
 		return nil, faultf("%s takes %d arguments, not %d", f.Name, len(f.Params), len(args))
 	case depth > maxDepth:
 		return nil, faultf("calls nest too deeply in %s", f.Name)
+	case len(f.Blocks) == 0:
+		return m.dispatch(f, args, depth)
 	}
 	fr := &frame{
 		Machine: m, depth: depth,
@@ -34,6 +44,17 @@ func (m *Machine) call(f *ir.Func, args []int64, depth int) ([]int64, error) {
 		fr.values[p.ID] = p.Type.Wrap(args[i])
 	}
 	return fr.run(f.Entry())
+}
+
+func (m *Machine) dispatch(f *ir.Func, args []int64, depth int) ([]int64, error) {
+	chosen := f.Dispatch.Default
+	if i := slices.IndexFunc(f.Dispatch.Cases, func(c ir.Case) bool { return c.Number == args[0] }); i >= 0 {
+		chosen = f.Dispatch.Cases[i].Func
+	}
+	if chosen == nil {
+		return nil, faultf("%s has no case for %d", f.Name, args[0])
+	}
+	return m.call(chosen, args, depth+1)
 }
 
 func (fr *frame) run(b *ir.Block) ([]int64, error) {
@@ -53,6 +74,8 @@ func (fr *frame) run(b *ir.Block) ([]int64, error) {
 			return args, nil
 		case end.Op == ir.Panic:
 			return nil, panicAt(end, args[0], args[1])
+		case end.Op == ir.Raise:
+			return nil, fr.raise(end, plan.Status(args[0]), args[1], args[2])
 		case end.Op == ir.Branch && args[0] == 0:
 			b = fr.follow(b, b.Succs[1])
 		default:
@@ -88,6 +111,14 @@ func (fr *frame) execute(v *ir.Value, args []int64) (err error) {
 	switch v.Op {
 	case ir.Call:
 		fr.tuples[v], err = fr.call(v.Callee(), args, fr.depth+1)
+	case ir.Try:
+		_, err = fr.call(v.Callee(), args, fr.depth+1)
+		fr.tuples[v], err = fr.try(err)
+	case ir.Alloc:
+		if uint64(args[0]) > maxAlloc {
+			return &Panic{Failure: &ir.Failure{Kind: plan.OutOfHeap}, Pos: v.Pos}
+		}
+		fr.values[v.ID] = fr.fresh(args[0])
 	case ir.Check:
 		if args[0] == 0 {
 			return panicAt(v, args[1], args[2])
@@ -123,10 +154,21 @@ func (fr *frame) scalar(v *ir.Value, args []int64) int64 {
 		return v.Type.Wrap(bits)
 	case ir.Load:
 		return fr.space(v).load(v.Type, args[0])
-	case ir.AtomicMinU:
-		old := fr.Load(ir.I64, args[0])
-		fr.Store(ir.I64, args[0], int64(min(uint64(old), uint64(args[1]))))
-		return old
+	case ir.Distance:
+		return args[0] - args[1]
+	case ir.MakeFunc:
+		return args[0]<<marshal.FuncShift + args[1]
+	case ir.FuncCode:
+		return int64(uint64(args[0]) >> marshal.FuncShift)
+	case ir.FuncEnv:
+		return args[0] & (1<<marshal.FuncShift - 1)
+	case ir.Thread:
+		return fr.State
+	case ir.StackRoom:
+		if fr.depth < fr.StackDepth {
+			return 1
+		}
+		return 0
 	case ir.LaneID:
 		return fr.Thread.LaneID[v.Int]
 	case ir.LaneCount:
@@ -136,7 +178,28 @@ func (fr *frame) scalar(v *ir.Value, args []int64) int64 {
 	case ir.GroupCount:
 		return fr.Thread.GroupCount[v.Int]
 	}
+	if v.Op.Is(ir.Atomic) {
+		return fr.atomic(v, args[0], args[1:])
+	}
 	return compute(v, args)
+}
+
+// updates gives the operation by which an atomic one combines the word with its operand.
+var updates = map[ir.Op]ir.Op{ir.AtomicMinU: ir.MinU, ir.AtomicAdd: ir.Add, ir.AtomicAnd: ir.And, ir.AtomicOr: ir.Or}
+
+func (fr *frame) atomic(v *ir.Value, addr int64, operands []int64) int64 {
+	old := fr.Load(v.Type, addr)
+	word := old
+	switch update, ok := updates[v.Op]; {
+	case ok:
+		word, _ = ir.Eval(update, v.Type, v.Type, old, operands[0])
+	case v.Op == ir.AtomicSwap:
+		word = operands[0]
+	case v.Op == ir.AtomicCAS && old == operands[0]:
+		word = operands[1]
+	}
+	fr.Store(v.Type, addr, word)
+	return old
 }
 
 func (fr *frame) space(v *ir.Value) *memory {
@@ -164,10 +227,6 @@ func (fr *frame) storeVector(addr int64, parts []int64) {
 	for i, bits := range parts {
 		fr.Store(t, addr+int64(i)*t.Size(), bits)
 	}
-}
-
-func panicAt(v *ir.Value, x, y int64) *Panic {
-	return &Panic{Failure: v.Aux.(*ir.Failure), X: x, Y: y, Pos: v.Pos}
 }
 
 func compute(v *ir.Value, args []int64) int64 {

@@ -121,3 +121,62 @@ func TestUndefinedBehaviourIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestTryCatchesPanicsAndRaiseResumesThem(t *testing.T) {
+	funcs := golden.Parse(t, `func guarded(i64 %which, bool %resume) i64, i64 {
+	%caught = tuple try {fail} %which
+	%status = i64 extract.0 %caught
+	%x = i64 extract.1 %caught
+	%y = i64 extract.2 %caught
+	%kind = i64 and %status, 63
+	branch %resume, @raise, @recover
+@raise:
+	raise %status, %x, %y
+@recover:
+	return %kind, %x
+}
+func fail(i64 %which) dispatch 1 {index}, 2 {deep}, default {fine}
+func index(i64 %n) {
+	panic {index} 7, 3
+}
+func deep(i64 %n) {
+	%room = bool stackroom
+	check {outofstack} %room, 0, 0
+	%1 = tuple call {deep} %n
+	return
+}
+func fine(i64 %n) {
+	return
+}`)
+	wantResults(t, New(), funcs[0], []int64{0, 0}, 0, 0)
+	wantResults(t, New(), funcs[0], []int64{1, 0}, int64(plan.Index), 7)
+	_, err := New().Call(funcs[0], 1, 1)
+	if p, ok := errors.AsType[*Panic](err); !ok || *p != (Panic{funcs[1].Entry().End().Aux.(*ir.Failure), 7, 3, nil}) {
+		t.Errorf("got %v, want the panic that was caught", err)
+	}
+	_, err = New().Call(funcs[0], 2, 0)
+	if p, ok := errors.AsType[*Panic](err); !ok || p.Failure.Kind != plan.OutOfStack {
+		t.Errorf("got %v, want the stack to run out, and Try to let that pass", err)
+	}
+}
+
+func TestHeapAtomicsAndFuncValues(t *testing.T) {
+	f := golden.Parse(t, `func f() i32, i32, i32, i64, i64 {
+	%p = ptr alloc 12
+	%word = ptr offset %p, 8
+	store %word, -1:i32
+	%1 = i32 atomicadd %word, 7:i32
+	%2 = i32 atomicand %word, 3:i32
+	%3 = i32 atomicor %word, 8:i32
+	%missed = i32 atomiccas %word, 9:i32, 0:i32
+	%4 = i32 atomiccas %word, 10:i32, 20:i32
+	%old = i32 atomicswap %word, 30:i32
+	%new = i32 atomicload %word
+	%func = ptr makefunc 9000, %word
+	%code = i64 funccode %func
+	%env = ptr funcenv %func
+	%bytes = i64 distance %env, %p
+	return %missed, %old, %new, %code, %bytes
+}`)[0]
+	wantResults(t, New(), f, nil, 10, 20, 30, 9000, 8)
+}

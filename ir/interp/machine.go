@@ -16,12 +16,15 @@ import (
 
 // A Machine is memory, and the surroundings of the one thread that runs in it.
 type Machine struct {
-	MaxSteps int                  // the most operations that one Call may execute
-	Thread   Thread               // where the thread stands in a launch
-	Inputs   map[plan.Param]int64 // what Input operations yield
+	MaxSteps   int                  // the most operations that one Call may execute
+	Thread     Thread               // where the thread stands in a launch
+	Inputs     map[plan.Param]int64 // what Input operations yield
+	StackDepth int                  // the depth of calls from which StackRoom is false
+	State      int64                // what the Thread operation yields; at first, some zeroed bytes
 
 	global memory
 	vars   map[*ir.Var]int64
+	sites  []site
 	steps  int
 }
 
@@ -31,28 +34,21 @@ type Thread struct{ LaneID, LaneCount, GroupID, GroupCount [3]int64 }
 // New is a machine with empty memory, whose thread is the only one of its launch.
 func New() *Machine {
 	one := [3]int64{1, 1, 1}
-	return &Machine{
+	m := &Machine{
 		MaxSteps: 10_000_000,
 		Thread:   Thread{LaneCount: one, GroupCount: one},
 		Inputs:   map[plan.Param]int64{},
 		global:   memory{bytes: make([]byte, nilPage)},
 		vars:     map[*ir.Var]int64{},
+
+		StackDepth: maxDepth / 2,
 	}
+	m.State = m.Alloc(stateBytes)
+	return m
 }
 
 // ErrSteps is the error of a Call that runs past MaxSteps.
 var ErrSteps = errors.New("too many steps")
-
-// A Panic is the error of a Call that ends in a Panic or a failed Check.
-type Panic struct {
-	Failure *ir.Failure
-	X, Y    int64
-	Pos     *ir.Pos
-}
-
-func (p *Panic) Error() string {
-	return fmt.Sprintf("panic %+v with x=%d, y=%d", *p.Failure, p.X, p.Y)
-}
 
 // A fault is behaviour that the IR leaves undefined. It unwinds to Call.
 type fault string
@@ -110,10 +106,15 @@ func (m *Machine) address(v *ir.Var) int64 {
 // local is the address of the variable of a Local. It is never freed, because
 // a callee may return that address.
 func (m *Machine) local(v *ir.Var) int64 {
-	addr, ok := m.vars[v]
-	if !ok {
-		addr = m.Alloc(v.Layout.Size)
-		poison(m.Bytes(addr, v.Layout.Size))
+	if addr, ok := m.vars[v]; ok {
+		return addr
 	}
+	return m.fresh(v.Layout.Size)
+}
+
+// fresh is the address of uninitialised memory.
+func (m *Machine) fresh(size int64) int64 {
+	addr := m.Alloc(size)
+	poison(m.Bytes(addr, size))
 	return addr
 }
