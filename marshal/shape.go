@@ -1,5 +1,15 @@
 package marshal
 
+// A Schema describes the values of one kernel.
+type Schema struct {
+	Shapes []Shape
+	Types  []Type
+	Funcs  []Func
+
+	// Known are values that the caller can see. Of several types with one Name, the one that theirs mention is meant.
+	Known []any
+}
+
 // A Shape is the part of a Go type that marshalling needs: its size, and its pointers.
 // Shapes refer to each other by their index in one table.
 type Shape struct {
@@ -24,6 +34,12 @@ type Type struct {
 	Shape  int    // of a value
 	Direct bool   // the value is one pointer, and is itself the interface's second word
 }
+
+// Parts of a type's Name.
+const (
+	Any     = "interface {}" // is the Type of every Slot for an interface without methods
+	Inexact = "·"            // follows the name of a type that has namesakes, or type arguments that the Name lacks
+)
 
 // A Func is code that func values may have. In the other address space such a
 // value is its index in the table plus 1, shifted by FuncShift, plus the address of its environment.
