@@ -3,6 +3,7 @@ package lower
 import (
 	"go/constant"
 	"go/types"
+	"iter"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -25,6 +26,9 @@ type function struct {
 	results []*ir.Value           // where the large results go
 	blocks  map[*ssa.BasicBlock]*ir.Block
 	boxes   []*ir.Value // the block's conversions to interfaces since its last refusal
+
+	mayRecover *ir.Value  // whether a panic has called the function
+	defers     *deferring // set in the body of a function that defers
 }
 
 // declare gives the translation its name, parameters and results.
@@ -73,9 +77,11 @@ func (f *function) parameter(t types.Type, name string) (x value) {
 	return x
 }
 
+// body translates the function's blocks, the first of them into the current one.
 func (f *function) body() {
 	order, skipped := reachable(f.source), unevaluated(f.source)
-	for _, b := range order {
+	f.blocks[order[0]] = f.Block
+	for _, b := range order[1:] {
 		f.blocks[b] = f.out.NewBlock()
 	}
 	for _, b := range order {
@@ -98,8 +104,26 @@ func (f *function) body() {
 		f.Block, f.boxes = f.blocks[b], nil
 		f.moveTo(firstPos(b))
 		for _, instr := range b.Instrs[len(phisOf(b)):] {
-			if f.moveTo(instr.Pos()); !skipped[instr] {
+			if f.moveTo(instr.Pos()); !skipped[instr] && !f.isBorrowed(instr) && !f.hasEnded() {
 				f.instruction(instr)
+			}
+		}
+	}
+}
+
+// hasEnded reports whether the current block has its terminator.
+func (f *function) hasEnded() bool {
+	return len(f.Block.Values) > 0 && f.Block.End().Op.Is(ir.Terminator)
+}
+
+// instructions yields those of fn that are a T.
+func instructions[T any](fn *ssa.Function) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		for _, b := range fn.Blocks {
+			for _, instr := range b.Instrs {
+				if t, ok := instr.(T); ok && !yield(t) {
+					return
+				}
 			}
 		}
 	}

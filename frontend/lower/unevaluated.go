@@ -11,24 +11,36 @@ import (
 
 // In for k := range rows[i], where that is an array or a pointer to one, Go
 // needs only the length and does not evaluate rows[i], so it cannot panic
-// there. go/ssa evaluates it all the same.
+// there. go/ssa evaluates it all the same, as it does the operand of
+// unsafe.Sizeof in generic code.
 
-// unevaluated lists the instructions of fn that compute such operands.
+// unevaluated lists the instructions of fn that compute such operands, and
+// those that box the operand of a panic which needs no value.
 func unevaluated(fn *ssa.Function) map[ssa.Instruction]bool {
-	operands := indexOnlyRanges(fn.Syntax())
 	skipped := map[ssa.Instruction]bool{}
-	for _, b := range fn.Blocks {
-		for _, instr := range b.Instrs {
-			v, ok := instr.(ssa.Value)
-			if !ok || len(users(v)) > 0 || !hasConstantLength(v.Type()) {
-				continue
-			}
-			inside := func(x ast.Expr) bool { return x.Pos() <= v.Pos() && v.Pos() < x.End() }
-			if steps := stepsOf(v); slices.ContainsFunc(operands, inside) && !slices.ContainsFunc(steps, forcesEvaluation) {
-				for _, step := range steps {
-					skipped[step] = true
-				}
-			}
+	skip := func(steps []ssa.Instruction) {
+		for _, step := range steps {
+			skipped[step] = true
+		}
+	}
+	operands := indexOnlyRanges(fn.Syntax())
+	for v := range instructions[ssa.Value](fn) {
+		if len(users(v)) > 0 || !hasConstantLength(v.Type()) {
+			continue
+		}
+		inside := func(x ast.Expr) bool { return x.Pos() <= v.Pos() && v.Pos() < x.End() }
+		if steps := stepsOf(v); slices.ContainsFunc(operands, inside) && !slices.ContainsFunc(steps, forcesEvaluation) {
+			skip(steps)
+		}
+	}
+	for call := range instructions[*ssa.Call](fn) {
+		if c := &call.Call; isBuiltin(c, "Sizeof") || isBuiltin(c, "Alignof") || isBuiltin(c, "Offsetof") {
+			skip(stepsOf(c.Args[0]))
+		}
+	}
+	for p := range instructions[*ssa.Panic](fn) {
+		if _, isCheck := runtimeError(unboxed(p.X)); isCheck || constantText(p.X) != nil {
+			skip(stepsOf(p.X))
 		}
 	}
 	return skipped
