@@ -42,7 +42,7 @@ func (k *kernel) findAccumulators() {
 			targets = append(targets, &accumulator{update: u, updates: []*update{u}, typ: k.info.TypeOf(u.target)})
 		}
 	}
-	mentions := k.reads(k.body)
+	mentions := slices.DeleteFunc(k.reads(k.body), func(m mention) bool { return k.isOnWayOut(m.expr) })
 	for _, a := range k.axes {
 		for _, e := range a.repeated() {
 			mentions = append(mentions, k.reads(e)...)

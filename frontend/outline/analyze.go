@@ -120,8 +120,7 @@ func (f *function) findKernels() (found bool) {
 			} else if !marked {
 				return true
 			}
-			label, _ := stack[len(stack)-1].(*ast.LabeledStmt)
-			if k := f.newKernel(loop, label, d); k != nil {
+			if k := f.newKernel(loop, stack, d); k != nil {
 				f.kernels = append(f.kernels, k)
 			}
 			found = true

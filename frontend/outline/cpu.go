@@ -42,7 +42,14 @@ func (l launcher) run(partial string) string {
 		before.WriteString(l.innermost().label.Label.Name + ":\n")
 	}
 	return fmt.Sprintf("func(%s *%s.Block[%s]) {\n%sfor %s := %s; %[5]s < %[7]s; %[5]s++ {\n%[8]s%[9]s}\n}",
-		block, l.stub.runtime(), partial, before.String(), k, lo, hi, each.String(), l.statements())
+		block, l.stub.runtime(), partial, before.String(), k, lo, hi, each.String(), l.iteration())
+}
+
+// iteration is the loop's body for the CPU.
+func (l launcher) iteration() string {
+	exit := l.name("exit")
+	declare := fmt.Sprintf("{\nvar %s %s\n", exit, l.name("record"))
+	return l.statements(l.recordingEdits(declare, fmt.Sprintf("%s.Leave(%s, &%s)\nreturn\n}", l.name("block"), l.name("k"), exit))...)
 }
 
 // odometer keeps the iteration's index on each axis of a nest, dividing only once for a block.
@@ -78,7 +85,7 @@ func (l launcher) copies() (names []string) {
 		names = append(names, l.operand(a))
 	}
 	// Only what is left in the text may be copied, or the copy would be unused.
-	left := l.remainingPositions(bindings + l.statements())
+	left := l.remainingPositions(bindings + l.iteration())
 	for id, obj := range l.mentions(l.outermost().loop) {
 		v, ok := obj.(*types.Var)
 		if ok && !v.IsField() && left(id.Pos()) && !l.isPrivate(v) && l.isSteady(v) && isSmall(v.Type()) && !slices.Contains(names, v.Name()) {

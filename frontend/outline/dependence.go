@@ -114,7 +114,56 @@ func (k *kernel) refuseSharedStore(a *accumulator, mentions []mention) {
 		k.refuse(a.stmt.Pos(), "whether an iteration assigns %s depends on what earlier ones assigned; under reduce, write an extreme as if v < m { m, at = v, i }, with only assignments inside and no else", name)
 	case m != nil || slices.ContainsFunc(a.updates, k.isUnconditional):
 		k.refuse(a.stmt.Pos(), "iterations assign %s, which all of them share; declare it inside the loop, or give each its own element", name)
+	case slices.ContainsFunc(a.updates, k.mayPrecedeExit):
+		k.refuse(a.stmt.Pos(), "iterations after the one that leaves the loop may assign %s too; keep the value in a variable of the iteration, and assign it just before the break or return", name)
 	}
+}
+
+// mayPrecedeExit reports whether u looks like a step on the way out that is not part of an exit:
+// a later statement of its list leaves the loop, or breaks from an inner one.
+func (k *kernel) mayPrecedeExit(u *update) bool {
+	if k.leaving == nil {
+		return false
+	}
+	for n := range ast.Preorder(u.stack[len(u.stack)-1]) {
+		jump, isJump := n.(*ast.BranchStmt)
+		if s, ok := n.(ast.Stmt); ok && n.Pos() > u.stmt.Pos() && (k.isLeaving(s) || isJump && jump.Tok != token.CONTINUE) {
+			return true
+		}
+	}
+	return false
+}
+
+// refuseMapWrites refuses changes to a map that all iterations share: whatever the key, they write the same memory.
+func (k *kernel) refuseMapWrites() {
+	ast.PreorderStack(k.body, nil, func(n ast.Node, stack []ast.Node) bool {
+		s, isStmt := n.(ast.Stmt)
+		if !isStmt || k.Unchecked || k.isHostsPart(n) {
+			return true
+		}
+		for _, m := range k.changedMaps(s) {
+			p, once := k.placeOf(m), &accumulator{updates: []*update{{stmt: s, stack: stack}}}
+			if k.isShared(p) && p.isFixed() && !k.isOneIteration(once) {
+				k.refuse(m.Pos(), "iterations change the map %s, which all of them share; give each its own element of a slice, and fill the map after the loop", k.spelling(m))
+			}
+		}
+		return true
+	})
+}
+
+// changedMaps is the maps that s itself assigns to, deletes from or clears.
+func (k *kernel) changedMaps(s ast.Stmt) (all []ast.Expr) {
+	for _, target := range k.assignees(s) {
+		if element, ok := ast.Unparen(target).(*ast.IndexExpr); ok {
+			all = append(all, element.X)
+		}
+	}
+	if s, ok := s.(*ast.ExprStmt); ok {
+		if call, ok := ast.Unparen(s.X).(*ast.CallExpr); ok && slices.Contains([]string{"delete", "clear"}, builtin(k.info, call)) {
+			all = append(all, call.Args[0])
+		}
+	}
+	return slices.DeleteFunc(all, func(e ast.Expr) bool { return !is[*types.Map](k.info.TypeOf(e)) })
 }
 
 func (k *kernel) isInCondition(e ast.Expr, u *update) bool {
@@ -124,10 +173,10 @@ func (k *kernel) isInCondition(e ast.Expr, u *update) bool {
 	})
 }
 
-// isUnconditional reports whether every iteration reaches u.
+// isUnconditional reports whether every iteration reaches u, unless it leaves the loop.
 func (k *kernel) isUnconditional(u *update) bool {
 	for n := range ast.Preorder(k.body) {
-		if _, jumps := n.(*ast.BranchStmt); jumps && n.Pos() < u.stmt.Pos() {
+		if jump, ok := n.(*ast.BranchStmt); ok && !k.isLeaving(jump) && n.Pos() < u.stmt.Pos() {
 			return false
 		}
 	}

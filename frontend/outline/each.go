@@ -26,26 +26,33 @@ func eachFault(s *source, f *directive.Func) string {
 	switch {
 	case f.Reduce && (len(results) != 1 || !slices.Equal(params, []string{results[0], results[0]})):
 		return "under reduce, each needs a function that combines two values; write it as func(a, b T) T"
-	case len(results) != 1 || len(params) == 0 || strings.HasPrefix(params[0], "..."):
-		return "under parallel, each needs a function from an element to one result; write it as func(v T, extra...) U"
+	case len(results) != 1 && !eachFails(f.Decl) || len(params) == 0 || strings.HasPrefix(params[0], "..."):
+		return "under parallel, each needs a function from an element to one result; write it as func(v T, extra...) U, or with the results (U, error)"
 	}
 	return ""
 }
 
-// eachTypes turns the types of a function's parameters and result into those of its loop.
+// eachFails reports whether a function has an error besides its result. The first that is not nil ends its loop.
+func eachFails(decl *ast.FuncDecl) bool {
+	return decl.Type.Results.NumFields() == 2 && endsWithError(decl)
+}
+
+// eachTypes turns the types of a function's parameters and results into those of its loop.
 func eachTypes(f *directive.Func, params, results []string) ([]string, []string) {
 	if f.Reduce {
 		return []string{params[0], "[]" + params[0]}, results
 	}
-	return append([]string{"[]" + params[0]}, params[1:]...), []string{"[]" + results[0]}
+	return append([]string{"[]" + params[0]}, params[1:]...), append([]string{"[]" + results[0]}, results[1:]...)
 }
 
 // eachLoop declares the loop around a function, given the loop's types.
-func eachLoop(s *source, f *directive.Func, params []string, result string) string {
+func eachLoop(s *source, f *directive.Func, params, results []string) string {
 	decl := f.Decl
 	n := newNamer(decl, nil)
 	needed := typeIdentifiers(decl)
-	needed["make"], needed["len"], needed["_"], needed[decl.Name.Name] = true, true, true, true
+	for _, name := range []string{"make", "len", "nil", "_", decl.Name.Name} {
+		needed[name] = true
+	}
 	var names []string // of the receiver, if any, and the parameters
 	for _, field := range fields(decl.Recv, decl.Type.Params) {
 		for i := range max(1, len(field.Names)) {
@@ -82,13 +89,18 @@ func eachLoop(s *source, f *directive.Func, params []string, result string) stri
 	} else {
 		names[0] = in
 		args := strings.Join(append([]string{element}, names[1:]...), ", ") + ellipsis(decl)
-		body = fmt.Sprintf("%s := make(%s, len(%s))\nfor %s := range %[3]s {\n%[1]s[%[4]s] = %[5]s(%[6]s)\n}\nreturn %[1]s",
-			out, result, in, i, callee, args)
+		step, returned := fmt.Sprintf("%s[%s] = %s(%s)", out, i, callee, args), out
+		if eachFails(decl) {
+			step = fmt.Sprintf("%s, %s := %s(%s)\nif %[2]s != nil {\nreturn nil, %[2]s\n}\n%[5]s[%[6]s] = %[1]s", n.name("v"), n.name("err"), callee, args, out, i)
+			returned += ", nil"
+		}
+		body = fmt.Sprintf("%s := make(%s, len(%s))\nfor %s := range %[3]s {\n%[5]s\n}\nreturn %[6]s", out, results[0], in, i, step, returned)
 	}
 	for i := range names {
 		names[i] += " " + params[i]
 	}
-	return fmt.Sprintf("%s(%s) %s {\n%s\n}\n", s.funcHead(decl, receiver, eachName(decl)), strings.Join(names, ", "), result, body)
+	head := s.funcHead(decl, receiver, eachName(decl))
+	return fmt.Sprintf("%s(%s) (%s) {\n%s\n}\n", head, strings.Join(names, ", "), strings.Join(results, ", "), body)
 }
 
 // ellipsis is what follows the arguments that pass on decl's parameters.

@@ -118,7 +118,7 @@ func (e *effects) locate(x ast.Expr) {
 	}
 }
 
-// launch notes what a stub evaluates in order to describe a kernel loop to the runtime.
+// launch notes what a stub evaluates in order to describe a kernel loop to the runtime, and to leave it.
 func (e *effects) launch(k *kernel) {
 	if outer := k.outermost(); outer.clauses != nil {
 		e.walk(outer.init)
@@ -128,6 +128,13 @@ func (e *effects) launch(k *kernel) {
 			if a.span == nil || a.array == nil || a.value != nil || e.runsCode(x) {
 				e.walk(x)
 			}
+		}
+	}
+	for _, x := range k.exits {
+		for _, s := range x.stmts {
+			ast.Inspect(s, func(n ast.Node) bool {
+				return !slices.ContainsFunc(x.parcels, func(p *parcel) bool { return p.result == n }) && e.visit(n)
+			})
 		}
 	}
 	for _, a := range k.accumulators {

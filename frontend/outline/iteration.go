@@ -75,7 +75,7 @@ func (r rendering) asWritten() string {
 		edits = append(edits, replace(a.init, a.counter.Name()+" := "+a.counter.Name()))
 	}
 	label := ""
-	for _, jump := range r.continuesOf(a) {
+	for _, jump := range jumpsTo(a) {
 		if hasLabel(jump) {
 			if label = jump.Label.Name; r.isGotoTarget(a.label) {
 				label = r.name(label + "Loop")

@@ -15,33 +15,41 @@ func walkOwn(a *axis, visit func(n ast.Node, stack []ast.Node)) {
 	})
 }
 
+// catches reports whether a jump without a label, inside outer, goes no further than outer.
+func catches(outer ast.Node, jump *ast.BranchStmt) bool {
+	switch outer.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+		return jump.Tok != token.CONTINUE
+	}
+	return false
+}
+
 // isAimedAt reports whether a break or continue is for the loop a.
 func isAimedAt(a *axis, jump *ast.BranchStmt, stack []ast.Node) bool {
 	if jump.Label != nil {
 		return jump.Tok != token.GOTO && a.label != nil && jump.Label.Name == a.label.Label.Name
 	}
-	return !slices.ContainsFunc(stack[1:], func(n ast.Node) bool {
-		switch n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt:
-			return true
-		case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
-			return jump.Tok != token.CONTINUE
-		}
-		return false
-	})
+	return !slices.ContainsFunc(stack[1:], func(outer ast.Node) bool { return catches(outer, jump) })
 }
 
-func (f *function) continuesOf(a *axis) (all []*ast.BranchStmt) {
+// jumpsTo is the breaks and continues of a loop.
+func jumpsTo(a *axis) (all []*ast.BranchStmt) {
 	walkOwn(a, func(n ast.Node, stack []ast.Node) {
-		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.CONTINUE && isAimedAt(a, jump, stack) {
+		if jump, ok := n.(*ast.BranchStmt); ok && isAimedAt(a, jump, stack) {
 			all = append(all, jump)
 		}
 	})
 	return all
 }
 
-// exits is the statements that end a loop early.
-func (f *function) exits(a *axis) (all []ast.Stmt) {
+func continuesOf(a *axis) []*ast.BranchStmt {
+	return slices.DeleteFunc(jumpsTo(a), func(jump *ast.BranchStmt) bool { return jump.Tok != token.CONTINUE })
+}
+
+// jumpsOutOf is the statements that end a loop early.
+func (f *function) jumpsOutOf(a *axis) (all []ast.Stmt) {
 	walkOwn(a, func(n ast.Node, stack []ast.Node) {
 		switch n := n.(type) {
 		case *ast.ReturnStmt:
@@ -59,17 +67,10 @@ func (f *function) exits(a *axis) (all []ast.Stmt) {
 	return all
 }
 
-func (k *kernel) refuseExits() {
-	for _, exit := range k.exits(k.outermost()) {
-		keyword := token.RETURN
-		if jump, ok := exit.(*ast.BranchStmt); ok {
-			keyword = jump.Tok
-		}
-		k.refuse(exit.Pos(), "this %s leaves a kernel loop early, which is not supported yet; use continue, and under reduce note the outcome with found = true or first = min(first, i)", keyword)
-	}
+func (k *kernel) refuseDefers() {
 	walkOwn(k.outermost(), func(n ast.Node, _ []ast.Node) {
 		if _, ok := n.(*ast.DeferStmt); ok {
-			k.refuse(n.Pos(), "a call deferred in a kernel loop would outlive its iteration; make the call directly, or defer it outside the loop")
+			k.refuse(n.Pos(), "a call deferred in a kernel loop would outlive its iteration; put the iteration in a func literal, or defer the call outside the loop")
 		}
 	})
 }

@@ -14,9 +14,14 @@ type kernel struct {
 	directive.Directive
 	index int
 
+	enclosing []ast.Node       // what is around the loop, from the function's body
+	signature *types.Signature // of the function that a return in it ends
+
 	axes      []*axis           // outermost first
 	body      *ast.BlockStmt    // the innermost's
 	continues []*ast.BranchStmt // those of the innermost
+	leaving   []ast.Stmt        // the returns and jumps that end the outermost
+	exits     []*exit
 
 	written     []ast.Expr              // what the loop assigns to
 	definitions map[*types.Var]ast.Expr // the first values of the variables declared in it
@@ -25,7 +30,8 @@ type kernel struct {
 }
 
 // newKernel is nil if the loop is refused.
-func (f *function) newKernel(loop ast.Stmt, label *ast.LabeledStmt, d directive.Directive) *kernel {
+func (f *function) newKernel(loop ast.Stmt, enclosing []ast.Node, d directive.Directive) *kernel {
+	label, _ := enclosing[len(enclosing)-1].(*ast.LabeledStmt)
 	outer, problem := f.newAxis(loop, label)
 	if problem != nil {
 		f.refuse(problem.at.Pos(), "%s", problem.text)
@@ -33,18 +39,33 @@ func (f *function) newKernel(loop ast.Stmt, label *ast.LabeledStmt, d directive.
 	}
 	before := len(f.problems)
 	k := &kernel{function: f, Directive: d, index: len(f.kernels), axes: []*axis{outer}, body: outer.body}
+	k.enclosing, k.signature, k.leaving = slices.Clone(enclosing), f.signatureAround(enclosing), f.jumpsOutOf(outer)
 	k.survey()
-	k.refuseExits()
-	k.refuseChangingBounds()
+	k.refuseDefers()
 	k.collapse()
-	k.continues = k.continuesOf(k.innermost())
+	k.continues = continuesOf(k.innermost())
+	k.findExits()
+	k.refuseChangingBounds()
+	if len(f.problems) == before {
+		k.refuseMapWrites()
+	}
 	if len(f.problems) == before {
 		k.findAccumulators()
+		k.refuseUsesAfterExit()
 	}
 	if len(f.problems) > before {
 		return nil
 	}
 	return k
+}
+
+func (f *function) signatureAround(enclosing []ast.Node) *types.Signature {
+	for _, n := range slices.Backward(enclosing) {
+		if literal, ok := n.(*ast.FuncLit); ok {
+			return f.info.TypeOf(literal).(*types.Signature)
+		}
+	}
+	return f.info.Defs[f.decl.Name].Type().(*types.Signature)
 }
 
 func (k *kernel) outermost() *axis { return k.axes[0] }
@@ -135,7 +156,7 @@ func (k *kernel) refuseChangingBounds() {
 func (k *kernel) storeThatChanges(e ast.Expr) ast.Expr {
 	for _, read := range k.reads(e) {
 		for _, store := range k.written {
-			if p := k.placeOf(store); p.contains(read.place) || read.place.holds(p) {
+			if p := k.placeOf(store); !k.isOnWayOut(store) && (p.contains(read.place) || read.place.holds(p)) {
 				return store
 			}
 		}

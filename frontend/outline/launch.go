@@ -18,6 +18,12 @@ type launcher struct {
 func (l launcher) launch(captured []string) string {
 	runtime, loop := l.stub.runtime(), l.name("loop")
 	var b strings.Builder
+	if l.exits != nil {
+		b.WriteString("{\n" + l.declareRecord())
+	}
+	if l.needsRecord() {
+		fmt.Fprintf(&b, "var %s %s\n", l.name("left"), l.name("record"))
+	}
 	b.WriteString("if ")
 	if opening := l.opening(); opening != "" {
 		b.WriteString(opening + "; ")
@@ -35,12 +41,22 @@ func (l launcher) launch(captured []string) string {
 	if len(captured) > 0 {
 		fmt.Fprintf(&b, "%s.Bind(&%s)\n", loop, strings.Join(captured, ", &"))
 	}
+	if l.needsRecord() {
+		fmt.Fprintf(&b, "%s.Exit(&%s)\n", loop, l.name("left"))
+	}
 	if l.accumulators != nil {
 		b.WriteString(l.reduction())
 	} else {
 		fmt.Fprintf(&b, "%s.Parallel(%s)\n", loop, l.run("struct{}"))
 	}
-	return b.String() + "}) {\n" + l.asWritten() + "\n}"
+	b.WriteString("}) {\n" + l.asWritten() + "\n}")
+	if l.needsRecord() {
+		b.WriteString(" else {\n" + l.takeExit() + "\n}")
+	}
+	if l.exits != nil {
+		b.WriteString("\n}")
+	}
+	return b.String()
 }
 
 // counter names the runtime.Counter of axis i.

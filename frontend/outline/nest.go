@@ -62,7 +62,7 @@ func (k *kernel) canJoin(a *axis) bool {
 			return false
 		}
 	}
-	if len(k.exits(a)) > 0 {
+	if slices.ContainsFunc(k.jumpsOutOf(a), func(s ast.Stmt) bool { return !k.isLeaving(s) }) {
 		return false
 	}
 	// Every iteration of the nest loads the outer loop's element anew.

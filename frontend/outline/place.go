@@ -101,9 +101,9 @@ func (k *kernel) placeOf(e ast.Expr) place {
 	return place{}
 }
 
-// aliased is the one value of a pointer or slice that is declared in the loop, or nil.
+// aliased is the one value of a pointer, slice or map that is declared in the loop, or nil.
 func (k *kernel) aliased(v *types.Var) ast.Expr {
-	if (is[*types.Pointer](v.Type()) || is[*types.Slice](v.Type())) && k.isSteady(v) {
+	if (is[*types.Pointer](v.Type()) || is[*types.Slice](v.Type()) || is[*types.Map](v.Type())) && k.isSteady(v) {
 		return k.definitions[v]
 	}
 	return nil

@@ -18,11 +18,11 @@ func renderProbe(out *Func) (text string, foreign []*types.TypeName) {
 		}
 		return alias(t.Pkg().Path(), t.Name())
 	}}
-	name, observe := "gokernelProbe_"+out.Symbol, "gokernelObserve_"+out.Symbol
+	name, observe, leave := "gokernelProbe_"+out.Symbol, "gokernelObserve_"+out.Symbol, LeavePrefix+out.Symbol
 	var edits []edit
 	for _, k := range f.kernels {
 		r := rendering{k, spell}
-		edits = append(edits, r.replacement(anchor(k.outermost().loop.Pos(), r.probe(observe))))
+		edits = append(edits, r.replacement(anchor(k.outermost().loop.Pos(), r.probe(observe, leave))))
 	}
 	literal := f.literal(edits)
 
@@ -36,6 +36,9 @@ func renderProbe(out *Func) (text string, foreign []*types.TypeName) {
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s() {\n%s_ = %s\n}\n", head, strings.Join(spell.aliases, ""), literal)
 	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n", observe)
+	if slices.ContainsFunc(f.kernels, func(k *kernel) bool { return k.exits != nil }) {
+		fmt.Fprintf(&b, "func %s[E interface{}](*E) {}\n", leave)
+	}
 	for i, instance := range out.Instances {
 		args := ""
 		if instance.TypeArgs != nil {
@@ -79,9 +82,9 @@ func usableNames(field *ast.Field) (names []string) {
 }
 
 // probe is the loop's literals. The loop itself follows, so that all that it used is still used.
-func (r rendering) probe(observe string) string {
+func (r rendering) probe(observe, leave string) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "{\n%s\n", r.opening())
+	fmt.Fprintf(&b, "{\n%s%s\n", r.declareRecord(), r.opening())
 	define := func(name, params, body string) {
 		fmt.Fprintf(&b, "%s := func(%s) {\n%s}\n_ = %[1]s\n", name, params, body)
 	}
@@ -111,7 +114,11 @@ func (r rendering) probe(observe string) string {
 	for _, jump := range r.continues {
 		returns = append(returns, replace(jump, "return"))
 	}
-	define(names.iterate, strings.Join(params, ", "), bindings+r.statements(returns...))
+	if r.exits != nil {
+		define(names.iterate, strings.Join(params, ", "), r.leavingIteration(leave, bindings, returns))
+	} else {
+		define(names.iterate, strings.Join(params, ", "), bindings+r.statements(returns...))
+	}
 	return b.String() + r.asWritten() + "\n}"
 }
 

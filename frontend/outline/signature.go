@@ -24,9 +24,9 @@ func Signatures(fset *token.FileSet, file *ast.File, src []byte) string {
 		params, results := s.fieldTypes(f.Decl.Type.Params), s.fieldTypes(f.Decl.Type.Results)
 		if f.Each && eachFault(s, f) == "" {
 			params, results = eachTypes(f, params, results)
-			b.WriteString("\n" + s.appendable(f.Decl.Name.Pos(), eachLoop(s, f, params, results[0])))
+			b.WriteString("\n" + s.appendable(f.Decl.Name.Pos(), eachLoop(s, f, params, results)))
 		}
-		if !endsWithError(f.Decl) || f.Each && !f.Reduce {
+		if !endsWithError(f.Decl) || f.Each && !f.Reduce && !eachFails(f.Decl) {
 			results = append(results, "error")
 		}
 		// The body keeps a kernel from calling the stub.

@@ -98,6 +98,8 @@ func (s *stubber) doc() string {
 	switch {
 	case d.Each && d.Reduce:
 		what = "combines a starting value with all elements of a slice, by [%s],"
+	case d.Each && eachFails(d.Decl):
+		what = "applies [%s] to each element of a slice, up to the first error,"
 	case d.Each:
 		what = "applies [%s] to each element of a slice,"
 	}

@@ -65,12 +65,31 @@ func (s *speller) spell(t types.Type, pos token.Pos) (text string, ok bool) {
 		return compose(fmt.Sprintf("[%d]%%s", t.Len()), t.Elem())
 	case *types.Map:
 		return compose("map[%s]%s", t.Key(), t.Elem())
+	case *types.Signature:
+		return s.spellSignature(t, pos)
 	case *types.Interface:
 		return "interface{}", t.Empty()
 	case *types.Struct:
 		return s.spellStruct(t, pos)
 	}
 	return "", false
+}
+
+func (s *speller) spellSignature(t *types.Signature, pos token.Pos) (string, bool) {
+	var lists [2][]string
+	for i, tuple := range []*types.Tuple{t.Params(), t.Results()} {
+		for v := range tuple.Variables() {
+			text, ok := s.spell(v.Type(), pos)
+			if !ok {
+				return "", false
+			}
+			lists[i] = append(lists[i], text)
+		}
+	}
+	if params := lists[0]; t.Variadic() {
+		params[len(params)-1] = "..." + strings.TrimPrefix(params[len(params)-1], "[]")
+	}
+	return fmt.Sprintf("func(%s) (%s)", strings.Join(lists[0], ", "), strings.Join(lists[1], ", ")), true
 }
 
 func (s *speller) spellStruct(t *types.Struct, pos token.Pos) (string, bool) {

@@ -67,11 +67,14 @@ var associative = map[token.Token]token.Token{
 	token.LAND: token.LAND, token.LOR: token.LOR,
 }
 
-// updates lists the loop's assignments to places that are reached from outside it.
+// updates lists the loop's assignments to places that are reached from outside it, short of those in its exits.
 func (k *kernel) updates() []*update {
 	var all []*update
 	extremes := map[ast.Expr]*update{} // by target
 	ast.PreorderStack(k.body, nil, func(n ast.Node, stack []ast.Node) bool {
+		if k.isHostsPart(n) {
+			return false
+		}
 		if branch, ok := n.(*ast.IfStmt); ok {
 			for _, u := range k.matchExtreme(branch) {
 				extremes[u.target] = u

@@ -85,18 +85,18 @@ steps:
 			case 0:
 				break
 			case 1:
-				return // want `this return leaves a kernel loop`
+				return
 			case 2:
-				continue steps // want `this continue leaves`
+				continue steps
 			case 3:
-				goto steps // want `this goto leaves`
+				goto steps
 			}
 			for range i {
 				break
 			}
 			func() { defer print(); return }()
 			defer print() // want `a call deferred in a kernel loop`
-			break         // want `this break leaves`
+			break
 		}
 	}
 }

@@ -1,0 +1,86 @@
+package outline
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+)
+
+// An accumulator's value after an early exit is one that later iterations must
+// not have touched, and the contract with users leaves it out. The refusals
+// here are for uses that are certain.
+
+func (k *kernel) refuseUsesAfterExit() {
+	for _, a := range k.accumulators {
+		for _, x := range k.exits {
+			use := k.useIn(x.stmts, a)
+			if use == nil && slices.ContainsFunc(x.jumps, k.isBreak) {
+				use = k.useIn(k.following(), a)
+			}
+			if use != nil {
+				k.refuse(x.jumps[0].Pos(), "this leaves the loop early, and line %d then uses %s, which the loop accumulates; find where to stop in a loop of its own, and accumulate up to there",
+					k.fset.Position(use.Pos()).Line, k.spelling(a.target))
+				break
+			}
+		}
+	}
+}
+
+// following is the statements after the loop in its list.
+func (k *kernel) following() []ast.Stmt {
+	var rest []ast.Stmt
+	for _, outer := range k.enclosing {
+		list := statementsOf(outer)
+		if i := slices.IndexFunc(list, func(s ast.Stmt) bool { return within(k.outermost().loop.Pos(), s) }); i >= 0 {
+			rest = list[i+1:]
+		}
+	}
+	return rest
+}
+
+// statementsOf is the list that n holds, if it holds one.
+func statementsOf(n ast.Node) []ast.Stmt {
+	switch n := n.(type) {
+	case *ast.BlockStmt:
+		return n.List
+	case *ast.CaseClause:
+		return n.Body
+	case *ast.CommClause:
+		return n.Body
+	}
+	return nil
+}
+
+// useIn finds where statements read a, as long as they run straight on and do not overwrite it.
+func (k *kernel) useIn(stmts []ast.Stmt, a *accumulator) ast.Node {
+	for _, s := range stmts {
+		var evaluated ast.Node = s
+		branches := true
+		switch s := s.(type) {
+		case *ast.AssignStmt, *ast.IncDecStmt, *ast.ExprStmt, *ast.DeclStmt:
+			branches = false
+		case *ast.ReturnStmt:
+			if s.Results == nil && isResult(k.signature, holder(k.info, a.target)) {
+				return s
+			}
+		case *ast.IfStmt:
+			evaluated = s.Cond
+		default:
+			return nil
+		}
+		if slices.ContainsFunc(k.assignees(s), func(e ast.Expr) bool { return k.placeOf(e).holds(a.place) }) {
+			return nil
+		}
+		if m := k.strayMention(a, k.reads(evaluated)); m != nil {
+			return m.expr
+		}
+		if branches {
+			return nil
+		}
+	}
+	return nil
+}
+
+func isResult(signature *types.Signature, v *types.Var) bool {
+	return slices.Contains(slices.Collect(signature.Results().Variables()), v)
+}
