@@ -25,7 +25,6 @@ type function struct {
 	homes   map[ssa.Value]address // of small arrays that are indexed by a variable
 	results []*ir.Value           // where the large results go
 	blocks  map[*ssa.BasicBlock]*ir.Block
-	boxes   []*ir.Value // the block's conversions to interfaces since its last refusal
 
 	mayRecover *ir.Value  // whether a panic has called the function
 	defers     *deferring // set in the body of a function that defers
@@ -34,7 +33,7 @@ type function struct {
 // declare gives the translation its name, parameters and results.
 func (l *Lowerer) declare(key funcKey) *function {
 	src := key.source
-	out := &ir.Func{Name: src.RelString(packageOf(src))}
+	out := &ir.Func{Name: src.RelString(packageOf(src)), Runtime: isRuntime(src)}
 	f := &function{
 		Lowerer: l,
 		Builder: ir.Builder{Func: out},
@@ -51,10 +50,8 @@ func (l *Lowerer) declare(key funcKey) *function {
 	for _, p := range src.Params {
 		f.values[p] = f.parameter(p.Type(), p.Name())
 	}
-	if !key.captures {
-		for _, v := range src.FreeVars {
-			f.values[v] = f.parameter(v.Type(), v.Name())
-		}
+	for _, v := range l.boundVars(src) {
+		f.values[v] = f.parameter(v.Type(), v.Name())
 	}
 	for r := range src.Signature.Results().Variables() {
 		if f.isLarge(r.Type()) {
@@ -93,17 +90,10 @@ func (f *function) body() {
 			}
 		}
 	}
-	if f.captures {
-		f.Block = f.out.Entry()
-		f.moveTo(f.source.Pos())
-		for _, v := range f.source.FreeVars {
-			f.values[v] = value{f.addr(f.capturedVar(v))}
-		}
-	}
 	for _, b := range order {
-		f.Block, f.boxes = f.blocks[b], nil
+		f.Block = f.blocks[b]
 		f.moveTo(firstPos(b))
-		for _, instr := range b.Instrs[len(phisOf(b)):] {
+		for _, instr := range inOrder(b) {
 			if f.moveTo(instr.Pos()); !skipped[instr] && !f.isBorrowed(instr) && !f.hasEnded() {
 				f.instruction(instr)
 			}
