@@ -24,11 +24,12 @@ import (
 // A Frontend holds the SSA form that the units of one program share.
 type Frontend struct {
 	program *ssa.Program
+	bodies  map[*types.Package]bool
 }
 
 // New returns a Frontend for the units of p.
 func New(p *load.Program) *Frontend {
-	return &Frontend{ssa.NewProgram(p.Fset, lower.Mode)}
+	return &Frontend{ssa.NewProgram(p.Fset, lower.Mode), map[*types.Package]bool{}}
 }
 
 // Outline takes apart the annotated functions in a unit's own files.
@@ -55,14 +56,13 @@ func (fe *Frontend) Probe(u *load.Unit, funcs []*outline.Func) (*Probed, error) 
 	for _, dir := range slices.Sorted(maps.Keys(u.Library)) {
 		library[dir] = fe.create(u.Library[dir])
 	}
-	// A Lowerer names things as it meets them. One for each unit keeps its output independent of the other units.
-	lowerer := lower.New(fe.program, lower.Config{
-		Library:  library,
-		Source:   func(path string) (string, []byte) { return filepath.Base(path), u.Written(path) },
-		Standard: u.Standard,
-	})
-	p := &Probed{pkg: fe.create(probed), files: map[*ast.File]*ast.File{}, lowerer: lowerer}
-	p.library = lowerer.Library(library["launch"])
+	p := &Probed{files: map[*ast.File]*ast.File{}, config: lower.Config{
+		Own:       fe.create(probed),
+		Library:   library,
+		HasBodies: func(p *types.Package) bool { return fe.bodies[p] },
+		Source:    func(path string) (string, []byte) { return filepath.Base(path), u.Written(path) },
+		Standard:  u.Standard,
+	}}
 	for i, f := range u.Files {
 		p.files[f] = probed.Files[i]
 	}
@@ -77,5 +77,6 @@ func (fe *Frontend) create(p *load.Package) *ssa.Package {
 	for _, path := range slices.Sorted(maps.Keys(p.Imports)) {
 		fe.create(p.Imports[path])
 	}
+	fe.bodies[p.Types] = p.Info != nil
 	return fe.program.CreatePackage(p.Types, p.Files, p.Info, true)
 }

@@ -15,34 +15,34 @@ import (
 
 // Probed is a unit with the probes of its functions appended.
 type Probed struct {
-	pkg     *ssa.Package
-	files   map[*ast.File]*ast.File // from each file of the unit to its twin in pkg
-	lowerer *lower.Lowerer
-	library map[string]*ir.Func
+	config lower.Config
+	files  map[*ast.File]*ast.File // from each file of the unit to its twin with the probes
 }
 
 // Loops translates the kernel loops of one instance of f.
 func (p *Probed) Loops(f *outline.Func, instance *outline.Instance) []*ir.Loop {
-	p.pkg.Build()
+	pkg := p.config.Own
+	pkg.Build()
 	literals := map[token.Pos]*ssa.Function{}
-	collectLiterals(soleCallee(p.pkg.Func(instance.Entry)), literals)
+	collectLiterals(soleCallee(pkg.Func(instance.Entry)), literals)
 
 	var loops []*ir.Loop
 	for _, l := range instance.Loops {
+		lowerer := lower.New(pkg.Prog, p.config)
 		iterate, seed, combine := l.Literals(p.files[f.File])
 		loop := &ir.Loop{
 			Name: l.Name, Func: f.Name, Axes: l.Axes,
 			Pos:     &ir.Pos{Position: l.Pos, File: filepath.Base(l.Pos.Filename), Func: f.Name},
-			Iterate: p.lowerer.Func(literals[iterate.Pos()]),
+			Iterate: lowerer.Func(literals[iterate.Pos()]),
 			Exact:   l.Exact, Speculated: l.Speculated,
 			Reduce: l.Reduce, Unchecked: l.Unchecked, FastMath: l.FastMath,
-			Library: p.library,
 		}
 		if seed != nil {
 			seeder := literals[seed.Pos()]
-			loop.Partial = p.lowerer.Layout(seeder.Params[0].Type().(*types.Pointer).Elem())
-			loop.Seed, loop.Combine = p.lowerer.Func(seeder), p.lowerer.Func(literals[combine.Pos()])
+			loop.Partial = lowerer.Layout(seeder.Params[0].Type().(*types.Pointer).Elem())
+			loop.Seed, loop.Combine = lowerer.Func(seeder), lowerer.Func(literals[combine.Pos()])
 		}
+		lowerer.Finish(loop)
 		loops = append(loops, loop)
 	}
 	return loops

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,41 +11,78 @@ import (
 )
 
 func (f *function) call(v *ssa.Call) value {
-	if v.Call.IsInvoke() {
-		return f.refuseValue(v, usesInterface)
-	}
 	if builtin, ok := v.Call.Value.(*ssa.Builtin); ok {
+		if builtin.Name() == "ssa:wrapnilchk" {
+			return f.checkReceiver(v.Call.Args)
+		}
 		return f.builtin(v, builtin.Name())
 	}
-	callee, bindings := resolve(v.Call.Value)
-	switch {
+	switch callee, _ := f.callee(&v.Call); {
 	case callee == nil:
-		return f.refuseValue(v, funcValue)
-	case isObserver(callee):
-		for _, arg := range v.Call.Args {
-			f.observe(unboxed(arg))
-		}
+	case strings.HasPrefix(callee.Name(), "gokernelObserve"): // how a probe says that it reads a value
+		f.observe(v.Call.Args[0])
 		return nil
-	}
-	if expand := hookFor(callee); expand != nil {
-		return expand(f, v)
-	}
-	if expand := intrinsicFor(callee); expand != nil {
-		return f.deliver(v, expand(f, f.operands(v.Call.Args)), nil)
-	}
-	callee = f.substitute(callee)
-	if why := f.whyNotCallable(callee); why != "" {
-		return f.refuseValue(v, why)
-	}
-
-	var places value
-	for r := range callee.Signature.Results().Variables() {
-		if f.isLarge(r.Type()) {
-			places = append(places, f.temporary(r.Type()).ptr)
+	case strings.HasPrefix(callee.Name(), "gokernelLeave"):
+		f.leaveLoop(v)
+		return nil
+	default:
+		if expand := f.hook(callee); expand != nil {
+			return expand(f, v)
 		}
 	}
-	args := slices.Concat(f.operands(v.Call.Args), f.operands(bindings), places)
-	return f.deliver(v, f.Call(f.translate(funcKey{source: callee}), args...), places)
+	return f.deliverValues(v, f.callCommon(&v.Call))
+}
+
+// hook is the hook for fn or for its substitute, if there is one.
+func (f *function) hook(fn *ssa.Function) hook {
+	if h := hookFor(fn); h != nil {
+		return h
+	}
+	return hookFor(f.substitute(fn))
+}
+
+// callee is the function that c calls, and the operands for its bound variables, if they are known when generating.
+func (l *Lowerer) callee(c *ssa.CallCommon) (*ssa.Function, []ssa.Value) {
+	if c.IsInvoke() {
+		return nil, nil
+	}
+	fn, bindings := l.resolve(c.Value)
+	if fn == nil {
+		return nil, nil
+	}
+	return fn, l.passed(fn, bindings)
+}
+
+// callCommon calls a function, a func value or an interface's method.
+func (f *function) callCommon(c *ssa.CallCommon) []value {
+	var args []value
+	fn, bound := f.callee(c)
+	for _, operand := range slices.Concat(c.Args, bound) {
+		args = append(args, f.value(operand))
+	}
+	switch {
+	case fn != nil:
+		return f.callFunction(fn, args...)
+	case c.IsInvoke():
+		return f.invoke(c.Value.Type(), c.Method, f.value(c.Value), args...)
+	}
+	return f.callValue(c.Signature(), f.value(c.Value), args...)
+}
+
+// callFunction calls fn with its receiver, its parameters and then its bound variables.
+func (f *function) callFunction(fn *ssa.Function, args ...value) []value {
+	results := typesOf(fn.Signature.Results())
+	if expand := intrinsicFor(fn); expand != nil {
+		return f.shareOut(results, expand(f, slices.Concat(args...)), nil)
+	}
+	if f.hook(fn) != nil {
+		return f.refuseResults(results, ir.Reason(fmt.Sprintf(indirectHook, f.displayName(fn))))
+	}
+	fn = f.substitute(fn)
+	if why := f.whyNotCallable(fn); why != "" {
+		return f.refuseResults(results, why)
+	}
+	return f.callTyped(f.translate(funcKey{source: fn}), results, args...)
 }
 
 func (f *function) operands(args []ssa.Value) (leaves value) {
@@ -56,25 +94,16 @@ func (f *function) operands(args []ssa.Value) (leaves value) {
 
 // deliver shares out, among the results of v, the leaves that came back and the places of large values.
 func (f *function) deliver(v *ssa.Call, leaves, places value) value {
-	var results []value
-	for r := range v.Call.Signature().Results().Variables() {
-		from := &leaves
-		if f.isLarge(r.Type()) {
-			from = &places
-		}
-		n := len(f.carriers(r.Type()))
-		results, *from = append(results, (*from)[:n]), (*from)[n:]
-	}
+	return f.deliverValues(v, f.shareOut(typesOf(v.Call.Signature().Results()), leaves, places))
+}
+
+// deliverValues makes the results those of v.
+func (f *function) deliverValues(v ssa.Value, results []value) value {
 	if len(results) == 1 {
 		return results[0]
 	}
 	f.tuples[v] = results
 	return nil
-}
-
-// isObserver reports whether fn is one of those by which a probe says that it reads a value.
-func isObserver(fn *ssa.Function) bool {
-	return fn != nil && strings.HasPrefix(fn.Name(), "gokernelObserve")
 }
 
 func (f *function) observe(v ssa.Value) {

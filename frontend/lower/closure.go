@@ -8,15 +8,25 @@ import (
 
 // resolve finds the function that calling v runs, with the values of its free
 // variables. It returns nil if that is known only at run time.
-func resolve(v ssa.Value) (*ssa.Function, []ssa.Value) {
+func (l *Lowerer) resolve(v ssa.Value) (*ssa.Function, []ssa.Value) {
+	if fn := l.hostFunc(loadOf(v)); fn != nil {
+		return fn, nil
+	}
+	if fn := namedFunc(loadOf(v)); fn != nil {
+		v = fn
+	}
+	return constantFunc(v)
+}
+
+// constantFunc is the function that v is, if it is a function or a closure, and its bindings.
+func constantFunc(v ssa.Value) (*ssa.Function, []ssa.Value) {
 	switch v := v.(type) {
 	case *ssa.Function:
 		return v, nil
 	case *ssa.MakeClosure:
 		return v.Fn.(*ssa.Function), v.Bindings
-	}
-	if fn := namedFunc(loadOf(v)); fn != nil {
-		return resolve(fn)
+	case *ssa.ChangeType:
+		return constantFunc(v.X)
 	}
 	return nil, nil
 }

@@ -3,6 +3,7 @@ package lower
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/gokernel/gokernel/ir"
 )
@@ -38,7 +39,7 @@ func (f *function) equal(t types.Type, x, y value) *ir.Value {
 		same := f.newCell("equal", f.out.Bool(true))
 		f.eachPiece(t, []address{{ptr: x[0]}, {ptr: y[0]}}, func(p piece) {
 			if !p.blank {
-				same.update(ir.And, f.equal(p.typ, f.load(p.at[0], p.typ), f.load(p.at[1], p.typ)))
+				same.set(f.alsoEqual(same.get(), p.typ, f.load(p.at[0], p.typ), f.load(p.at[1], p.typ)))
 			}
 		})
 		return same.get()
@@ -48,7 +49,7 @@ func (f *function) equal(t types.Type, x, y value) *ir.Value {
 		return same
 	}
 	also := func(part types.Type, offset int64) {
-		same = f.Op(ir.And, same, f.equal(part, f.part(x, t, part, offset), f.part(y, t, part, offset)))
+		same = f.alsoEqual(same, part, f.part(x, t, part, offset), f.part(y, t, part, offset))
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Array:
@@ -67,6 +68,21 @@ func (f *function) equal(t types.Type, x, y value) *ir.Value {
 	return same
 }
 
+// alsoEqual extends a comparison by one part. Interfaces are compared only if all before them is equal, since that may panic.
+func (f *function) alsoEqual(same *ir.Value, t types.Type, x, y value) *ir.Value {
+	if slices.ContainsFunc(f.leaves(t), func(w leaf) bool { return w.ref.Role == ir.DynamicType }) {
+		return f.andThen(same, func() *ir.Value { return f.equal(t, x, y) })
+	}
+	return f.Op(ir.And, same, f.equal(t, x, y))
+}
+
+// andThen is first && second().
+func (f *function) andThen(first *ir.Value, second func() *ir.Value) *ir.Value {
+	both := f.newCell("both", first)
+	f.when(first, func() { both.set(second()) })
+	return both.get()
+}
+
 // equalWords compares values that are neither structs nor arrays.
 func (f *function) equalWords(t types.Type, x, y value) *ir.Value {
 	switch {
@@ -76,8 +92,10 @@ func (f *function) equalWords(t types.Type, x, y value) *ir.Value {
 		return f.Op(ir.And, f.Op(ir.FEq, x[realLeaf], y[realLeaf]), f.Op(ir.FEq, x[imagLeaf], y[imagLeaf]))
 	case is(t, types.IsFloat):
 		return f.Op(ir.FEq, x[0], y[0])
-	case f.leaves(t)[0].ref.Role == ir.Opaque && !x[0].IsConst(0) && !y[0].IsConst(0):
-		return f.standIn(boolType, comparesOpaque)[0]
+	case types.IsInterface(t):
+		return f.equalInterfaces(t, x, y)
+	case f.leaves(t)[0].ref.Role == ir.FuncValue: // one of them is nil
+		return f.with(ir.Eq, f.Emit(ir.FuncCode, ir.I64, either(x[0].IsConst(0), y, x)[0]), 0)
 	}
-	return f.Op(ir.Eq, x[0], y[0]) // the first word of a slice or interface says whether it is nil
+	return f.Op(ir.Eq, x[0], y[0]) // the first word of a slice says whether it is nil
 }

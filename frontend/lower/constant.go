@@ -38,7 +38,7 @@ func (f *function) zero(t types.Type) (x value) {
 
 func (f *function) stringConstant(s string) value {
 	if s == "" {
-		return f.zero(types.Typ[types.String])
+		return f.zero(stringType)
 	}
 	if f.constants[s] == nil {
 		layout := f.Layout(types.NewArray(byteType, int64(len(s))))

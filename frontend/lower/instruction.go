@@ -12,11 +12,14 @@ import (
 func (f *function) instruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.Jump, *ssa.If:
+		f.endRange(instr.Block())
 		f.leave(instr.Block())
 	case *ssa.Return:
 		f.ret(instr.Results)
 	case *ssa.Panic:
-		f.panicWith(instr.X)
+		if !f.blameIterator(instr) {
+			f.panicWith(instr.X)
+		}
 	case *ssa.Store:
 		if !isOmitted(instr.Addr) {
 			f.assign(f.dereference(instr.Addr), instr.Val)
@@ -27,7 +30,7 @@ func (f *function) instruction(instr ssa.Instruction) {
 		f.deferCall(instr)
 	case *ssa.RunDefers:
 		f.runDefers()
-	case *ssa.DebugRef:
+	case *ssa.DebugRef, *ssa.MakeClosure:
 	case ssa.Value:
 		f.define(instr, f.compute(instr))
 	default:
@@ -44,6 +47,8 @@ func (f *function) compute(v ssa.Value) value {
 		return f.binary(v)
 	case *ssa.Call:
 		return f.call(v)
+	case *ssa.ChangeInterface:
+		return f.value(v.X)
 	case *ssa.ChangeType:
 		return f.value(v.X)
 	case *ssa.Convert:
@@ -64,10 +69,11 @@ func (f *function) compute(v ssa.Value) value {
 		return f.makeMap(v)
 	case *ssa.MakeSlice:
 		return f.makeSlice(v)
-	case *ssa.MakeClosure:
-		return nil // refused where it is used, unless that is a call
-	case *ssa.MakeInterface, *ssa.ChangeInterface:
-		return f.box(v)
+	case *ssa.MakeInterface:
+		if isConstant(v.X) {
+			return nil
+		}
+		return f.box(v.X.Type(), f.value(v.X))
 	case *ssa.Next:
 		return f.next(v)
 	case *ssa.Range:
@@ -76,9 +82,14 @@ func (f *function) compute(v ssa.Value) value {
 		return f.slice(v)
 	case *ssa.SliceToArrayPointer:
 		return value{f.sliceToArray(v)}
+	case *ssa.TypeAssert:
+		return f.assert(v)
 	case *ssa.UnOp:
 		switch v.Op {
 		case token.MUL:
+			if f.hostFunc(v.X) != nil {
+				return nil
+			}
 			return f.read(v)
 		case token.NOT, token.SUB, token.XOR:
 			return f.unary(v.Op, f.value(v.X))
@@ -94,7 +105,8 @@ func (f *function) define(v ssa.Value, x value) {
 	}
 }
 
-// value is an operand. Those that no instruction defines are made afresh at each use.
+// value is an operand. Those that no instruction defines are made afresh at each
+// use, as are closures and boxed constants, which many uses look through.
 func (f *function) value(v ssa.Value) value {
 	switch v := v.(type) {
 	case *ssa.Const:
@@ -104,8 +116,20 @@ func (f *function) value(v ssa.Value) value {
 			return value{f.addr(known)}
 		}
 		return f.refuseValue(v, ir.Reason(fmt.Sprintf(hiddenVariable, v.Pkg.Pkg.Name(), v.Name())))
+	case *ssa.FreeVar:
+		if captured := f.captureOf(v); captured != nil {
+			return f.capturedAddr(captured)
+		}
 	case *ssa.Function, *ssa.MakeClosure:
-		return f.refuseValue(v, funcValue)
+		return f.funcValue(constantFunc(v))
+	case *ssa.MakeInterface:
+		if isConstant(v.X) {
+			return f.box(v.X.Type(), f.value(v.X))
+		}
+	case *ssa.UnOp:
+		if fn := f.hostFunc(loadOf(v)); fn != nil {
+			return f.funcValue(fn, nil)
+		}
 	}
 	return f.values[v]
 }

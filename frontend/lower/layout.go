@@ -11,9 +11,12 @@ import (
 var sizes = types.SizesFor("gc", "amd64")
 
 var (
-	boolType = types.Typ[types.Bool]
-	byteType = types.Typ[types.Byte]
-	intType  = types.Typ[types.Int]
+	boolType   = types.Typ[types.Bool]
+	byteType   = types.Typ[types.Byte]
+	intType    = types.Typ[types.Int]
+	stringType = types.Typ[types.String]
+	anyType    = types.Universe.Lookup("any").Type()
+	errorType  = types.Universe.Lookup("error").Type()
 )
 
 func sizeOf(t types.Type) int64 { return sizes.Sizeof(types.Default(t)) }
@@ -21,23 +24,27 @@ func sizeOf(t types.Type) int64 { return sizes.Sizeof(types.Default(t)) }
 // layouts interns what is known of types. It ignores struct tags, because
 // conversions do: a word may be reached through types that differ in them.
 type layouts struct {
-	byType map[types.Type]*ir.Layout
-	bySize map[int64][]typedLayout
-	refs   map[ir.Ref]*ir.Ref
-	spread map[*ir.Layout][]leaf
+	byType  map[types.Type]*ir.Layout
+	bySize  map[int64][]typedLayout
+	refs    map[ir.Ref]*ir.Ref
+	spread  map[*ir.Layout][]leaf
+	statics map[string][]types.Type
+	table   func(mapType types.Type) types.Type // what a map points to
 }
 
 type typedLayout struct {
-	underlying types.Type
-	layout     *ir.Layout
+	essence types.Type
+	layout  *ir.Layout
 }
 
-func newLayouts() layouts {
+func newLayouts(table func(types.Type) types.Type) layouts {
 	return layouts{
-		byType: map[types.Type]*ir.Layout{},
-		bySize: map[int64][]typedLayout{},
-		refs:   map[ir.Ref]*ir.Ref{},
-		spread: map[*ir.Layout][]leaf{},
+		byType:  map[types.Type]*ir.Layout{},
+		bySize:  map[int64][]typedLayout{},
+		refs:    map[ir.Ref]*ir.Ref{},
+		spread:  map[*ir.Layout][]leaf{},
+		statics: map[string][]types.Type{},
+		table:   table,
 	}
 }
 
@@ -49,15 +56,27 @@ func (l *layouts) Layout(t types.Type) *ir.Layout {
 	}
 	size := sizeOf(t)
 	for _, known := range l.bySize[size] {
-		if types.IdenticalIgnoreTags(known.underlying, t.Underlying()) {
+		if types.IdenticalIgnoreTags(known.essence, essenceOf(t)) {
 			l.byType[t] = known.layout
 			return known.layout
 		}
 	}
 	layout := &ir.Layout{Name: types.TypeString(t, (*types.Package).Name), Size: size}
-	l.bySize[size] = append(l.bySize[size], typedLayout{t.Underlying(), layout})
+	l.bySize[size] = append(l.bySize[size], typedLayout{essenceOf(t), layout})
 	layout.Slots = l.slots(t, 0, "")
 	return layout
+}
+
+// essenceOf is what the types that share a Layout have in common. The host
+// needs the very type of a map to make one, and of an interface to find its methods.
+func essenceOf(t types.Type) types.Type {
+	switch u := t.Underlying().(type) {
+	case *types.Map:
+		return t
+	case *types.Interface:
+		return either(u.NumMethods() > 0, t, anyType)
+	}
+	return t.Underlying()
 }
 
 // slots lists the pointers of a t that lies at offset, in the given field.
@@ -75,8 +94,8 @@ func (l *layouts) slots(t types.Type, offset int64, field string) []ir.Slot {
 		}
 	default:
 		for _, w := range l.words(t) {
-			if w.typ == ir.Ptr {
-				slots = append(slots, ir.Slot{Offset: offset + w.offset, Ref: l.ref(w, field)})
+			if w.typ == ir.Ptr { // an interface's slot is at its first word, like any other
+				slots = append(slots, ir.Slot{Offset: offset, Ref: l.ref(w, field)})
 			}
 		}
 	}
@@ -103,12 +122,24 @@ type member struct {
 
 func (l *layouts) members(t types.Type) []member {
 	fields := slices.Collect(t.Underlying().(*types.Struct).Fields())
+	if last := len(fields) - 1; isAtomicPointer(fields) { // its word is followed like any *T
+		fields[last] = types.NewField(fields[last].Pos(), fields[last].Pkg(), "v", elemOf(fields[0].Type()), false)
+	}
 	owner := l.Layout(t).Name
 	members := make([]member, len(fields))
 	for i, offset := range sizes.Offsetsof(fields) {
 		members[i] = member{fields[i], offset, owner + "." + fields[i].Name()}
 	}
 	return members
+}
+
+// isAtomicPointer reports whether these are the fields of a sync/atomic.Pointer[T], which start with a [0]*T.
+func isAtomicPointer(fields []*types.Var) bool {
+	if len(fields) == 0 || fields[0].Pkg() == nil || fields[0].Pkg().Path() != "sync/atomic" {
+		return false
+	}
+	_, ok := fields[0].Type().(*types.Array)
+	return ok
 }
 
 // ref describes w in a value that lies in the given field.

@@ -3,7 +3,9 @@ package lower
 import (
 	"fmt"
 	"go/types"
+	"slices"
 
+	"github.com/gokernel/gokernel/frontend/typename"
 	"github.com/gokernel/gokernel/ir"
 )
 
@@ -14,10 +16,11 @@ const maxLeaves = 64
 // that holds it and does not change while the value is in use.
 type value []*ir.Value
 
-// The leaves of a slice or string, and of a complex number.
+// The leaves of a slice or string, of a complex number, and of an interface value.
 const (
 	dataLeaf, lengthLeaf, capacityLeaf = 0, 1, 2
 	realLeaf, imagLeaf                 = 0, 1
+	typeLeaf, valueLeaf                = 0, 1
 )
 
 // A leaf describes one scalar of a type.
@@ -65,7 +68,6 @@ func (l *layouts) words(t types.Type) []leaf {
 	length := func(elem types.Type) leaf {
 		return leaf{ir.I64, 8, ir.Ref{Role: ir.Length, Elem: l.Layout(elem)}, ".len"}
 	}
-	opaque := leaf{typ: ir.Ptr, ref: ir.Ref{Role: ir.Opaque}}
 
 	switch u := t.Underlying().(type) {
 	case *types.Pointer:
@@ -74,7 +76,12 @@ func (l *layouts) words(t types.Type) []leaf {
 		capacity := leaf{ir.I64, 16, ir.Ref{Role: ir.Capacity, Elem: l.Layout(u.Elem())}, ".cap"}
 		return []leaf{pointer(ir.SliceData, u.Elem()), length(u.Elem()), capacity}
 	case *types.Interface:
-		return []leaf{opaque, {ir.Ptr, 8, opaque.ref, ".data"}}
+		name := l.static(t)
+		return []leaf{{ir.I64, 0, ir.Ref{Role: ir.DynamicType, Type: name}, ".type"}, {ir.Ptr, 8, ir.Ref{Role: ir.DynamicValue, Type: name}, ".data"}}
+	case *types.Signature:
+		return []leaf{{typ: ir.Ptr, ref: ir.Ref{Role: ir.FuncValue, Type: l.static(u)}}}
+	case *types.Map:
+		return []leaf{{typ: ir.Ptr, ref: ir.Ref{Role: ir.MapValue, Elem: l.Layout(l.table(t)), Type: typename.Of(t)}}}
 	}
 	switch {
 	case is(t, types.IsString):
@@ -85,7 +92,16 @@ func (l *layouts) words(t types.Type) []leaf {
 	case is(t, types.IsBoolean|types.IsNumeric):
 		return []leaf{{typ: scalarType(t)}}
 	}
-	return []leaf{opaque}
+	return []leaf{{typ: ir.Ptr, ref: ir.Ref{Role: ir.Opaque}}}
+}
+
+// static is the name of an interface or func type, from which statics leads back to it.
+func (l *layouts) static(t types.Type) string {
+	name := typename.Of(t)
+	if !slices.ContainsFunc(l.statics[name], func(known types.Type) bool { return types.Identical(known, t) }) {
+		l.statics[name] = append(l.statics[name], t)
+	}
+	return name
 }
 
 // carriers lists the scalars of the value that stands for a t.

@@ -2,6 +2,8 @@ package lower
 
 import (
 	"go/types"
+	"maps"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -17,12 +19,19 @@ func hookFor(fn *ssa.Function) hook {
 	if fn.Origin() != nil {
 		fn = fn.Origin()
 	}
-	for _, table := range []map[string]hook{threadHooks(), dataHooks(), mapHooks(), panicHooks(), formatHooks()} {
-		if h := table[fn.String()]; h != nil {
-			return h
+	hooks.Do(func() {
+		hooks.byName = threadHooks()
+		for _, table := range []map[string]hook{dataHooks(), mapHooks(), panicHooks(), formatHooks()} {
+			maps.Copy(hooks.byName, table)
 		}
-	}
-	return nil
+	})
+	return hooks.byName[fn.String()]
+}
+
+// hooks is filled on first use, since hooks themselves translate calls.
+var hooks struct {
+	sync.Once
+	byName map[string]hook
 }
 
 const (

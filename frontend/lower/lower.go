@@ -31,6 +31,12 @@ type Config struct {
 	// Library has the packages of device.Source, by directory.
 	Library map[string]*ssa.Package
 
+	// Own is the package of the annotated function.
+	Own *ssa.Package
+
+	// HasBodies reports whether the bodies of a package's functions are loaded.
+	HasBodies func(*types.Package) bool
+
 	// Source gives, for the path of a file as the program's FileSet has it,
 	// the name that generated code calls it by, and its text.
 	Source func(path string) (name string, text []byte)
@@ -39,7 +45,7 @@ type Config struct {
 	Standard func(path string) bool
 }
 
-// A Lowerer translates the functions of one program. It is not safe for concurrent use.
+// A Lowerer translates the functions of one loop, whose types and funcs it numbers. It is not safe for concurrent use.
 type Lowerer struct {
 	layouts
 	prog *ssa.Program
@@ -52,22 +58,24 @@ type Lowerer struct {
 	globals   map[*ssa.Global]*ir.Var // nil for one that a device cannot read
 	constants map[string]*ir.Var
 
-	data   dataState
-	panics panicState
-	format formatState
+	roots   []*ssa.Function        // the loop's own literals
+	onHost  map[*ssa.Function]bool // the literals whose free variables are Captured
+	reached []*ssa.Package         // the standard ones of which anything is translated
+
+	dynamic dynamicState
+	data    dataState
+	panics  panicState
+	format  formatState
 }
 
-// A funcKey names a translation. A function literal has two: its free variables
-// are Captured where it is a loop's own, and parameters where a kernel calls it.
+// A funcKey names a translation.
 type funcKey struct {
-	source   *ssa.Function
-	captures bool
+	source *ssa.Function
 }
 
 // New returns a Lowerer for prog.
 func New(prog *ssa.Program, cfg Config) *Lowerer {
-	return &Lowerer{
-		layouts:   newLayouts(),
+	l := &Lowerer{
 		prog:      prog,
 		cfg:       cfg,
 		funcs:     map[funcKey]*ir.Func{},
@@ -76,7 +84,10 @@ func New(prog *ssa.Program, cfg Config) *Lowerer {
 		captured:  map[capturedKey]*ir.Var{},
 		globals:   map[*ssa.Global]*ir.Var{},
 		constants: map[string]*ir.Var{},
+		onHost:    map[*ssa.Function]bool{},
 	}
+	l.layouts = newLayouts(l.tableOf)
+	return l
 }
 
 // Func translates fn, which has no type parameters left, and all that it calls.
@@ -86,7 +97,10 @@ func New(prog *ssa.Program, cfg Config) *Lowerer {
 // fill. The free variables of a literal are Captured: one Var for each variable
 // of the enclosing function, shared by all its literals.
 func (l *Lowerer) Func(fn *ssa.Function) *ir.Func {
-	return l.translate(funcKey{fn, len(fn.FreeVars) > 0})
+	if fn.Parent() != nil {
+		l.roots, l.onHost[fn] = append(l.roots, fn), true
+	}
+	return l.translate(funcKey{source: fn})
 }
 
 // Library translates the functions of pkg that are not generic, and returns
@@ -107,6 +121,9 @@ func (l *Lowerer) translate(key funcKey) *ir.Func {
 		return known
 	}
 	build(key.source)
+	if pkg := key.source.Pkg; pkg != nil && l.cfg.Standard(pkg.Pkg.Path()) && !slices.Contains(l.reached, pkg) {
+		l.reached = append(l.reached, pkg)
+	}
 	f := l.declare(key)
 	l.funcs[key] = f.out // before the body, which may call it
 	if len(key.source.Blocks) > 0 {

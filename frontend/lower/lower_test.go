@@ -22,7 +22,7 @@ func TestLayoutOfRecursiveType(t *testing.T) {
 	for _, slot := range tree.Slots {
 		offsets = append(offsets, slot.Offset)
 	}
-	if want := []int64{8, 32, 40, 88, 96}; tree.Size != 104 || !slices.Equal(offsets, want) {
+	if want := []int64{8, 32, 40, 88}; tree.Size != 104 || !slices.Equal(offsets, want) {
 		t.Fatalf("size %d with pointers at %v, want 104 and %v", tree.Size, offsets, want)
 	}
 	children, parent, names := tree.Slots[0], tree.Slots[1], tree.Slots[2]
@@ -127,7 +127,7 @@ func TestLibraryDeclaresFunctionsWithoutBodies(t *testing.T) {
 	if hook.Name != "assembly" || len(hook.Blocks) > 0 || len(hook.Params) != 1 || !slices.Equal(hook.Results, []ir.Type{ir.I64}) {
 		t.Errorf("the declaration is %v", hook)
 	}
-	if calls := withOp(ir.Call, reached(t, library["LowLevel"])); len(calls) != 1 || calls[0].Callee() != hook {
-		t.Errorf("LowLevel makes %d calls, want one of the declared function", len(calls))
+	if calls := withOp(ir.Call, reached(t, library["Assembly"])); len(calls) != 1 || calls[0].Callee() != hook {
+		t.Errorf("Assembly makes %d calls, want one of the declared function", len(calls))
 	}
 }

@@ -30,17 +30,18 @@ func TestSamplesMatchGo(t *testing.T) {
 	if fuses(1+0x1p-30, 1-0x1p-30, -1) || unsafe.Sizeof(uintptr(0)) != 8 {
 		t.Skip("Go is the oracle only where it has 64 bits and does not fuse floating-point operations")
 	}
-	lowerer, pkg := open(t, "sample")
 	for _, plain := range sample.Samples {
 		name := path.Ext(runtime.FuncForPC(reflect.ValueOf(plain).Pointer()).Name())[1:]
 		t.Run(name, func(t *testing.T) {
+			lowerer, pkg := open(t, "sample")
 			f := lowerer.Func(pkg.Func(name))
+			lowerer.Finish(&ir.Loop{})
 			values := reached(t, f)
 			for _, v := range withOp(ir.Refuse, values) {
 				t.Fatalf("%s: %s", v.Pos, v.Aux)
 			}
 			random := rand.New(rand.NewPCG(1, 2))
-			for range min(600, 150_000/len(values)) {
+			for range min(600, max(150, 150_000/len(values))) {
 				s := randomState(random)
 				got, want := runLowered(t, f, values, s), runPlain(plain, s)
 				if !slices.Equal(got.results, want.results) || got.panic != want.panic || got.place != "" && got.place != want.place {

@@ -50,12 +50,13 @@ func firstPos(b *ssa.BasicBlock) token.Pos {
 	return token.NoPos
 }
 
-// isHidden reports whether Go's tracebacks leave fn out: it is a wrapper, or
-// one of the divisions that gc expands where they are called.
+// isHidden reports whether Go's tracebacks leave fn out: it is a wrapper, a
+// part of the runtime, or one of the divisions that gc expands where they are called.
 func isHidden(fn *ssa.Function) bool {
-	wrapper := fn.Synthetic != "" && fn.Syntax() == nil
-	return wrapper || packagePath(fn) == "math/bits" && (fn.Name() == "Div" || fn.Name() == "Div64")
+	return isWrapper(fn) || isRuntime(fn) || packagePath(fn) == "math/bits" && (fn.Name() == "Div" || fn.Name() == "Div64")
 }
+
+func isRuntime(fn *ssa.Function) bool { return packagePath(fn) == runtimePath }
 
 // displayName is what a Go programmer calls fn: shade, (*Cache).Get or math.Sin.
 // Only the standard library's names carry their package.

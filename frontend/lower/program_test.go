@@ -2,6 +2,7 @@ package lower_test
 
 import (
 	"errors"
+	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +22,7 @@ const module = "github.com/gokernel/gokernel/"
 
 var loadProgram = sync.OnceValues(func() (*ssa.Program, error) {
 	cfg := &packages.Config{Mode: packages.LoadAllSyntax, Env: append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0")}
-	loaded, err := packages.Load(cfg, "./testdata/sample", "./testdata/refused", "./testdata/shapes", module+"device/std/math")
+	loaded, err := packages.Load(cfg, "./testdata/sample", "./testdata/refused", "./testdata/shapes", module+"device/...")
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +40,18 @@ func open(t *testing.T, name string) (*lower.Lowerer, *ssa.Package) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	library := map[string]*ssa.Package{}
+	for _, pkg := range prog.AllPackages() {
+		if dir, ok := strings.CutPrefix(pkg.Pkg.Path(), module+"device/"); ok {
+			library[dir] = pkg
+		}
+	}
+	own := prog.ImportedPackage(module + "frontend/lower/testdata/" + name)
 	return lower.New(prog, lower.Config{
-		Library:  map[string]*ssa.Package{"std/math": prog.ImportedPackage(module + "device/std/math")},
-		Standard: func(path string) bool { return !strings.HasPrefix(path, module) },
+		Own:       own,
+		Library:   library,
+		HasBodies: func(*types.Package) bool { return true },
+		Standard:  func(path string) bool { return !strings.HasPrefix(path, module) },
 		Source: func(path string) (string, []byte) {
 			text, err := os.ReadFile(path)
 			if err != nil {
@@ -49,24 +59,35 @@ func open(t *testing.T, name string) (*lower.Lowerer, *ssa.Package) {
 			}
 			return filepath.Base(path), text
 		},
-	}), prog.ImportedPackage(module + "frontend/lower/testdata/" + name)
+	}), own
 }
 
 // reached lists the values of f and of all that it calls, after verifying those functions.
 func reached(t *testing.T, f *ir.Func) (values []*ir.Value) {
 	t.Helper()
 	funcs := []*ir.Func{f}
+	add := func(f *ir.Func) {
+		if !slices.Contains(funcs, f) {
+			funcs = append(funcs, f)
+		}
+	}
 	for i := 0; i < len(funcs); i++ {
 		if err := ir.Verify(funcs[i]); err != nil {
 			t.Fatal(err)
+		}
+		if d := funcs[i].Dispatch; d != nil {
+			add(d.Default)
+			for _, c := range d.Cases {
+				add(c.Func)
+			}
 		}
 		for v := range funcs[i].Values() {
 			values = append(values, v)
 			if v.Pos == nil || !v.Pos.IsValid() && !v.Pos.Hidden {
 				t.Fatalf("%s: %s has no position", funcs[i].Name, v.Op)
 			}
-			if v.Op == ir.Call && !slices.Contains(funcs, v.Callee()) {
-				funcs = append(funcs, v.Callee())
+			if callee, ok := v.Aux.(*ir.Func); ok {
+				add(callee)
 			}
 		}
 	}

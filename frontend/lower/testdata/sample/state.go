@@ -65,4 +65,5 @@ var Samples = []func(*State){
 	Indexes, Slices, FullSlices, ArraysFromSlices, NilPointers, RangeOperands, Explicit,
 	Structs, LargeValues, RangeCopies, CopyAndClear, Strings, Runes,
 	Control, Calls, Closures, Libraries,
+	Methods, Assertions, Equality, FuncValues, Iterators, UnrulyIterators,
 }
