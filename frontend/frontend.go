@@ -13,6 +13,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -23,13 +24,13 @@ import (
 
 // A Frontend holds the SSA form that the units of one program share.
 type Frontend struct {
-	program *ssa.Program
-	bodies  map[*types.Package]bool
+	program  *ssa.Program
+	portable map[*types.Package]func() bool // has the packages with bodies
 }
 
 // New returns a Frontend for the units of p.
 func New(p *load.Program) *Frontend {
-	return &Frontend{ssa.NewProgram(p.Fset, lower.Mode), map[*types.Package]bool{}}
+	return &Frontend{ssa.NewProgram(p.Fset, lower.Mode), map[*types.Package]func() bool{}}
 }
 
 // Outline takes apart the annotated functions in a unit's own files.
@@ -59,7 +60,8 @@ func (fe *Frontend) Probe(u *load.Unit, funcs []*outline.Func) (*Probed, error) 
 	p := &Probed{files: map[*ast.File]*ast.File{}, config: lower.Config{
 		Own:       fe.create(probed),
 		Library:   library,
-		HasBodies: func(p *types.Package) bool { return fe.bodies[p] },
+		HasBodies: func(p *types.Package) bool { return fe.portable[p] != nil },
+		Portable:  func(p *types.Package) bool { return fe.portable[p]() },
 		Source:    func(path string) (string, []byte) { return filepath.Base(path), u.Written(path) },
 		Standard:  u.Standard,
 	}}
@@ -77,6 +79,8 @@ func (fe *Frontend) create(p *load.Package) *ssa.Package {
 	for _, path := range slices.Sorted(maps.Keys(p.Imports)) {
 		fe.create(p.Imports[path])
 	}
-	fe.bodies[p.Types] = p.Info != nil
+	if p.Info != nil {
+		fe.portable[p.Types] = sync.OnceValue(p.Portable)
+	}
 	return fe.program.CreatePackage(p.Types, p.Files, p.Info, true)
 }

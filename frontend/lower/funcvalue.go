@@ -27,7 +27,7 @@ type funcIdentity struct {
 }
 
 func (l *Lowerer) dynamicFunc(fn *ssa.Function) *dynamicFunc {
-	id := funcIdentity{symbol: symbolOf(fn)}
+	id := funcIdentity{symbol: l.symbolOf(fn)}
 	if id.symbol == "" {
 		id.source = fn
 	}

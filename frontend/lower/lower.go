@@ -37,6 +37,9 @@ type Config struct {
 	// HasBodies reports whether the bodies of a package's functions are loaded.
 	HasBodies func(*types.Package) bool
 
+	// Portable reports whether such a package has the same files in every build.
+	Portable func(*types.Package) bool
+
 	// Source gives, for the path of a file as the program's FileSet has it,
 	// the name that generated code calls it by, and its text.
 	Source func(path string) (name string, text []byte)

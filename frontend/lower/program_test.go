@@ -51,6 +51,7 @@ func open(t *testing.T, name string) (*lower.Lowerer, *ssa.Package) {
 		Own:       own,
 		Library:   library,
 		HasBodies: func(*types.Package) bool { return true },
+		Portable:  func(*types.Package) bool { return true },
 		Standard:  func(path string) bool { return !strings.HasPrefix(path, module) },
 		Source: func(path string) (string, []byte) {
 			text, err := os.ReadFile(path)

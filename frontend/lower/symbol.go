@@ -3,8 +3,10 @@ package lower
 import (
 	"cmp"
 	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -12,16 +14,16 @@ import (
 
 // symbolOf is the name by which the host knows a func value of fn, or "" if
 // that has an environment, is not the host's, or has a name that cannot be foretold.
-func symbolOf(fn *ssa.Function) string {
+func (l *Lowerer) symbolOf(fn *ssa.Function) string {
 	if len(fn.FreeVars) > 0 {
 		return ""
 	}
-	return linkerName(fn)
+	return l.linkerName(fn)
 }
 
-func linkerName(fn *ssa.Function) string {
+func (l *Lowerer) linkerName(fn *ssa.Function) string {
 	if fn.Parent() != nil {
-		return literalName(fn)
+		return l.literalName(fn)
 	}
 	if len(fn.TypeArgs()) > 0 || fn.TypeParams().Len() > 0 || isGenerated(fn) || isLibrary(packagePath(fn)) {
 		return ""
@@ -32,8 +34,14 @@ func linkerName(fn *ssa.Function) string {
 		return methodName(sig.Params().At(0).Type(), name)
 	case sig.Recv() != nil:
 		return methodName(sig.Recv().Type(), name)
-	case name == "_" || strings.HasPrefix(name, "init#"): // numbered across files that depend on the platform
+	case name == "_", name == "init" && !l.initialisesInOrder(fn):
 		return ""
+	}
+	if ordinal, err := strconv.Atoi(strings.TrimPrefix(name, "init#")); err == nil {
+		if !l.cfg.Portable(fn.Pkg.Pkg) {
+			return ""
+		}
+		name = fmt.Sprint("init.", ordinal-1)
 	}
 	return linkerPath(packageOf(fn)) + "." + name
 }
@@ -51,33 +59,64 @@ func methodName(receiver types.Type, method string) string {
 }
 
 // literalName follows gc, which numbers the literals of a function as it meets them, after dropping dead code.
-func literalName(fn *ssa.Function) string {
-	parent := fn.Parent()
-	outer := linkerName(parent)
-	if outer == "" || !keepsAllLiterals(parent) {
+func (l *Lowerer) literalName(fn *ssa.Function) string {
+	parent := deferrer(fn.Parent())
+	outer := l.linkerName(parent)
+	order, sure := literalsOf(parent)
+	if outer == "" || !sure || isLoopBody(fn) {
 		return ""
 	}
-	order := slices.Clone(parent.AnonFuncs)
 	if parent.Syntax() != nil { // package variables go by the order of initialisation
 		slices.SortFunc(order, func(a, b *ssa.Function) int { return cmp.Compare(a.Pos(), b.Pos()) })
 	}
 	return fmt.Sprintf("%s.%s%d", outer, either(parent.Parent() == nil, "func", ""), slices.Index(order, fn)+1)
 }
 
-// keepsAllLiterals reports whether gc is sure to compile every literal of fn, and to make up none.
-func keepsAllLiterals(fn *ssa.Function) bool {
+// literalsOf lists those of fn and of the bodies of its loops, if gc is sure to compile them all, in the order of the source.
+func literalsOf(fn *ssa.Function) (literals []*ssa.Function, sure bool) {
+	for op := range instructions[*ssa.BinOp](fn) {
+		if isConstant(op.X) && isConstant(op.Y) {
+			return nil, false // a switch on a constant
+		}
+	}
 	live := reachable(fn)
-	for _, b := range live {
-		for _, instr := range b.Instrs {
-			if op, ok := instr.(*ssa.BinOp); ok && isConstant(op.X) && isConstant(op.Y) {
-				return false // a switch on a constant
+	for _, inner := range fn.AnonFuncs {
+		if !slices.ContainsFunc(users(inner), func(user ssa.Instruction) bool { return slices.Contains(live, user.Block()) }) {
+			return nil, false
+		}
+		loop, ok := inner.Syntax().(*ast.RangeStmt)
+		if !ok {
+			literals = append(literals, inner)
+			continue
+		}
+		inBody, sure := literalsOf(inner)
+		inOperand := func(other *ssa.Function) bool { return covers(loop.X, other.Pos()) }
+		if !sure || len(inBody) > 0 && slices.ContainsFunc(fn.AnonFuncs, inOperand) { // gc may take the body first
+			return nil, false
+		}
+		literals = append(literals, inBody...)
+	}
+	return literals, true
+}
+
+// initialisesInOrder reports whether a package's variables are initialised in the same order
+// in every build. One that mentions a stub, which takes a context, waits for the generated file's.
+func (l *Lowerer) initialisesInOrder(init *ssa.Function) bool {
+	mentioned := []*ssa.Function{init}
+	for i := 0; i < len(mentioned); i++ {
+		if params := mentioned[i].Signature.Params(); params.Len() > 0 && homeOf(params.At(0).Type()) == "context" {
+			return false
+		}
+		for instr := range instructions[ssa.Instruction](mentioned[i]) {
+			for _, operand := range instr.Operands(nil) {
+				fn, ok := (*operand).(*ssa.Function)
+				if ok && packageOf(fn) == init.Pkg.Pkg && !strings.HasPrefix(fn.Name(), "init#") && !slices.Contains(mentioned, fn) {
+					mentioned = append(mentioned, fn)
+				}
 			}
 		}
 	}
-	isLive := func(user ssa.Instruction) bool { return slices.Contains(live, user.Block()) }
-	return !slices.ContainsFunc(fn.AnonFuncs, func(literal *ssa.Function) bool {
-		return literal.Synthetic != "" || !slices.ContainsFunc(users(literal), isLive)
-	})
+	return l.cfg.Portable(init.Pkg.Pkg)
 }
 
 // linkerPath is what the names of a package's symbols start with.
