@@ -12,7 +12,7 @@ import (
 
 var flowSeed = flag.Uint64("seed", 1, "the seed of TestRandomKernels")
 
-// TestRandomKernels covers control flow of any shape, phis that trade values,
+// TestRandomKernels covers control flow of any shape, phis that trade values, calls,
 // expressions of several operations, and memory that is read as another type.
 func TestRandomKernels(t *testing.T) {
 	var trials []*trial
@@ -49,13 +49,46 @@ type generator struct {
 	row     *ir.Value
 	scratch [3]*ir.Value // by space
 	pool    []*ir.Value
+	spaces  int // how many it may use
+	callees []*ir.Func
 }
 
 func randomTrial(name string, random *rand.Rand) *trial {
 	tr, b, row := newTrial(name, rowWords)
-	g := &generator{Builder: b, random: random, row: row}
+	g := &generator{Builder: b, random: random, row: row, spaces: 3}
+	for range random.IntN(4) {
+		g.callees = append(g.callees, randomCallee(random, g.callees))
+	}
+	g.Func.GroupBytes = lanes * scratchBytes
+	g.body(4 + random.IntN(14))
+	for range 2 * lanes {
+		tr.rows = append(tr.rows, 0, 40)
+		for range scratchBytes / 8 {
+			tr.rows = append(tr.rows, int64(random.Uint64()))
+		}
+	}
+	tr.describe = func(column int, _ []int64) string { return fmt.Sprintf("word %d of\n%s", column, tr.kernel) }
+	return tr
+}
+
+// randomCallee takes the row first. All have one name.
+func randomCallee(random *rand.Rand, callees []*ir.Func) *ir.Func {
+	f := &ir.Func{Name: "example.com/a.(*T[int]).f"}
+	g := &generator{Builder: ir.NewBuilder(f), random: random, row: f.NewParam(ir.Ptr, "row"), spaces: 2, callees: callees}
+	for range random.IntN(5) {
+		g.pool = append(g.pool, f.NewParam(g.anyType(), ""))
+	}
+	for range random.IntN(4) {
+		f.Results = append(f.Results, g.anyType())
+	}
+	g.body(1 + random.IntN(6))
+	return f
+}
+
+func (g *generator) body(blocks int) {
+	b, random := g.Builder, g.random
 	g.start()
-	g.link(4 + random.IntN(14))
+	g.link(blocks)
 
 	dom, pools := b.Func.Dominators(), map[*ir.Block][]*ir.Value{}
 	for _, block := range dom.Order {
@@ -77,20 +110,11 @@ func randomTrial(name string, random *rand.Rand) *trial {
 			}
 		}
 	}
-
-	for range 2 * lanes {
-		tr.rows = append(tr.rows, 0, 40)
-		for range scratchBytes / 8 {
-			tr.rows = append(tr.rows, int64(random.Uint64()))
-		}
-	}
-	tr.describe = func(column int, _ []int64) string { return fmt.Sprintf("word %d of\n%s", column, tr.kernel) }
-	return tr
 }
 
 // start copies the row's scratch memory to the other spaces.
 func (g *generator) start() {
-	g.Func.PrivateBytes, g.Func.GroupBytes = scratchBytes, lanes*scratchBytes
+	g.Func.PrivateBytes = scratchBytes
 	zero, lane := g.Func.Const(ir.Ptr, 0), g.Resize(g.Emit(ir.LaneID, ir.I32), ir.I64, false)
 	g.scratch = [...]*ir.Value{
 		ir.Global:  g.Offset(g.row, scratchAt),
@@ -99,7 +123,7 @@ func (g *generator) start() {
 	}
 	for at := int64(0); at < scratchBytes; at += 8 {
 		word := g.Emit(ir.Load, ir.I64, g.Offset(g.scratch[ir.Global], at))
-		for _, space := range []ir.Space{ir.Private, ir.Group} {
+		for space := ir.Private; space < ir.Space(g.spaces); space++ {
 			g.Emit(ir.Store, ir.Void, g.Offset(g.scratch[space], at), word).Space = space
 		}
 		g.pool = append(g.pool, word, g.Resize(word, randomTypes[1+at/8], false))
@@ -144,13 +168,15 @@ func (g *generator) fill() {
 		g.pool = append(g.pool, g.Emit(ir.Phi, g.anyType()))
 	}
 	for range g.random.IntN(4) * g.random.IntN(4) {
-		switch t := g.anyType(); g.random.IntN(8) {
+		switch t := g.anyType(); g.random.IntN(9) {
 		case 0:
 			g.trace(g.pick(t))
 		case 1:
 			g.vectors()
 		case 2, 3:
 			g.access(t)
+		case 4:
+			g.call()
 		default:
 			ops := operations(t)
 			if o := ops[g.random.IntN(len(ops))]; slices.Contains(randomTypes, o.to) {
@@ -160,6 +186,17 @@ func (g *generator) fill() {
 	}
 }
 
+func (g *generator) call() {
+	if len(g.callees) == 0 {
+		return
+	}
+	callee, args := g.callees[g.random.IntN(len(g.callees))], []*ir.Value{g.row}
+	for _, p := range callee.Params[1:] {
+		args = append(args, g.pick(p.Type))
+	}
+	g.pool = append(g.pool, g.Call(callee, args...)...)
+}
+
 func (g *generator) trace(v *ir.Value) {
 	at := g.Offset(g.row, traceAt)
 	g.Emit(ir.Store, ir.Void, at, g.Op(ir.Add, g.Op(ir.Mul, g.Emit(ir.Load, ir.I64, at), g.Long(31)), asWord(g.Builder, v)))
@@ -167,7 +204,7 @@ func (g *generator) trace(v *ir.Value) {
 
 // access loads or stores at a constant or computed place. It loads no Bool, since any byte may lie there.
 func (g *generator) access(t ir.Type) {
-	space, inside := ir.Space(g.random.IntN(3)), scratchBytes-t.Size()
+	space, inside := ir.Space(g.random.IntN(g.spaces)), scratchBytes-t.Size()
 	at := g.Offset(g.scratch[space], g.random.Int64()&inside)
 	if g.random.IntN(2) == 0 {
 		at = g.Emit(ir.Offset, ir.Ptr, g.scratch[space], g.Op(ir.And, g.pick(ir.I64), g.Long(inside)))
@@ -200,7 +237,11 @@ func (g *generator) finish() {
 		for _, v := range g.pool[max(0, len(g.pool)-12):] {
 			g.trace(v)
 		}
-		g.Return()
+		var results []*ir.Value
+		for _, t := range g.Func.Results {
+			results = append(results, g.pick(t))
+		}
+		g.Return(results...)
 		return
 	}
 	if len(succs) == 1 {

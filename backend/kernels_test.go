@@ -191,6 +191,9 @@ func TestWhatIsNotAKernel(t *testing.T) {
 		{"func f(i32 %n) {\nreturn\n}", "parameter 0 is i32"},
 		{"func f() i64 {\nreturn 1\n}", "it has results"},
 		{"func f() {\nobserve 1\nreturn\n}", "observe was not lowered"},
+		{"func f() {\n%1 = tuple call {g}\nreturn\n}\nfunc g()", `function "g": it has no body`},
+		{"func f() {\n%1 = tuple call {f}\nreturn\n}", `function "f" is recursive`},
+		{"func f() {\n%1 = tuple call {g}\nreturn\n}\nfunc g() {\nbarrier\nreturn\n}", "only a kernel may have barriers"},
 		{"func a.b() {\nreturn\n}", "not a C identifier"},
 		{"func f() {\ncheck {divide} true, 0, 0\nreturn\n}", "check was not lowered"},
 	} {

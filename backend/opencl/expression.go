@@ -82,6 +82,14 @@ func (p *printer) operand(v *ir.Value) expr {
 	return atom(p.name(p.vars.Of(v)))
 }
 
+func (p *printer) operands(values []*ir.Value) []expr {
+	list := make([]expr, len(values))
+	for i, v := range values {
+		list[i] = p.operand(v)
+	}
+	return list
+}
+
 // signed is the operand v in the signed type of its size.
 func (p *printer) signed(v *ir.Value) expr {
 	if v.Op == ir.Const && small(v.Int) && !narrow(v.Type) {
@@ -111,15 +119,20 @@ func (p *printer) not(v *ir.Value) expr {
 // compute is the expression that does what v does.
 func (p *printer) compute(v *ir.Value) expr {
 	typ := typeName(v.Type)
+	if v.Op.Is(ir.Atomic) {
+		return p.atomic(v)
+	}
 	switch v.Op {
-	case ir.Load, ir.Store, ir.LoadVec, ir.StoreVec, ir.AtomicMinU:
+	case ir.Load, ir.Store, ir.LoadVec, ir.StoreVec:
 		return p.access(v)
+	case ir.Call:
+		return p.invoke(v)
 	case ir.Barrier:
 		return atom("barrier(CLK_LOCAL_MEM_FENCE)")
 	case ir.LaneID, ir.LaneCount, ir.GroupID, ir.GroupCount:
 		return cast(typ, atom(fmt.Sprintf("%s(%d)", threadQueries[v.Op], v.Int)))
 	case ir.Extract:
-		return atom(fmt.Sprintf("%s.s%d", p.operand(v.Args[0]).text, v.Int))
+		return p.part(v.Args[0], v.Int)
 	case ir.Select:
 		cond, yes, no := p.operand(v.Args[0]), p.operand(v.Args[1]), p.operand(v.Args[2])
 		return demote(v.Type, expr{cond.at(prefix) + " ? " + yes.text + " : " + no.text, loose})
@@ -191,10 +204,7 @@ func (p *printer) access(v *ir.Value) expr {
 		}
 		return place(typeName(t))
 	}
-	var stored []expr
-	for _, arg := range v.Args[1:] {
-		stored = append(stored, p.operand(arg))
-	}
+	stored := p.operands(v.Args[1:])
 	switch v.Op {
 	case ir.Store:
 		return expr{scalar(v.Args[1].Type).text + " = " + stored[0].text, loose}
@@ -203,8 +213,6 @@ func (p *printer) access(v *ir.Value) expr {
 	case ir.StoreVec:
 		typ := vectorType(emit.Parts(v))
 		return expr{place(typ).text + " = " + call("("+typ+")", stored...).text, loose}
-	case ir.AtomicMinU:
-		return call("atom_min", unary("&", scalar(ir.I64)), stored[0])
 	}
 	if v.Type == ir.Bool {
 		return cast("bool", scalar(v.Type))

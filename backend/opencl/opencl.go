@@ -41,25 +41,35 @@ var spaces = [...]struct{ macro, block string }{
 	ir.Group:   {"GROUP", "local uchar group_bytes"},
 }
 
-// Print is the text of a program with the kernels, which it leaves unchanged. Each takes
-// the buffer that global pointers are offsets into, and then a ulong for each parameter.
+// Print is the text of a program with the kernels and what they call, which it leaves unchanged.
+// Each kernel takes the buffer that global pointers are offsets into, and then a ulong for each parameter.
 func Print(kernels []*ir.Func) (string, error) {
-	if err := emit.Check(kernels); err != nil {
+	program, err := emit.NewProgram(kernels)
+	if err != nil {
 		return "", fmt.Errorf("opencl: %w", err)
 	}
 	var out strings.Builder
 	out.WriteString(prelude)
+	if program.HasFences() {
+		out.WriteString(fenceMacro)
+	}
 	for _, t := range memoryTypes {
 		fmt.Fprintf(&out, "typedef %s __attribute__((may_alias)) any_%[1]s;\n", t)
 	}
+	sizes := map[*ir.Func]int{}
+	for _, f := range program.Callees {
+		p := newPrinter(program, f)
+		out.WriteString("\n" + p.function(p.calleeHead(staysApart(f, sizes))))
+	}
 	for _, f := range kernels {
-		out.WriteString("\n" + printKernel(f))
+		out.WriteString("\n" + newPrinter(program, f).function("kernel void "+f.Name))
 	}
 	return out.String(), nil
 }
 
-// A printer prints one kernel.
+// A printer prints one function.
 type printer struct {
+	program  *emit.Program
 	f        *ir.Func
 	folded   folding
 	vars     *emit.Variables
@@ -74,16 +84,21 @@ type printer struct {
 	depth       int
 }
 
-func printKernel(f *ir.Func) string {
-	p := &printer{f: f, folded: fold(f), names: map[*emit.Variable]string{}, taken: emit.Names{}}
+func newPrinter(program *emit.Program, f *ir.Func) *printer {
+	p := &printer{program: program, f: f, folded: fold(f), names: map[*emit.Variable]string{}, taken: emit.Names{}}
 	p.vars = emit.Assign(f, p.folded.reads)
-	body := structure(f, p.vars)
+	return p
+}
+
+// function is the whole text. Head is what stands before the parameters.
+func (p *printer) function(head string) string {
+	body := structure(p.f, p.vars)
 	p.declared = p.declarations(body)
 
-	p.signature()
+	p.signature(head)
 	p.line("{")
 	for _, space := range []ir.Space{ir.Private, ir.Group} {
-		if size := emit.BlockSize(f, space); size > 0 {
+		if size := emit.BlockSize(p.f, space); size > 0 {
 			p.line("\t%s[%d] __attribute__((aligned(16)));", spaces[space].block, size)
 		}
 	}
@@ -92,11 +107,11 @@ func printKernel(f *ir.Func) string {
 	return strings.Join(p.lines, "\n") + "\n"
 }
 
-func (p *printer) signature() {
+func (p *printer) signature(head string) {
 	const width = 100
-	text := fmt.Sprintf("kernel void %s(global uchar *memory", p.f.Name)
+	text := head + "(global uchar *memory"
 	for _, param := range p.f.Params {
-		next := "ulong " + p.name(p.vars.Of(param))
+		next := typeName(param.Type) + " " + p.name(p.vars.Of(param))
 		if len(text)+len(next) > width {
 			p.line("%s,", text)
 			text = "\t" + next

@@ -59,6 +59,8 @@ func (p *printer) mentions(s stmt) []*emit.Variable {
 		list = append(list, s.To, s.From)
 	case *action:
 		root = s.value
+	case *jump:
+		root = s.results
 	case *choice:
 		root = s.branch
 	case *loop:

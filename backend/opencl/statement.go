@@ -28,10 +28,14 @@ func (p *printer) statement(s stmt) {
 	case *loop:
 		p.loop(s)
 	case *jump:
-		if s.to == nil {
-			p.line("%s;", s.keyword)
-		} else {
+		switch {
+		case s.to != nil:
 			p.line("goto %s;", p.labelName(s.to))
+		case s.results != nil:
+			p.comment(s.results)
+			p.line("return %s;", p.results(s.results).text)
+		default:
+			p.line("%s;", s.keyword)
 		}
 	case *label:
 		if s.used {
@@ -59,7 +63,11 @@ func (p *printer) comment(v *ir.Value) {
 func (p *printer) action(s *action) {
 	v := s.value
 	p.comment(v)
-	if v.Type == ir.Void {
+	if p.program.Fenced(v) {
+		p.line("FENCE();")
+		defer p.line("FENCE();")
+	}
+	if v.Type == ir.Void || v.Op == ir.Call && len(v.Callee().Results) == 0 {
 		p.line("%s;", p.compute(v).text)
 		return
 	}
@@ -77,7 +85,7 @@ func (p *printer) move(s *move) {
 // assign also declares the variable, if s is the first statement to mention it.
 func (p *printer) assign(s stmt, to *emit.Variable, from expr) {
 	if slices.Contains(p.declared[s], to) {
-		p.line("%s %s = %s;", variableType(to), p.name(to), from.text)
+		p.line("%s %s = %s;", p.variableType(to), p.name(to), from.text)
 	} else {
 		p.line("%s = %s;", p.name(to), from.text)
 	}
@@ -86,7 +94,7 @@ func (p *printer) assign(s stmt, to *emit.Variable, from expr) {
 // declare prints the variables that are set inside s, but outlive the list that sets them.
 func (p *printer) declare(s stmt) {
 	for _, v := range p.declared[s] {
-		p.line("%s %s;", variableType(v), p.name(v))
+		p.line("%s %s;", p.variableType(v), p.name(v))
 	}
 }
 

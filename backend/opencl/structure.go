@@ -50,7 +50,7 @@ func structure(f *ir.Func, vars *emit.Variables) []stmt {
 		}
 	}
 	body := s.tree(f.Entry(), context{})
-	if jumps(body) && body[len(body)-1].(*jump).keyword == "return" {
+	if len(f.Results) == 0 && jumps(body) && body[len(body)-1].(*jump).keyword == "return" {
 		return body[:len(body)-1]
 	}
 	return body
@@ -151,6 +151,9 @@ func (s *structurer) block(b *ir.Block, c context) []stmt {
 func (s *structurer) terminator(b *ir.Block, c context) []stmt {
 	switch b.End().Op {
 	case ir.Return:
+		if len(b.End().Args) > 0 {
+			return []stmt{&jump{keyword: "return", results: b.End()}}
+		}
 		return []stmt{&jump{keyword: "return"}}
 	case ir.Jump:
 		return s.edge(b, b.Succs[0], c)
@@ -186,7 +189,7 @@ func (s *structurer) jump(to *ir.Block, c context) *jump {
 		return &jump{keyword: "break"}
 	case to == c.header:
 		return &jump{keyword: "continue"}
-	case to.Values[len(to.Phis())].Op == ir.Return:
+	case to.Values[len(to.Phis())].Op == ir.Return && len(to.Func.Results) == 0:
 		return &jump{keyword: "return"}
 	}
 	s.labels[to].used = true

@@ -25,11 +25,14 @@ func typeName(t ir.Type) string { return typeNames[t].unsigned }
 
 func vectorType(part ir.Type, count int) string { return typeName(part) + strconv.Itoa(count) }
 
-func variableType(v *emit.Variable) string {
-	if v.Type == ir.Tuple {
-		return vectorType(v.Parts())
+func (p *printer) variableType(v *emit.Variable) string {
+	switch {
+	case v.Type != ir.Tuple:
+		return typeName(v.Type)
+	case v.Tuple().Op == ir.Call:
+		return p.resultType(v.Tuple().Callee())
 	}
-	return typeName(v.Type)
+	return vectorType(emit.Parts(v.Tuple()))
 }
 
 // narrow reports whether C promotes t to int.
@@ -78,12 +81,14 @@ func unary(operator string, x expr) expr { return expr{operator + x.at(tight), p
 
 func cast(typ string, x expr) expr { return expr{"(" + typ + ")" + x.at(prefix), prefix} }
 
-func call(function string, args ...expr) expr {
+func call(function string, args ...expr) expr { return atom(function + "(" + list(args) + ")") }
+
+func list(args []expr) string {
 	texts := make([]string, len(args))
 	for i, arg := range args {
 		texts[i] = arg.text
 	}
-	return atom(function + "(" + strings.Join(texts, ", ") + ")")
+	return strings.Join(texts, ", ")
 }
 
 func number(text string) expr {

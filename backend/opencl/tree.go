@@ -36,6 +36,7 @@ type (
 		leaf
 		keyword string
 		to      *label
+		results *ir.Value // the Return, if it has operands
 	}
 
 	choice struct {

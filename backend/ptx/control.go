@@ -16,7 +16,7 @@ func (p *printer) block(b, next *ir.Block) {
 	}
 	switch b.End().Op {
 	case ir.Return:
-		p.ins("ret")
+		p.leave(b.End())
 	case ir.Jump:
 		p.edge(b, b.Succs[0], next)
 	case ir.Branch:

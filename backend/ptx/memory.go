@@ -67,21 +67,47 @@ func accessSuffix(space ir.Space, t ir.Type) string {
 	return spaces[space].state + suffix("u", t)
 }
 
-func (p *printer) load(v *ir.Value) {
-	opcode := "ld" + accessSuffix(v.Space, v.Type)
+func (p *printer) load(v *ir.Value) { p.fetch(v, "ld"+accessSuffix(v.Space, v.Type), p.address(v)) }
+
+func (p *printer) store(v *ir.Value) {
+	x := p.storable(v.Args[1])
+	p.ins("st"+accessSuffix(v.Space, v.Args[1].Type), p.address(v), x)
+}
+
+// fetch sets v by an instruction that cannot set a predicate.
+func (p *printer) fetch(v *ir.Value, opcode, source string) {
 	if v.Type == ir.Bool {
-		p.set(v, "setp.ne.u32", p.compute(opcode, ir.I8, p.address(v)), "0")
+		p.set(v, "setp.ne.u32", p.compute(opcode, ir.I8, source), "0")
 	} else {
-		p.set(v, opcode, p.address(v))
+		p.set(v, opcode, source)
 	}
 }
 
-func (p *printer) store(v *ir.Value) {
-	t, x := v.Args[1].Type, p.register(v.Args[1])
-	if t == ir.Bool {
-		x = p.compute("selp.u32", ir.I8, "1", "0", x)
+// storable is a register that holds v, and is not a predicate.
+func (p *printer) storable(v *ir.Value) string {
+	if v.Type == ir.Bool {
+		return p.compute("selp.u32", ir.I8, "1", "0", p.register(v))
 	}
-	p.ins("st"+accessSuffix(v.Space, t), p.address(v), x)
+	return p.register(v)
+}
+
+// atomics holds the opcodes, but for the width.
+var atomics = map[ir.Op]string{
+	ir.AtomicMinU: "atom.global.min.u",
+	ir.AtomicAdd:  "atom.global.add.u",
+	ir.AtomicAnd:  "atom.global.and.b",
+	ir.AtomicOr:   "atom.global.or.b",
+	ir.AtomicSwap: "atom.global.exch.b",
+	ir.AtomicCAS:  "atom.global.cas.b",
+	ir.AtomicLoad: "ld.volatile.global.u",
+}
+
+func (p *printer) atomic(v *ir.Value) {
+	if p.program.Fenced(v) {
+		p.ins("membar.gl")
+		defer p.ins("membar.gl")
+	}
+	p.set(v, fmt.Sprint(atomics[v.Op], v.Type.Bits()), append([]string{p.address(v)}, p.operands(v.Args[1:])...)...)
 }
 
 func (p *printer) loadVector(v *ir.Value) {

@@ -21,23 +21,29 @@ const prelude = `.version 6.0
 .address_size 64
 `
 
-// Print is the text of a module with an entry for each kernel, which it leaves
-// unchanged. Each parameter is a .u64, and a global pointer is the device's own address.
+// Print is the text of a module with an entry for each kernel, and the functions that
+// they call. It leaves them unchanged. Each parameter of a kernel is a .u64, and a
+// global pointer is the device's own address.
 func Print(kernels []*ir.Func) (string, error) {
-	if err := emit.Check(kernels); err != nil {
+	program, err := emit.NewProgram(kernels)
+	if err != nil {
 		return "", fmt.Errorf("ptx: %w", err)
 	}
 	var out strings.Builder
 	out.WriteString(prelude)
+	for _, f := range program.Callees {
+		out.WriteString("\n" + newPrinter(program, f).callee())
+	}
 	for _, f := range kernels {
-		out.WriteString("\n" + printKernel(f))
+		out.WriteString("\n" + newPrinter(program, f).kernel())
 	}
 	return out.String(), nil
 }
 
-// A printer prints one kernel.
+// A printer prints one function.
 type printer struct {
 	*registers
+	program  *emit.Program
 	f        *ir.Func
 	vars     *emit.Variables
 	comments emit.Comments
@@ -56,15 +62,32 @@ type label struct {
 	name string
 }
 
-func printKernel(f *ir.Func) string {
-	p := &printer{registers: newRegisters(), f: f, vars: emit.Assign(f, reads), labels: map[*ir.Block]*label{}}
-	var params []string
-	for _, param := range f.Params {
-		name := strings.TrimPrefix(p.operand(param), "%") + "param"
-		params = append(params, "\n\t.param .u64 "+name)
-		p.ins("ld.param.u64", p.operand(param), "["+name+"]")
+func newPrinter(program *emit.Program, f *ir.Func) *printer {
+	return &printer{registers: newRegisters(), program: program, f: f, vars: emit.Assign(f, reads), labels: map[*ir.Block]*label{}}
+}
+
+func (p *printer) kernel() string {
+	head := fmt.Sprintf(".visible .entry %s(%s)", p.f.Name, p.parameters())
+	if p.f.Lanes > 0 {
+		head += fmt.Sprintf("\n.maxntid %d, 1, 1", p.f.Lanes)
 	}
-	order := f.ReversePostorder()
+	return p.function(head)
+}
+
+// parameters reads them into their registers, and returns their declarations.
+func (p *printer) parameters() string {
+	var list []string
+	for _, param := range p.f.Params {
+		name, typ := strings.TrimPrefix(p.operand(param), "%")+"param", paramSuffix(param.Type)
+		list = append(list, "\n\t.param "+typ+" "+name)
+		p.fetch(param, "ld.param"+typ, "["+name+"]")
+	}
+	return strings.Join(list, ",")
+}
+
+// function is the whole text, given what stands before the body.
+func (p *printer) function(head string) string {
+	order := p.f.ReversePostorder()
 	for _, b := range order {
 		p.labels[b] = &label{}
 	}
@@ -73,12 +96,8 @@ func printKernel(f *ir.Func) string {
 		p.block(b, next[i])
 	}
 
-	text := []string{fmt.Sprintf(".visible .entry %s(%s)", f.Name, strings.Join(params, ","))}
-	if f.Lanes > 0 {
-		text = append(text, fmt.Sprintf(".maxntid %d, 1, 1", f.Lanes))
-	}
-	text = append(text, "{")
-	text = append(text, blockDeclarations(f)...)
+	text := []string{head, "{"}
+	text = append(text, blockDeclarations(p.f)...)
 	text = append(text, p.declarations()...)
 	text = append(text, "")
 	text = append(text, p.body()...)

@@ -17,12 +17,12 @@ type bank struct {
 	named       []string
 }
 
-// registers names the registers of a kernel in the order in which they are asked for.
+// registers names the registers of a function in the order in which they are asked for.
 type registers struct {
 	banks []*bank
 	names emit.Names
 	of    map[*emit.Variable]string
-	parts map[*ir.Value][]string // of each LoadVec
+	parts map[*ir.Value][]string // of each LoadVec and Call
 }
 
 func newRegisters() *registers {

@@ -66,8 +66,7 @@ var specialRegisters = map[ir.Op]string{
 
 // reads lists the values that the instructions for v read.
 func reads(v *ir.Value) []*ir.Value {
-	switch v.Op {
-	case ir.Load, ir.Store, ir.LoadVec, ir.StoreVec, ir.AtomicMinU:
+	if v.Op == ir.Load || v.Op == ir.Store || v.Op == ir.LoadVec || v.Op == ir.StoreVec || v.Op.Is(ir.Atomic) {
 		base, _ := splitAddress(v.Args[0])
 		return append([]*ir.Value{base}, v.Args[1:]...)
 	}
@@ -102,14 +101,14 @@ func (p *printer) value(v *ir.Value) {
 		p.loadVector(v)
 	case ir.StoreVec:
 		p.storeVector(v)
-	case ir.AtomicMinU:
-		p.set(v, "atom.global.min.u64", p.address(v), p.operand(v.Args[1]))
+	case ir.Call:
+		p.call(v)
 	case ir.Barrier:
 		p.ins("bar.sync", "0")
 	case ir.LaneID, ir.LaneCount, ir.GroupID, ir.GroupCount:
 		p.set(v, "mov.u32", fmt.Sprintf("%s.%c", specialRegisters[v.Op], "xyz"[v.Int]))
 	case ir.Extract:
-		p.mov(v.Type, p.register(v), p.parts[v.Args[0]][v.Int])
+		p.extract(v)
 	case ir.Bitcast:
 		p.set(v, fmt.Sprintf("mov.b%d", v.Type.Bits()), p.register(v.Args[0]))
 	case ir.Select:
@@ -123,7 +122,9 @@ func (p *printer) value(v *ir.Value) {
 	case ir.FConvert:
 		p.convertFloat(v)
 	default:
-		if c, ok := conversions[v.Op]; ok {
+		if v.Op.Is(ir.Atomic) {
+			p.atomic(v)
+		} else if c, ok := conversions[v.Op]; ok {
 			p.convert(v, c)
 		} else if w, ok := asWideProduct(v); ok {
 			p.wideProduct(v, w)
@@ -159,6 +160,14 @@ func (p *printer) arithmetic(v *ir.Value) {
 	p.set(v, form.opcode+suffix(form.kind, t), operands...)
 	if form.spills {
 		p.wrap(v)
+	}
+}
+
+func (p *printer) extract(v *ir.Value) {
+	if part := p.parts[v.Args[0]][v.Int]; v.Type == ir.Bool {
+		p.set(v, "setp.ne.u32", part, "0")
+	} else {
+		p.mov(v.Type, p.register(v), part)
 	}
 }
 

@@ -14,27 +14,10 @@ import (
 
 var kernelName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
-// Check reports the first thing that keeps kernels from being printed as one program.
-func Check(kernels []*ir.Func) error {
-	seen := map[string]bool{}
-	for _, f := range kernels {
-		if seen[f.Name] {
-			return fmt.Errorf("two kernels are called %q", f.Name)
-		}
-		seen[f.Name] = true
-		if err := check(f); err != nil {
-			return fmt.Errorf("kernel %q: %w", f.Name, err)
-		}
-	}
-	return nil
-}
-
-func check(f *ir.Func) error {
+func checkKernel(f *ir.Func) error {
 	switch {
 	case !kernelName.MatchString(f.Name):
 		return errors.New("the name is not a C identifier")
-	case len(f.Blocks) == 0:
-		return errors.New("it has no body")
 	case len(f.Results) > 0:
 		return errors.New("it has results")
 	}
@@ -43,11 +26,29 @@ func check(f *ir.Func) error {
 			return fmt.Errorf("parameter %d is %s, not a 64-bit word", p.Int, p.Type)
 		}
 	}
+	return checkBody(f)
+}
+
+func checkCallee(f *ir.Func) error {
+	for v := range f.Values() {
+		if v.Op == ir.Barrier || v.Space == ir.Group {
+			return errors.New("only a kernel may have barriers and group memory")
+		}
+	}
+	return checkBody(f)
+}
+
+func checkBody(f *ir.Func) error {
+	if len(f.Blocks) == 0 {
+		return errors.New("it has no body")
+	}
 	for v := range f.Values() {
 		switch v.Op {
-		case ir.Invalid, ir.Copy, ir.Addr, ir.Local, ir.Input, ir.Call, ir.Check, ir.Observe, ir.Refuse, ir.Panic:
+		case ir.Invalid, ir.Copy, ir.Addr, ir.Local, ir.Input, ir.Alloc, ir.Distance, ir.MakeFunc, ir.FuncCode, ir.FuncEnv,
+			ir.Thread, ir.StackRoom, ir.Try, ir.Check, ir.Observe, ir.Refuse, ir.Panic, ir.Raise:
 			return fmt.Errorf("%s was not lowered", v.Op)
-		case ir.LoadVec, ir.StoreVec, ir.AtomicMinU:
+		case ir.Load, ir.Store:
+		default:
 			if v.Space != ir.Global {
 				return fmt.Errorf("%s is outside global memory", v.Op)
 			}

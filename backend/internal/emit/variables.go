@@ -14,8 +14,8 @@ type Variable struct {
 	values []*ir.Value
 }
 
-// Parts gives the type and number of the parts of a variable that holds a tuple.
-func (v *Variable) Parts() (t ir.Type, count int) { return Parts(v.values[0]) }
+// Tuple is the LoadVec or Call that a variable of that type holds.
+func (v *Variable) Tuple() *ir.Value { return v.values[0] }
 
 // Variables takes a function out of SSA form, without changing it.
 type Variables struct {
