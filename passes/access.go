@@ -15,7 +15,7 @@ type address struct {
 	bounds.Pattern
 }
 
-// An access is a Load or Store that may touch the caller's memory.
+// An access is a load, store or atomic operation that may touch the caller's memory.
 type access struct {
 	*ir.Value
 	address
@@ -31,15 +31,21 @@ func listAccesses(u *unit) {
 		if f == u.iterate {
 			axes = u.loop.Axes
 		}
-		a := u.bounds.Analyze(f, axes)
-		u.analyses[f] = a
+		u.analyses[f] = u.bounds.Analyze(f, axes)
+	}
+	u.flow = newFlow(u.funcs(), func(offset *ir.Value) bool {
+		a := u.analyses[offset.Block.Func]
+		return counterTerms(a, a.Pattern(offset.Args[1:])) > 0
+	})
+	for _, f := range u.funcs() {
+		a := u.analyses[f]
 		for _, b := range a.Dom.Order {
 			always := f == u.iterate && dominatesReturns(a.Dom, b)
 			for _, v := range b.Values {
-				if (v.Op == ir.Load || v.Op == ir.Store) && mayBeShared(v.Args[0]) {
+				if isAccess(v) && u.flow.shared(v.Args[0]) {
 					at := addressOf(a, v.Args[0])
 					u.accesses = append(u.accesses, &access{
-						Value: v, address: at, size: accessType(v).Size(), always: always && onlyCounters(a, at.Pattern),
+						Value: v, address: at, size: accessType(v).Size(), always: always && !v.Op.Is(ir.Atomic) && onlyCounters(a, at.Pattern),
 					})
 				}
 			}

@@ -15,33 +15,41 @@ func refuseDependences(u *unit) {
 	d := dependences{unit: u, a: u.analyses[u.iterate]}
 	d.influence = influences(u.iterate, d.a, len(u.loop.Axes))
 	for _, w := range u.accesses {
-		if w.Op != ir.Store {
+		if !writesMemory(w.Value) || !u.isRoot(w.Block.Func) {
 			continue
 		}
 		if w.Block.Func != u.iterate {
-			u.refuse(w.Value, "the function that combines two values writes shared memory, and so cannot be regrouped; have it return a new value")
+			u.refuse(w.Value, combinerWrite)
 			continue
 		}
 		updates := slices.ContainsFunc(u.accesses, func(r *access) bool {
 			return r.Op == ir.Load && r.Block.Func == u.iterate && (d.same(r.address, w.address) || d.copiesBack(w, r))
 		})
-		w.update = updates && u.loop.Reduce
+		w.update = updates && u.loop.Reduce && w.Op == ir.Store
 		switch {
 		case u.speculated(w.Value):
 			u.refuse(w.Value, speculatedWrite)
+		case w.Op.Is(ir.Atomic):
 		case w.update && !d.own(w.address):
-			u.refuse(w.Value, "this updates memory that other iterations may update too, and is not an accumulation that gokernel can regroup; "+
-				"accumulate into a variable in the loop's own text, or move the update to a parallel loop if no two iterations meet in it")
+			u.refuse(w.Value, hiddenUpdate)
 		case u.loop.Unchecked:
 		case updates && d.shared(w):
 			u.refuse(w.Value, "all iterations update the same memory; if this is an accumulation, use //gokernel:reduce")
 		case d.shared(w):
-			u.refuse(w.Value, "several iterations write the same memory; declare it inside the loop, or index it by the loop's counter")
+			u.refuse(w.Value, sharedWrite)
 		case slices.ContainsFunc(u.accesses, func(other *access) bool { return d.recurs(w, other) }):
 			u.refuse(w.Value, "an iteration writes what a neighbouring one reads or writes; write to a second slice")
 		}
 	}
+	d.refuseInCallees()
 }
+
+const (
+	combinerWrite = "the function that combines two values writes shared memory, and so cannot be regrouped; have it return a new value"
+	sharedWrite   = "several iterations write the same memory; declare it inside the loop, or index it by the loop's counter"
+	hiddenUpdate  = "this updates memory that other iterations may update too, and is not an accumulation that gokernel can regroup; " +
+		"accumulate into a variable in the loop's own text, or move the update to a parallel loop if no two iterations meet in it"
+)
 
 type dependences struct {
 	*unit

@@ -24,7 +24,7 @@ func TestGolden(t *testing.T) {
 		{"prove", []string{"Gather", "Product"}, (*report).guards},
 		{"status", []string{"Gather"}, (*report).sites},
 		{"vectors", []string{"Saxpy", "Sum"}, (*report).streams},
-		{"locals", []string{"SmallLocal", "LargeLocal"}, (*report).firstKernel},
+		{"frames", []string{"SmallLocal", "LargeLocal"}, (*report).firstKernel},
 		{"parameters", []string{"Saxpy"}, (*report).firstKernel},
 	} {
 		for _, name := range c.funcs {

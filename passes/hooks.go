@@ -40,6 +40,10 @@ var hooks = map[string]func(h hook) values{
 	"canFail":    func(h hook) values { return h.truth(h.canFail()) },
 	"chained":    func(h hook) values { return h.truth(!h.accumulates() || h.loop.Exact && h.body != nil) },
 
+	"startThread":    hook.startThread,
+	"beginIteration": hook.beginIteration,
+	"endIteration":   hook.endIteration,
+
 	"iterate": hook.callIterate,
 	"seed":    hook.callSeed,
 	"combine": hook.callCombine,

@@ -32,7 +32,7 @@ func influences(f *ir.Func, a *bounds.Analysis, axes int) []axisSet {
 				for _, b := range loop.Blocks {
 					set |= sets[b.End().ID] // the branches decide how far it goes
 				}
-			case v.Op == ir.Phi || v.Op == ir.Local:
+			case !v.Op.Is(ir.Pure) && v.Op != ir.Load && !v.Op.Is(ir.Terminator): // a choice, a fresh variable, or what a callee gives
 				set = allAxes
 			}
 			changed = changed || set != sets[v.ID]

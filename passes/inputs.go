@@ -23,12 +23,11 @@ func hoistInputs(u *unit) {
 		u.becomeInput(v, u.addressOf(v.Var()))
 	}
 	// Each round may find where more stores go, and so free more loads.
-	for changed := true; changed; {
-		for _, f := range u.funcs() {
+	for changed := u.funcs(); len(changed) > 0; changed = u.hoistLoads() {
+		for _, f := range changed {
 			gatherInputs(f)
 			opt.Simplify(f)
 		}
-		changed = u.hoistLoads()
 	}
 	for _, v := range slices.Collect(u.values(ir.Eq, ir.Ne)) {
 		u.hoistNilTest(v)
@@ -60,7 +59,7 @@ func (u *unit) addressOf(variable *ir.Var) int {
 	switch variable.Kind {
 	case ir.Captured:
 		how = plan.Input{Kind: plan.CapturedAddr, Index: intern(&u.Captured, variable)}
-	case ir.PackageVar:
+	case ir.PackageVar, ir.Copied:
 		how = plan.Input{Kind: plan.GlobalAddr, Index: intern(&u.Globals, variable)}
 	default:
 		how = plan.Input{Kind: plan.ConstantAddr, Index: intern(&u.Plan.Constants, variable.Data)}
@@ -83,19 +82,31 @@ func gatherInputs(f *ir.Func) {
 	f.Entry().Insert(0, inputs...)
 }
 
-// A write is a Store, with the origins of its address.
+// A write is to the caller's memory, with the origins of its address.
 type write struct {
 	*ir.Value
 	origins []*ir.Value
 }
 
-func (u *unit) hoistLoads() (changed bool) {
+// hoistLoads returns the functions that it has changed.
+func (u *unit) hoistLoads() (changed []*ir.Func) {
+	fl := newFlow(u.funcs(), nothingSelected)
 	var writes []write
-	for v := range u.values(ir.Store) {
-		writes = append(writes, write{v, origins(v.Args[0])})
+	passedOn := map[ir.Aux]bool{} // the inputs that other pointers may come to hold
+	for _, f := range u.funcs() {
+		for v := range f.Values() {
+			if fl.writesShared(v) {
+				writes = append(writes, write{v, ir.Origins(v.Args[0])})
+			}
+			for _, p := range handsOver(v) {
+				for _, o := range ir.Origins(p) {
+					passedOn[o.Aux] = true
+				}
+			}
+		}
 	}
 	hoistable := slices.DeleteFunc(slices.Collect(u.values(ir.Load)), func(load *ir.Value) bool {
-		return !u.hostCanRead(load) || slices.ContainsFunc(writes, func(w write) bool { return u.clobbers(w, load) })
+		return !u.hostCanRead(load) || slices.ContainsFunc(writes, func(w write) bool { return u.clobbers(w, load, passedOn) })
 	})
 	indexes := make([]int, len(hoistable))
 	for i, load := range hoistable {
@@ -108,8 +119,20 @@ func (u *unit) hoistLoads() (changed bool) {
 	}
 	for i, load := range hoistable {
 		u.becomeInput(load, indexes[i])
+		intern(&changed, load.Block.Func)
 	}
-	return len(hoistable) > 0
+	return changed
+}
+
+// handsOver lists the operands that v puts where their origins are lost.
+func handsOver(v *ir.Value) []*ir.Value {
+	if p, ok := storedPointer(v); ok {
+		return []*ir.Value{p}
+	}
+	if v.Op == ir.Call || v.Op == ir.Try || v.Op == ir.Return {
+		return slices.DeleteFunc(slices.Clone(v.Args), func(a *ir.Value) bool { return a.Type != ir.Ptr })
+	}
+	return nil
 }
 
 func inputName(parent string, load *ir.Value) string {
@@ -120,7 +143,7 @@ func inputName(parent string, load *ir.Value) string {
 // An element of a slice may not.
 func (u *unit) hostCanRead(load *ir.Value) bool {
 	root, offset, ok := splitConstant(load.Args[0])
-	if !ok || root.Op != ir.Input || load.Ref() == nil || load.Ref().Role == ir.Opaque {
+	if !ok || root.Op != ir.Input || load.Ref() == nil || load.Ref().Role >= ir.Opaque { // marshal translates the later roles
 		return false
 	}
 	pointer := u.inputs[inputIndex(root)].ref
@@ -129,16 +152,16 @@ func (u *unit) hostCanRead(load *ir.Value) bool {
 
 // clobbers reports whether w may change what load reads, unseen by the host,
 // which compares the memory behind different inputs before each launch.
-func (u *unit) clobbers(w write, load *ir.Value) bool {
+func (u *unit) clobbers(w write, load *ir.Value, passedOn map[ir.Aux]bool) bool {
 	root, offset, _ := splitConstant(load.Args[0])
 	isRoot := func(o *ir.Value) bool { return o.Op == ir.Input && o.Aux == root.Aux }
 	if target, at, ok := splitConstant(w.Args[0]); ok && isRoot(target) {
 		return at < offset+load.Type.Size() && offset < at+accessType(w.Value).Size()
 	}
 	variable := u.inputs[inputIndex(root)].variable
-	reachable := variable == nil || !variable.Unaliased && variable.Kind != ir.Constant
+	reachable := variable == nil || (!variable.Unaliased || passedOn[root.Aux]) && variable.Kind != ir.Constant
 	return mayAlias(w.Ref(), load.Ref()) && slices.ContainsFunc(w.origins, func(o *ir.Value) bool {
-		return isRoot(o) || o.Op == ir.Load && reachable
+		return isRoot(o) || o.Op != ir.Input && o.Op != ir.Local && o.Op != ir.Alloc && reachable
 	})
 }
 

@@ -39,9 +39,10 @@ func (d dependences) own(x address) bool {
 		return indexed // the host tests the rest
 	case indexed && d.influence[x.root.ID] == 0:
 		return !d.slides(x)
-	case x.root.Op == ir.Load:
-		ref := x.root.Ref()
-		return (ref.Role != ir.Pointer || ref.Field == "") && d.own(d.holder(x))
+	case x.root.Op == ir.Load && d.flow.shared(x.root.Args[0]):
+		return behindWord(inOwn, x.root.Ref()) == inOwn && d.own(d.holder(x))
+	case x.root.Op == ir.Load || x.root.Op == ir.Extract:
+		return d.flow.reaches[x.root]&inCommon == 0
 	}
 	return d.ownChoice(x)
 }
@@ -69,9 +70,12 @@ func (d dependences) ownChoice(x address) bool {
 	default:
 		return false
 	}
+	if !slices.ContainsFunc(ir.Origins(x.root), func(o *ir.Value) bool { return d.flow.reaches[o]&inCommon != 0 }) {
+		return true
+	}
 	taken := map[*ir.Value]*ir.Value{} // by root
 	for _, p := range choices {
-		if !mayBeShared(p) {
+		if !d.flow.shared(p) {
 			continue
 		}
 		root, offsets := split(p)

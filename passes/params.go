@@ -20,6 +20,7 @@ var launchParams = map[plan.ParamKind]struct {
 	plan.RangeLo: {"lo", ir.I64}, plan.RangeHi: {"hi", ir.I64}, plan.RangeWalk: {"walk", ir.I64},
 	plan.StatusAddr: {"status", ir.Ptr}, plan.FrameAddr: {"frames", ir.Ptr}, plan.SpillAddr: {"spilled", ir.Ptr},
 	plan.PartialsIn: {"partials", ir.Ptr}, plan.PartialsOut: {"results", ir.Ptr},
+	plan.HeapAddr: {"heap", ir.Ptr}, plan.StackBytes: {"stack", ir.I64},
 }
 
 func (u *unit) launchParam(b *ir.Builder, kind plan.ParamKind, index int) *ir.Value {
@@ -37,6 +38,7 @@ func bindParameters(u *unit) {
 			p, q := x.Source().Param, y.Source().Param
 			return cmp.Or(cmp.Compare(q.Kind, p.Kind), cmp.Compare(p.Index, q.Index))
 		})
+		k.plan.Spilled = slices.Clone(u.spilled)
 		atEntry(k.Func, func(b *ir.Builder) {
 			bound := map[*ir.Source]*ir.Value{}
 			for _, v := range inputs {
@@ -51,25 +53,36 @@ func bindParameters(u *unit) {
 	}
 }
 
-// receive adds the parameter that carries an Input.
+// receive gets the word that carries an Input, adding a parameter while there is room.
 func (u *unit) receive(b *ir.Builder, k kernel, v *ir.Value) *ir.Value {
-	param, word := v.Source().Param, ir.I64
-	if v.Type == ir.Ptr {
-		word = ir.Ptr
-		if param.Kind == plan.InputValue {
-			param = plan.Param{Kind: plan.RegionAddr, Index: u.regionOf[param.Index]}
+	add := func(param plan.Param, word ir.Type, name string) *ir.Value {
+		if i := intern(&k.plan.Params, param); i < len(k.Params) {
+			return k.Params[i]
 		}
+		return k.NewParam(word, name)
 	}
-	if len(k.Params) < maxParams {
-		k.plan.Params = append(k.plan.Params, param)
-		return k.NewParam(word, v.Name)
+	if param, word := u.carrier(v); len(k.Params) < maxParams {
+		return add(param, word, v.Name)
 	}
-	if len(k.plan.Spilled) == 0 {
-		k.plan.Params = append(k.plan.Params, plan.Param{Kind: plan.SpillAddr})
-		k.NewParam(ir.Ptr, launchParams[plan.SpillAddr].name)
+	return u.loadSpilled(b, add(plan.Param{Kind: plan.SpillAddr}, ir.Ptr, launchParams[plan.SpillAddr].name), &k.plan.Spilled, v)
+}
+
+// carrier is the parameter for an Input, and its type.
+func (u *unit) carrier(v *ir.Value) (plan.Param, ir.Type) {
+	switch param := v.Source().Param; {
+	case v.Type != ir.Ptr:
+		return param, ir.I64
+	case param.Kind == plan.InputValue:
+		return plan.Param{Kind: plan.RegionAddr, Index: u.regionOf[param.Index]}, ir.Ptr
+	default:
+		return param, ir.Ptr
 	}
-	k.plan.Spilled = append(k.plan.Spilled, param)
-	return b.Emit(ir.Load, word, b.Offset(k.Params[maxParams], int64(len(k.plan.Spilled)-1)*word.Size()))
+}
+
+// loadSpilled reads the carrier of an Input from the parameters at the address spilled, which list describes.
+func (u *unit) loadSpilled(b *ir.Builder, spilled *ir.Value, list *[]plan.Param, v *ir.Value) *ir.Value {
+	param, word := u.carrier(v)
+	return b.Emit(ir.Load, word, b.Offset(spilled, int64(intern(list, param))*word.Size()))
 }
 
 func fromWord(b *ir.Builder, word *ir.Value, t ir.Type) *ir.Value {

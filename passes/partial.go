@@ -31,9 +31,17 @@ func (f field) end() int64 { return f.offset + f.typ.Size() }
 // partialFields lists the words by which to copy a partial result. If they are
 // the very words that the loop accesses, partial results can live in registers.
 func (u *unit) partialFields() []field {
+	mayBePartial := func(user, p *ir.Value) bool {
+		return slices.ContainsFunc(ir.Origins(p), func(o *ir.Value) bool { return u.isPartial(user.Block.Func, o) })
+	}
+	for v := range u.values(ir.Call, ir.Store) {
+		if slices.ContainsFunc(handsOver(v), func(p *ir.Value) bool { return mayBePartial(v, p) }) {
+			return wordsOf(u.loop.Partial.Size)
+		}
+	}
 	var fields []field
 	for v := range u.values(ir.Load, ir.Store) {
-		if !slices.ContainsFunc(origins(v.Args[0]), func(o *ir.Value) bool { return u.isPartial(v.Block.Func, o) }) {
+		if !mayBePartial(v, v.Args[0]) {
 			continue
 		}
 		root, offset, ok := splitConstant(v.Args[0])
@@ -52,7 +60,7 @@ func (u *unit) partialFields() []field {
 }
 
 func (u *unit) isPartial(f *ir.Func, origin *ir.Value) bool {
-	return origin.Op == ir.Param && (f == u.seed || f == u.combine || int(origin.Int) == len(u.loop.Axes))
+	return origin.Op == ir.Param && u.isRoot(f) && (f == u.seed || f == u.combine || int(origin.Int) == len(u.loop.Axes))
 }
 
 func wordsOf(size int64) []field {

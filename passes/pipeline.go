@@ -18,30 +18,38 @@ type pass struct {
 }
 
 var pipeline = []pass{
-	// The user's code: one iteration, and what its accumulations need.
-	{"inline", each(opt.Inline)},
-	{"flatten", each(opt.Flatten)}, // after inline, which exposes the addresses that callees took
-	{"simplify", simplify},
+	// The user's code: one iteration, what its accumulations need, and all that they call.
+	{"inline", inline},
+	{"dispatch", buildSwitches}, // after inline, which makes most dynamic calls direct
+	{"absorb", absorb},
 	{"partials", trustPartials},
-	{"unroll", simplifyAfter(opt.Unroll)}, // makes the indexes of small arrays constant, so that they flatten
-	{"refuse", reportRefusals},            // after simplify, which drops what is never reached
-	{"escape", refuseEscapes},
+	{"unroll", simplifyAfter(opt.Unroll)}, // makes the indexes of small arrays constant
+	{"localize", localizeAllocs},
+	{"flatten", simplifyAfter(opt.Flatten)}, // after inline, which exposes the addresses that callees took
+	{"refuse", reportRefusals},              // after all that drops code which is never reached
+	{"escape", moveEscapes},
 	{"inputs", hoistInputs},
 	{"accesses", listAccesses}, // after inputs, of which all Bounds are made
 	{"dependences", refuseDependences},
 	{"regions", describeRegions},
 	{"prove", proveChecks}, // after regions, whose extents learn from the checks
-	{"status", lowerPanics},
+	{"heap", lowerHeap},
+	{"recursion", guardRecursion},
+	{"status", lowerPanics},  // after all that adds checks
+	{"absorb tries", absorb}, // after status, which makes calls of them
+	{"spill", spillForCallees},
+	{"simplify", simplify},
 	{"select", simplifyAfter(opt.IfConvert)}, // after prove, which learns from the branches
 	{"fuse", fuseIfAllowed},
 	{"vectors", stageVectors},
 
-	// From here on, the kernels.
+	// From here on, the kernels and their callees.
 	{"schedule", schedule},
-	{"inline kernels", simplifyAfter(opt.Inline)},
 	{"select kernels", simplifyAfter(opt.IfConvert)},
 	{"invariants", simplifyAfter(opt.Hoist)},
-	{"locals", placeLocals}, // after the last simplify, which must still tell locals apart
+	{"funcs", lowerFuncs},
+	{"frames", layFrames}, // after the last simplify, which must still tell locals apart
+	{"distances", lowerDistances},
 	{"parameters", bindParameters},
 }
 
@@ -60,7 +68,7 @@ func Compile(loop *ir.Loop) (*Result, error) {
 	if err := u.apply(pipeline); err != nil {
 		return nil, err
 	}
-	u.Plan.Bounds, u.Kernels = u.bounds.Exported, u.funcs()
+	u.Plan.Bounds, u.Kernels = u.bounds.Exported, u.roots()
 	return &u.Result, nil
 }
 
@@ -79,13 +87,20 @@ func (u *unit) apply(passes []pass) error {
 	return nil
 }
 
-func each(transform func(*ir.Func) bool) func(*unit) {
-	return func(u *unit) {
-		for _, f := range u.funcs() {
-			transform(f)
-		}
+func inline(u *unit) {
+	own := func(f *ir.Func, name string) *ir.Func {
+		f = u.inliner.Copy(f)
+		f.Name = name
+		return f
+	}
+	u.iterate = own(u.loop.Iterate, "iterate")
+	if u.accumulates() {
+		u.seed, u.combine = own(u.loop.Seed, "seed"), own(u.loop.Combine, "combine")
 	}
 }
+
+func buildSwitches(u *unit) { u.inliner.BuildSwitches(isUnfit, u.roots()...) }
+func absorb(u *unit)        { u.inliner.Absorb(u.roots()...) }
 
 func simplify(u *unit) {
 	for _, f := range u.funcs() {

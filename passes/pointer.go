@@ -1,37 +1,6 @@
 package passes
 
-import (
-	"slices"
-
-	"github.com/gokernel/gokernel/ir"
-)
-
-// origins lists the values from which the pointer p may be derived: each an
-// Input, a Load, a Local, or the Param that points to a partial result.
-func origins(p *ir.Value) []*ir.Value {
-	var found []*ir.Value
-	seen := map[*ir.Value]bool{}
-	for work := []*ir.Value{p}; len(work) > 0; {
-		v := work[len(work)-1]
-		work = work[:len(work)-1]
-		if seen[v] {
-			continue
-		}
-		seen[v] = true
-		switch v.Op {
-		case ir.Const:
-		case ir.Offset:
-			work = append(work, v.Args[0])
-		case ir.Select:
-			work = append(work, v.Args[1:]...)
-		case ir.Phi:
-			work = append(work, v.Args...)
-		default:
-			found = append(found, v)
-		}
-	}
-	return found
-}
+import "github.com/gokernel/gokernel/ir"
 
 // split takes the pointer p apart into the one it starts from and the bytes added to that.
 func split(p *ir.Value) (root *ir.Value, offsets []*ir.Value) {
@@ -53,15 +22,16 @@ func splitConstant(p *ir.Value) (root *ir.Value, offset int64, ok bool) {
 	return root, offset, true
 }
 
-// isPrivate reports whether an origin is memory that no other thread can reach.
-func isPrivate(origin *ir.Value) bool { return origin.Op == ir.Local || origin.Op == ir.Param }
+func isLocal(v *ir.Value) bool { return v.Op == ir.Local }
+func isNil(v *ir.Value) bool   { return v.IsConst(0) }
 
-// mayBeShared reports whether p may point to the caller's memory.
-func mayBeShared(p *ir.Value) bool {
-	return slices.ContainsFunc(origins(p), func(o *ir.Value) bool { return !isPrivate(o) })
+func readsMemory(v *ir.Value) bool { return v.Op == ir.Load || v.Op.Is(ir.Atomic) }
+func writesMemory(v *ir.Value) bool {
+	return v.Op == ir.Store || v.Op.Is(ir.Atomic) && v.Op != ir.AtomicLoad
 }
+func isAccess(v *ir.Value) bool { return readsMemory(v) || writesMemory(v) }
 
-// accessType is the type that a Load or Store moves.
+// accessType is the type that an access moves.
 func accessType(v *ir.Value) ir.Type {
 	if v.Op == ir.Store {
 		return v.Args[1].Type
@@ -69,10 +39,10 @@ func accessType(v *ir.Value) ir.Type {
 	return v.Type
 }
 
-// storedPointer is the pointer that v stores, if it is a Store of one.
+// storedPointer is the pointer that v puts in memory, if it does so.
 func storedPointer(v *ir.Value) (p *ir.Value, ok bool) {
-	if v.Op == ir.Store && v.Args[1].Type == ir.Ptr {
-		return v.Args[1], true
+	if writesMemory(v) && accessType(v) == ir.Ptr {
+		return v.Args[len(v.Args)-1], true
 	}
 	return nil, false
 }

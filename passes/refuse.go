@@ -6,6 +6,7 @@ import (
 
 	"github.com/gokernel/gokernel/diag"
 	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/calls"
 )
 
 // reportRefusals reports the Go that the front end could not translate, where it may run.
@@ -13,29 +14,24 @@ func reportRefusals(u *unit) {
 	for v := range u.values(ir.Refuse) {
 		u.unfit(v, v.Aux.(ir.Reason))
 	}
-	for v := range u.values(ir.Call) {
-		u.unfit(v, ir.Reason("it reaches "+v.Callee().Name+", which has no body in Go; call it outside the loop"))
-	}
 	if len(u.problems) > 0 {
 		return
 	}
 	for _, f := range u.funcs() {
 		for v := range f.Values() {
-			if copiesOpaque(v) {
-				u.unfit(v, "it uses an interface, map, channel or func value other than by comparing it with nil; read just the fields that the loop needs")
+			if opensOpaque(v) {
+				u.unfit(v, "it uses a channel or an unsafe.Pointer from memory other than by comparing or copying it; read just the fields that the loop needs")
 			}
 		}
 	}
 }
 
-// copiesOpaque reports whether v needs more of an opaque word than whether it is nil, which is all that a device is told.
-func copiesOpaque(v *ir.Value) bool {
-	isNil := func(a *ir.Value) bool { return a.IsConst(0) }
-	if (v.Op == ir.Eq || v.Op == ir.Ne) && slices.ContainsFunc(v.Args, isNil) {
+func isUnfit(v *ir.Value) bool { return v.Op == ir.Refuse || opensOpaque(v) }
+
+// opensOpaque reports whether v may do more with an opaque word than compare or copy it. A device has only a handle for it.
+func opensOpaque(v *ir.Value) bool {
+	if v.Op == ir.Eq || v.Op == ir.Ne || v.Op == ir.Store && isOpaque(v) {
 		return false
-	}
-	if v.Op == ir.Store && isOpaque(v) && !slices.ContainsFunc(origins(v.Args[0]), func(o *ir.Value) bool { return o.Op != ir.Local }) {
-		return false // what counts is how it is used once it is loaded again
 	}
 	return slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Op == ir.Load && isOpaque(a) })
 }
@@ -49,8 +45,11 @@ func (u *unit) unfit(v *ir.Value, why ir.Reason) {
 // refuse reports a problem at the place in the loop's own text that leads to v, with the calls between them.
 // One problem a line is enough: the others there mostly follow from it.
 func (u *unit) refuse(v *ir.Value, format string, args ...any) {
-	pos := u.position(v)
-	problem := diag.Problem{Note: diag.Note{Pos: pos.Outermost().Position, Text: fmt.Sprintf(format, args...)}}
+	u.refuseAt(u.fromLoop(v), fmt.Sprintf(format, args...))
+}
+
+func (u *unit) refuseAt(pos *ir.Pos, text string) {
+	problem := diag.Problem{Note: diag.Note{Pos: pos.Outermost().Position, Text: text}}
 	if slices.ContainsFunc(u.problems, func(p diag.Problem) bool {
 		return p.Pos.Filename == problem.Pos.Filename && p.Pos.Line == problem.Pos.Line
 	}) {
@@ -72,4 +71,40 @@ func (u *unit) position(v *ir.Value) *ir.Pos {
 		return u.loop.Pos
 	}
 	return v.Pos
+}
+
+// fromLoop is the position of v, with the shortest chain of calls that leads there from the loop's own text.
+func (u *unit) fromLoop(v *ir.Value) *ir.Pos {
+	if v == nil {
+		return u.loop.Pos
+	}
+	entered := map[*ir.Func]*ir.Value{} // by this call
+	for work := u.roots(); len(work) > 0; work = work[1:] {
+		for call := range calls.Sites(work[0]) {
+			if callee := call.Callee(); entered[callee] == nil {
+				entered[callee], work = call, append(work, callee)
+			}
+		}
+	}
+	var chain []ir.Pos // innermost first
+	for ; v != nil; v = entered[v.Block.Func] {
+		pos := v.Pos
+		if u.isRoot(v.Block.Func) {
+			pos = u.position(v)
+		}
+		for ; pos != nil; pos = pos.Caller {
+			if pos.IsValid() && !pos.Hidden {
+				chain = append(chain, *pos)
+			}
+		}
+	}
+	if len(chain) == 0 {
+		return u.loop.Pos
+	}
+	for i := range chain {
+		if chain[i].Caller = nil; i+1 < len(chain) {
+			chain[i].Caller = &chain[i+1]
+		}
+	}
+	return &chain[0]
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/passes/bounds"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
@@ -16,6 +17,10 @@ import (
 func describeRegions(u *unit) {
 	usage := findUsage(u)
 	shapes := newShapeTable(usage)
+	for range u.values(ir.Alloc) {
+		shapes.complete = true
+	}
+	u.describeDynamic(shapes)
 	var atoms []string
 	u.regionOf = map[int]int{}
 	for index, in := range u.inputs {
@@ -41,12 +46,40 @@ func describeRegions(u *unit) {
 	u.Plan.Shapes = shapes.shapes
 }
 
+// describeDynamic lists what interfaces and func values may hold, and what a failure may carry.
+func (u *unit) describeDynamic(shapes *shapeTable) {
+	shapes.complete = shapes.complete || len(u.loop.Types) > 0
+	for _, t := range u.loop.Types {
+		u.Plan.Types = append(u.Plan.Types, marshal.Type{Name: t.Name, Shape: shapes.of(t.Layout), Direct: t.Direct})
+	}
+	u.Funcs = u.loop.Funcs
+	for _, f := range u.loop.Funcs {
+		u.Plan.Funcs = append(u.Plan.Funcs, marshal.Func{Symbol: f.Symbol})
+	}
+	for v := range u.values(ir.Panic) {
+		switch v.Aux.(*ir.Failure).Kind {
+		case plan.Value:
+			u.Plan.Panic = shapes.of(u.loop.Any)
+		case plan.Leave:
+			u.Plan.Exit = shapes.of(u.loop.Exit)
+		}
+	}
+}
+
 // describe numbers the factors that are not counters by their place in atoms.
 func (u *unit) describe(x *access, atoms *[]string) plan.Access {
 	a, export := u.analyses[x.Block.Func], u.bounds.Export
+	base, offsets, size := x.Base, x.offsets, x.size
+	// The two words of an interface are translated together.
+	if ref := x.Ref(); ref != nil && (ref.Role == ir.DynamicType || ref.Role == ir.DynamicValue) {
+		if ref.Role == ir.DynamicValue {
+			base, offsets = base.Minus(bounds.Constant(size)), slices.Concat(offsets, values{x.Block.Func.Const(ir.I64, -size)})
+		}
+		size *= 2
+	}
 	described := plan.Access{
-		Write: x.Op == ir.Store, Always: x.always, Update: x.update, Size: x.size,
-		Base: export(a.Of(x.Base, nil)), Extent: export(a.Sum(x.offsets, x.Value)),
+		Write: writesMemory(x.Value), Atomic: x.Op.Is(ir.Atomic), Always: x.always, Update: x.update, Size: size,
+		Base: export(a.Of(base, nil)), Extent: export(a.Sum(offsets, x.Value)),
 	}
 	for _, t := range x.Terms {
 		atom, isCounter := a.Axis(t)

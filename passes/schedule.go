@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/calls"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -46,6 +47,9 @@ func schedule(u *unit) {
 		kernels = append(kernels, fold.kernel("_fold", &u.Plan.Fold))
 	}
 	u.kernels = kernels
+	for _, f := range u.callees() {
+		f.FastMath = u.loop.FastMath
+	}
 }
 
 // A launcher holds the choices that make one kernel out of package launch.
@@ -64,6 +68,7 @@ func (l *launcher) canFail() bool { return l.fails[l.body].any }
 
 func (l *launcher) kernel(suffix string, described *plan.Kernel) kernel {
 	f := l.instantiate(l.loop.Library[l.driver], l.length).Clone(l.loop.Name + suffix)
+	calls.Flatten(f, l.callees()...)
 	f.Lanes, f.FastMath = l.lanes, l.loop.FastMath
 	if l.accumulates() {
 		f.GroupBytes = l.stoppedFlag().end() * int64(l.lanes)

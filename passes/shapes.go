@@ -8,6 +8,7 @@ import (
 // A shapeTable tells package marshal where the pointers are, and which to follow.
 type shapeTable struct {
 	usage    *usage
+	complete bool // a pointer that is not followed may come back pointing to a new object
 	shapes   []marshal.Shape
 	byLayout map[*ir.Layout]int
 	bySize   map[int64]int
@@ -19,14 +20,15 @@ func newShapeTable(s *usage) *shapeTable {
 
 var slotKinds = map[ir.Role]marshal.Kind{
 	ir.Pointer: marshal.Pointer, ir.SliceData: marshal.Slice, ir.StringData: marshal.String, ir.Opaque: marshal.Opaque,
+	ir.DynamicValue: marshal.Interface, ir.FuncValue: marshal.FuncValue, ir.MapValue: marshal.Map,
 }
 
-// target describes a pointer word. What is not followed is known only by its size.
+// target describes a pointer word. What is not followed may be known only by its size.
 func (t *shapeTable) target(ref *ir.Ref, use marshal.Use) marshal.Slot {
-	slot := marshal.Slot{Kind: slotKinds[ref.Role], Use: use}
+	slot := marshal.Slot{Kind: slotKinds[ref.Role], Use: use, Type: ref.Type}
 	switch {
-	case ref.Role == ir.Opaque:
-	case use == 0:
+	case ref.Elem == nil:
+	case use == 0 && !t.complete && ref.Role != ir.MapValue:
 		slot.Shape = t.plain(ref.Elem.Size)
 	default:
 		slot.Shape = t.of(ref.Elem)

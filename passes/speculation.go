@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/calls"
 	"github.com/gokernel/gokernel/passes/opt"
 )
 
@@ -22,11 +23,16 @@ func refuseSpeculatedAssignments(u *unit) {
 		return
 	}
 	f := u.loop.Iterate.Clone("iterate")
-	opt.Inline(f)
+	opt.Inline(f, func(call *ir.Value) *ir.Func {
+		if callee := call.Callee(); u.speculated(call) && len(callee.Blocks) > 0 {
+			return calls.NewInliner().Copy(callee)
+		}
+		return nil
+	})
 	declaredOutside := func(o *ir.Value) bool { return o.Op == ir.Local && !u.speculated(o) }
 	for v := range f.Values() {
-		if v.Op == ir.Store && u.speculated(v) && slices.ContainsFunc(origins(v.Args[0]), declaredOutside) {
-			u.refuse(v, speculatedWrite)
+		if v.Op == ir.Store && u.speculated(v) && slices.ContainsFunc(ir.Origins(v.Args[0]), declaredOutside) {
+			u.refuseAt(u.position(v), speculatedWrite)
 		}
 	}
 }

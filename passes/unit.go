@@ -7,6 +7,7 @@ import (
 	"github.com/gokernel/gokernel/diag"
 	"github.com/gokernel/gokernel/ir"
 	"github.com/gokernel/gokernel/passes/bounds"
+	"github.com/gokernel/gokernel/passes/calls"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -21,15 +22,21 @@ type unit struct {
 	seed, combine *ir.Func // nil without accumulations
 	kernels       []kernel // take the place of the functions above
 
+	inliner *calls.Inliner
+	library map[string]*ir.Func // see runtime
+
 	inputs   []input // parallel to Plan.Inputs
 	sources  map[plan.Param]*ir.Source
 	regionOf map[int]int // by input
 	bounds   *bounds.Table
 	analyses map[*ir.Func]*bounds.Analysis
+	flow     *flow
 	accesses []*access
 	fails    map[*ir.Func]failures
 	run      int // the iterations that a thread takes at once, where it takes more than one
 	streams  []stream
+	spilled  []plan.Param // the inputs that callees read
+	threaded bool         // the kernels need a thread of package device/runtime
 }
 
 // A kernel is an entry point, and its part of the plan.
@@ -39,26 +46,35 @@ type kernel struct {
 }
 
 func newUnit(loop *ir.Loop) *unit {
-	u := &unit{loop: loop, iterate: loop.Iterate.Clone("iterate"), sources: map[plan.Param]*ir.Source{}}
-	u.Plan.Exact, u.Plan.Unchecked = loop.Exact, loop.Unchecked
-	if u.accumulates() {
-		u.seed, u.combine = loop.Seed.Clone("seed"), loop.Combine.Clone("combine")
-	}
+	u := &unit{loop: loop, inliner: calls.NewInliner(), library: map[string]*ir.Func{}, sources: map[plan.Param]*ir.Source{}}
+	u.Plan.Exact, u.Plan.Unchecked, u.Plan.Prints = loop.Exact, loop.Unchecked, loop.Prints
 	return u
 }
 
 func (u *unit) accumulates() bool { return u.loop.Partial != nil }
 
-// funcs lists the functions that passes work on.
-func (u *unit) funcs() []*ir.Func {
-	var funcs []*ir.Func
+// roots lists the functions that nothing calls.
+func (u *unit) roots() []*ir.Func {
+	var roots []*ir.Func
 	for _, k := range u.kernels {
-		funcs = append(funcs, k.Func)
+		roots = append(roots, k.Func)
 	}
-	if funcs != nil {
-		return funcs
+	if roots != nil {
+		return roots
 	}
 	return slices.DeleteFunc([]*ir.Func{u.iterate, u.fast, u.seed, u.combine}, func(f *ir.Func) bool { return f == nil })
+}
+
+func (u *unit) isRoot(f *ir.Func) bool { return slices.Contains(u.roots(), f) }
+
+// funcs lists the functions that passes work on: the roots, and then what they call.
+func (u *unit) funcs() []*ir.Func { return append(u.roots(), u.callees()...) }
+
+func (u *unit) callees() []*ir.Func {
+	roots := u.roots()
+	callees := slices.DeleteFunc(calls.Reached(roots...), func(f *ir.Func) bool { return len(f.Blocks) == 0 || slices.Contains(roots, f) })
+	slices.Reverse(callees)
+	return callees
 }
 
 // values yields those values of all funcs whose operation is one of ops.
@@ -92,11 +108,20 @@ func intern[T comparable](list *[]T, x T) int {
 	return i
 }
 
+// before has emit append values just before v, which is not a phi.
+func before(v *ir.Value, emit func(*ir.Builder)) {
+	b := v.Block
+	at := slices.Index(b.Values, v)
+	rest := slices.Clone(b.Values[at:])
+	b.Values = b.Values[:at:at]
+	emit(&ir.Builder{Func: b.Func, Block: b, Pos: v.Pos})
+	b.Values = append(b.Values, rest...)
+}
+
 // atEntry has emit append values to the start of f.
 func atEntry(f *ir.Func, emit func(*ir.Builder)) {
-	entry := f.Entry()
-	rest := entry.Values
-	entry.Values = nil
-	emit(&ir.Builder{Func: f, Block: entry})
-	entry.Values = append(entry.Values, rest...)
+	before(f.Entry().Values[0], func(b *ir.Builder) {
+		b.Pos = nil
+		emit(b)
+	})
 }

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/ir"
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/plan"
@@ -13,56 +15,85 @@ type usage struct {
 	loaded     map[ir.Ref]marshal.Use
 	untracked  map[int]bool // inputs that are used other than by adding offsets and accessing the result
 	capacities []*ir.Ref    // of the slices whose capacity the device loads
-	changed    bool
 }
 
 func findUsage(u *unit) *usage {
 	s := &usage{inputs: map[int]marshal.Use{}, loaded: map[ir.Ref]marshal.Use{}, untracked: map[int]bool{}}
+	uses := map[*ir.Value]marshal.Use{} // other than the accesses that regions describe
 	for _, x := range u.accesses {
 		use := marshal.Follow
-		if x.Op == ir.Store {
+		if writesMemory(x.Value) {
 			use |= marshal.Write
 		}
-		s.mark(x.Args[0], use, x.root.Op == ir.Input)
-	}
-	for v := range u.values(ir.Load) {
-		if ref := v.Ref(); ref != nil && ref.Role == ir.Capacity {
-			s.capacities = append(s.capacities, ref)
+		if x.root.Op == ir.Input {
+			s.inputs[inputIndex(x.root)] |= use
+		} else {
+			uses[x.root] |= use
 		}
 	}
-	for v := range u.values(ir.Eq, ir.Ne) {
-		if v.Args[0].Type == ir.Ptr && !v.Args[0].IsConst(0) && !v.Args[1].IsConst(0) {
-			s.mark(v.Args[0], marshal.Follow, false)
-			s.mark(v.Args[1], marshal.Follow, false)
-		}
-	}
-	// A stored pointer may be loaded again, and then shares the fate of all that are loaded from such a word.
-	for s.changed = true; s.changed; {
-		s.changed = false
-		for v := range u.values(ir.Store) {
-			if p, ok := storedPointer(v); ok {
-				s.mark(p, marshal.Follow|s.ofWord(v.Ref())&^marshal.Spare, false)
+	for _, f := range u.funcs() {
+		for v := range f.Values() {
+			if ref := v.Ref(); v.Op == ir.Load && ref != nil && ref.Role == ir.Capacity {
+				intern(&s.capacities, ref)
+			}
+			for _, p := range needsAddress(v) {
+				uses[p] |= marshal.Follow
 			}
 		}
 	}
-	// An input that only meets a nil test, after a choice, must still reach the device as not nil.
-	for v := range u.values(ir.Input) {
-		if v.Type == ir.Ptr && s.inputs[inputIndex(v)] == 0 {
-			s.mark(v, marshal.Follow, false)
+	u.flow.passBack(uses)
+	for _, p := range u.flow.pointers {
+		switch {
+		case p.Op == ir.Input:
+			s.inputs[inputIndex(p)] |= uses[p] | marshal.Follow // even a nil test, after a choice, needs some address
+			s.untracked[inputIndex(p)] = s.untracked[inputIndex(p)] || uses[p] != 0
+		case readsMemory(p) && u.flow.shared(p.Args[0]):
+			s.loaded[*p.Ref()] |= uses[p]
 		}
 	}
 	return s
 }
 
-func (s *usage) mark(p *ir.Value, use marshal.Use, tracked bool) {
-	for _, o := range origins(p) {
-		switch o.Op {
-		case ir.Input:
-			s.inputs[inputIndex(o)] |= use
-			s.untracked[inputIndex(o)] = s.untracked[inputIndex(o)] || !tracked
-		case ir.Load:
-			s.changed = s.changed || use&^s.loaded[*o.Ref()] != 0
-			s.loaded[*o.Ref()] |= use
+// needsAddress lists the pointers of which v needs more than whether they are nil, without accessing what they point to.
+func needsAddress(v *ir.Value) []*ir.Value {
+	if p, ok := storedPointer(v); ok {
+		if v.Op == ir.AtomicCAS {
+			return v.Args[1:]
+		}
+		return []*ir.Value{p} // it may come back to the host
+	}
+	switch v.Op {
+	case ir.Eq, ir.Ne, ir.Distance, ir.Bitcast, ir.FuncCode:
+		if v.Args[0].Type == ir.Ptr && !slices.ContainsFunc(v.Args, isNil) {
+			return v.Args
+		}
+	}
+	return nil
+}
+
+// passBack gives each pointer the uses of all that it may become.
+func (fl *flow) passBack(uses map[*ir.Value]marshal.Use) {
+	ofWord := map[*ir.Ref]marshal.Use{}
+	for changed := true; changed; {
+		changed = false
+		add := func(p *ir.Value, use marshal.Use) {
+			if use&^uses[p] != 0 && fl.shared(p) {
+				uses[p] |= use
+				changed = true
+			}
+		}
+		for _, p := range slices.Backward(fl.pointers) {
+			for _, q := range fl.from[p] {
+				add(q, uses[p])
+			}
+			if readsMemory(p) {
+				for _, ref := range fl.aliases[p.Ref()] {
+					ofWord[ref] |= uses[p]
+				}
+			}
+		}
+		for _, s := range fl.stores {
+			add(s.pointer, ofWord[s.Ref()])
 		}
 	}
 }
@@ -82,15 +113,7 @@ func (s *usage) ofWord(ref *ir.Ref) marshal.Use {
 }
 
 func (s *usage) loadsCapacity(data *ir.Ref) bool {
-	if data == nil || data.Role != ir.SliceData {
-		return false
-	}
-	for _, ref := range s.capacities {
-		if ref.MayAlias(&ir.Ref{Role: ir.Capacity, Field: data.Field, Elem: data.Elem}) {
-			return true
-		}
-	}
-	return false
+	return data.Role == ir.SliceData && slices.ContainsFunc(s.capacities, (&ir.Ref{Role: ir.Capacity, Field: data.Field, Elem: data.Elem}).MayAlias)
 }
 
 // ofInput is the use of the pointer that is input number index.

@@ -28,7 +28,7 @@ type stream struct {
 func isHeavy(f *ir.Func) bool {
 	work := 0
 	for v := range f.Values() {
-		if v.Op == ir.Local {
+		if v.Op == ir.Local || v.Op == ir.Call || v.Op == ir.Thread || v.Op.Is(ir.Atomic) {
 			return true
 		}
 		if v.Op != ir.Input && !v.Op.Is(ir.Terminator) {
@@ -95,9 +95,10 @@ func (u *unit) findStreams(f *ir.Func) (staged []*ir.Value, streams []stream) {
 		return s, constantBase && constantScale && scale == typ.Size() && (ir.Words | ir.Floats).Has(typ) && s.offset%vectorBytes == 0
 	}
 	var shared []*ir.Value
+	fl := newFlow([]*ir.Func{f}, nothingSelected)
 	for _, b := range a.Dom.Order {
 		for _, v := range b.Values {
-			if (v.Op == ir.Load || v.Op == ir.Store) && mayBeShared(v.Args[0]) {
+			if isAccess(v) && fl.shared(v.Args[0]) {
 				shared = append(shared, v)
 			}
 		}

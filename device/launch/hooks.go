@@ -42,6 +42,12 @@ func wholeRuns() bool
 func canFail() bool
 func chained() bool // a partial result may take its terms one after another
 
+// The thread's state, if the kernel has one.
+
+func startThread()
+func beginIteration(iteration int)
+func endIteration()
+
 // The loop. Iterations are numbered from 0 on each axis, outermost first;
 // at is the iteration's place in its run.
 

@@ -9,6 +9,7 @@ func threads(axis int) int { return groupCount(axis) * laneCount(axis) }
 
 // Line runs a single loop.
 func Line() {
+	startThread()
 	for first := rangeLo() + thread(0)*runLength(); first < rangeHi(); first += threads(0) * runLength() {
 		if takeRun(first, nil) {
 			return
@@ -18,10 +19,11 @@ func Line() {
 
 // Plane runs a nest of two loops. Neighbouring threads take neighbouring iterations of the inner one.
 func Plane() {
+	startThread()
 	for first := rangeLo() + thread(1)*rangeWalk(); first < rangeHi(); first += threads(1) * rangeWalk() {
 		for i, end := first, min(first+rangeWalk(), rangeHi()); i < end; i++ {
 			for j := thread(0); j < axisCount(1); j += threads(0) {
-				if failed(i*axisCount(1)+j, iterate(i, j, 0, nil, nil, 0)) {
+				if step(i*axisCount(1)+j, i, j, 0, nil, nil, 0).failed() {
 					return
 				}
 			}
@@ -31,11 +33,12 @@ func Plane() {
 
 // Volume runs a nest of three loops.
 func Volume() {
+	startThread()
 	for first := rangeLo() + thread(2)*rangeWalk(); first < rangeHi(); first += threads(2) * rangeWalk() {
 		for i, end := first, min(first+rangeWalk(), rangeHi()); i < end; i++ {
 			for j := thread(1); j < axisCount(1); j += threads(1) {
 				for k := thread(0); k < axisCount(2); k += threads(0) {
-					if failed((i*axisCount(1)+j)*axisCount(2)+k, iterate(i, j, k, nil, nil, 0)) {
+					if step((i*axisCount(1)+j)*axisCount(2)+k, i, j, k, nil, nil, 0).failed() {
 						return
 					}
 				}

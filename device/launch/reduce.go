@@ -2,6 +2,7 @@ package launch
 
 // Tiles runs a loop with accumulations. A group takes a tile of runs, and leaves one partial result for it.
 func Tiles() {
+	startThread()
 	size := tileLanes() * runLength()
 	for tile := group(0); rangeLo()+tile*size < rangeHi(); tile += groupCount(0) {
 		start := rangeLo() + tile*size
@@ -48,4 +49,4 @@ func joinRuns(left, right int) {
 }
 
 // join adds q to p. A failure here belongs to no iteration: the host repeats the loop in order.
-func join(p, q *partial) { failed(0, combine(p, q)) }
+func join(p, q *partial) { outcome{0, combine(p, q)}.failed() }

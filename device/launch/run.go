@@ -20,7 +20,7 @@ func takeRun(first int, p *partial) (stopped bool) {
 	}
 	o := take(r, 0, p)
 	flush(first, r.stage)
-	return failed(o.iteration, o.failure)
+	return o.failed()
 }
 
 // Double takes two halves. It is one node of the balanced tree that fixes the grouping of the terms.
@@ -54,7 +54,17 @@ func Term(r run, at int, p *partial) outcome {
 	if axes() >= 2 {
 		i, j = divide(i, axisCount(1))
 	}
-	return outcome{n, iterate(i, j, k, p, r.stage, at)}
+	return step(n, i, j, k, p, r.stage, at)
+}
+
+// step runs iteration n, which is number i, j and k on the axes.
+func step(n, i, j, k int, p *partial, s *stage, at int) outcome {
+	beginIteration(n)
+	f := iterate(i, j, k, p, s, at)
+	if f.status == 0 {
+		endIteration()
+	}
+	return outcome{n, f}
 }
 
 // Earlier takes one partial result that an earlier launch has left.

@@ -1,15 +1,15 @@
 package launch
 
-// failed reports f to the host, in the form that plan.StatusWords describes, if it is a failure.
-func failed(iteration int, f failure) bool {
-	if f.status == 0 {
+// failed reports o to the host, in the form that plan.StatusWords describes, if it is a failure.
+func (o outcome) failed() bool {
+	if o.status == 0 {
 		return false
 	}
-	rank := uint64(iteration) << 16
-	offerStatus(0, rank|f.status&0xffff)
-	offerStatus(1, rank|f.status>>16)
-	offerOperand(2, rank, f.x)
-	offerOperand(6, rank, f.y)
+	rank := uint64(o.iteration) << 16
+	offerStatus(0, rank|o.status&0xffff)
+	offerStatus(1, rank|o.status>>16)
+	offerOperand(2, rank, o.x)
+	offerOperand(6, rank, o.y)
 	return true
 }
 

@@ -104,6 +104,10 @@ func (fo *folder) rewrite(v *ir.Value) *ir.Value {
 		return fo.not(v.Args[0])
 	case ir.Offset:
 		return fo.offset(v.Args[0], v.Args[1])
+	case ir.FuncCode, ir.FuncEnv:
+		return fo.funcPart(v.Op, v.Args[0])
+	case ir.MakeFunc, ir.Distance:
+		return nil
 	case ir.Load:
 		return fo.constantLoad(v)
 	case ir.Trunc, ir.SExt, ir.ZExt, ir.SToF, ir.UToF, ir.Bitcast:

@@ -61,3 +61,16 @@ func (fo *folder) constantLoad(load *ir.Value) *ir.Value {
 	copy(word[:], data[at:at+load.Type.Size()])
 	return fo.f.Const(load.Type, int64(binary.LittleEndian.Uint64(word[:])))
 }
+
+// funcPart takes apart a func value that is known.
+func (fo *folder) funcPart(part ir.Op, fn *ir.Value) *ir.Value {
+	switch {
+	case fn.Op == ir.MakeFunc && part == ir.FuncCode:
+		return fn.Args[0]
+	case fn.Op == ir.MakeFunc:
+		return fn.Args[1]
+	case fn.IsConst(0) && part == ir.FuncCode:
+		return fo.f.Const(ir.I64, 0)
+	}
+	return nil
+}

@@ -56,7 +56,7 @@ func (fo *folder) comparison(op ir.Op, x, y *ir.Value) *ir.Value {
 			return x
 		}
 		return fo.op(ir.Not, x)
-	case x.Type == ir.Ptr && y.IsConst(0) && isVariable(x):
+	case x.Type == ir.Ptr && y.IsConst(0) && (isVariable(x) || x.Op == ir.Alloc || x.Op == ir.MakeFunc || x.Op == ir.Thread):
 		return fo.f.Bool(op == ir.Ne)
 	case x.Op == ir.Offset && y.IsConst(0):
 		return fo.op(op, x.Args[0], y)

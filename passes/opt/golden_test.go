@@ -11,7 +11,7 @@ import (
 
 var passes = map[string]func(*ir.Func) bool{
 	"deadcode": opt.DeadCode, "flatten": opt.Flatten, "fold": opt.Fold, "fuse": opt.Fuse,
-	"hoist": opt.Hoist, "ifconvert": opt.IfConvert, "inline": opt.Inline, "number": opt.Number,
+	"hoist": opt.Hoist, "ifconvert": opt.IfConvert, "inline": inlineOnce, "number": opt.Number,
 	"simplify": opt.Simplify, "tidy": opt.Tidy, "unroll": opt.Unroll,
 }
 

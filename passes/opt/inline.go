@@ -1,58 +1,23 @@
 package opt
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
 )
 
-// maxValues is the size past which a function is not made to grow.
-const maxValues = 200_000
-
-// Inline replaces every call of a function that has blocks by its body,
-// transitively, and does not modify the callees. A call that is recursive, or
-// that would make f too large, becomes a Refuse.
-func Inline(f *ir.Func) bool {
-	return inliner{f: nil}.inlineCalls(f)
-}
-
-// An inliner holds the simplified, call-free body of each callee: nil while it is being made.
-type inliner map[*ir.Func]*ir.Func
-
-// body is what to put in place of a call of callee, or nil if that call is recursive.
-func (in inliner) body(callee *ir.Func) *ir.Func {
-	if _, seen := in[callee]; !seen {
-		in[callee] = nil
-		body := callee.Clone(callee.Name)
-		Simplify(body) // first, so that calls in dead branches cost nothing
-		if in.inlineCalls(body) {
-			Simplify(body)
-		}
-		in[callee] = body
-	}
-	return in[callee]
-}
-
-func (in inliner) inlineCalls(f *ir.Func) bool {
+// Inline replaces each Call in f for which body gives a function by a copy of
+// that function, which is not f. It leaves the calls in those copies alone.
+func Inline(f *ir.Func, body func(call *ir.Value) *ir.Func) bool {
 	results := map[*ir.Value][]*ir.Value{}
-	total := size(f.Blocks)
 	for _, b := range f.Blocks {
 		// Going backwards, splitting the block moves each value once.
 		for at, call := range slices.Backward(b.Values) {
-			if call.Op != ir.Call || len(call.Callee().Blocks) == 0 {
+			if call.Op != ir.Call {
 				continue
 			}
-			name := call.Callee().Name
-			switch body := in.body(call.Callee()); {
-			case body == nil:
-				results[call] = refuse(call, at, fmt.Sprintf("it calls %s recursively; rewrite the recursion as a loop", name))
-			case total+size(body.Blocks) > maxValues:
-				results[call] = refuse(call, at, fmt.Sprintf(
-					"inlining %s makes the kernel larger than %d operations; make fewer calls, or make them from a loop", name, maxValues))
-			default:
-				total += size(body.Blocks)
-				results[call] = splice(call, at, body)
+			if callee := body(call); callee != nil {
+				results[call] = splice(call, at, callee)
 			}
 		}
 	}
@@ -67,25 +32,6 @@ func (in inliner) inlineCalls(f *ir.Func) bool {
 	}
 	f.Sweep()
 	return true
-}
-
-// refuse turns the call at position at of its block into a Refuse, and returns stand-ins for its results.
-func refuse(call *ir.Value, at int, reason string) []*ir.Value {
-	refusal := func(t ir.Type) *ir.Value {
-		v := call.Block.Func.NewValue(ir.Refuse, t)
-		v.Aux, v.Pos = ir.Reason(reason), call.Pos
-		call.Block.Insert(at, v)
-		return v
-	}
-	var results []*ir.Value
-	for _, t := range call.Callee().Results {
-		results = append(results, refusal(t))
-	}
-	if results == nil {
-		refusal(ir.Void)
-	}
-	call.Remove()
-	return results
 }
 
 // splice puts a copy of body in place of the call at position at of its block, and returns its results.

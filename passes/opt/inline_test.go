@@ -1,7 +1,6 @@
 package opt_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -30,7 +29,8 @@ func TestInlineChainsPositions(t *testing.T) {
 	for _, f := range funcs {
 		f.Entry().Values[0].Pos = &ir.Pos{Func: f.Name}
 	}
-	opt.Inline(funcs[0])
+	inlineOnce(funcs[1])
+	inlineOnce(funcs[0])
 
 	var chains []string
 	for v := range funcs[0].Values() {
@@ -50,23 +50,12 @@ func TestInlineChainsPositions(t *testing.T) {
 	}
 }
 
-func TestInlineRefusesToExplode(t *testing.T) {
-	text := "func f0() {\n" + strings.Repeat("barrier\n", 1000) + "return\n}\n"
-	for i := range 2 {
-		text += fmt.Sprintf("func f%d() {\n", i+1)
-		for call := range 20 {
-			text += fmt.Sprintf("%%%d = tuple call {f%d}\n", call, i)
+// inlineOnce inlines every call of another function that has a body.
+func inlineOnce(f *ir.Func) bool {
+	return opt.Inline(f, func(call *ir.Value) *ir.Func {
+		if callee := call.Callee(); callee != f && len(callee.Blocks) > 0 {
+			return callee
 		}
-		text += "return\n}\n"
-	}
-	f := golden.Parse(t, text)[2]
-	opt.Inline(f)
-	golden.Verify(t, f)
-	values := slices.Collect(f.Values())
-	refused := slices.ContainsFunc(values, func(v *ir.Value) bool {
-		return v.Op == ir.Refuse && strings.HasPrefix(string(v.Aux.(ir.Reason)), "inlining f1 makes the kernel larger")
+		return nil
 	})
-	if !refused || len(values) > 201_000 {
-		t.Errorf("refused = %v, with %d values", refused, len(values))
-	}
 }

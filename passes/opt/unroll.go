@@ -10,6 +10,7 @@ import (
 const (
 	maxTrips    = 16
 	maxUnrolled = 1500
+	maxValues   = 10_000 // a function is not made to grow past this
 )
 
 // Unroll replaces each loop that is sure to end after a few iterations by copies

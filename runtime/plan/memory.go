@@ -16,6 +16,7 @@ type Access struct {
 	Write  bool
 	Always bool // every iteration that ends normally touches every one of these bytes
 	Update bool // a write that would be an accumulation, if iterations met in it
+	Atomic bool // made by sync/atomic, so that it may meet other such accesses
 	Size   int64
 	Base   int // the same in all iterations
 	Terms  []Term

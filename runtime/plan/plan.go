@@ -18,6 +18,9 @@ type Func struct {
 	PTX, OpenCL string
 	Loops       []Loop
 
+	// Linker, if set, is called once. It fills in the Globals and Funcs whose mention would be an initialisation cycle.
+	Linker interface{ Link() }
+
 	// What the code outside kernel loops may read and write through pointers,
 	// slices and package variables. Kept values of these kinds are brought up to date for it.
 	HostReads, HostWrites Kinds
@@ -44,8 +47,9 @@ type Loop struct {
 	Heap      bool // its kernels allocate, and take a HeapAddr
 	Recursive bool // they take StackBytes
 	Prints    bool
-	Panic     int // the Shape of the any behind a failure of kind Value
-	Exit      int // the Shape of the record behind a failure of kind Leave
+	Unfit     bool // they may report a failure of that kind
+	Panic     int  // the Shape of the any behind a failure of kind Value
+	Exit      int  // the Shape of the record behind a failure of kind Leave
 
 	General Kernel  // runs any iterations, with every check
 	Fast    Kernel  // may be used if all Guards hold; has no Name if there is none

@@ -1,0 +1,81 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/passes/calls"
+	"github.com/gokernel/gokernel/passes/opt"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// lowerHeap has the device's runtime do the allocations, and tells it of the
+// stores by which something allocated may outlive its iteration.
+func lowerHeap(u *unit) {
+	fl := newFlow(u.funcs(), nothingSelected)
+	for _, s := range fl.stores {
+		atomic := s.Op.Is(ir.Atomic) // other threads may see it, wherever it is
+		if fl.reaches[s.pointer]&inHeap == 0 || !fl.shared(s.Args[0]) && !atomic {
+			continue
+		}
+		before(s.Value, func(b *ir.Builder) {
+			address := b.Long(0)
+			if !atomic {
+				address = b.Emit(ir.Bitcast, ir.I64, s.Args[0])
+			}
+			b.Call(u.runtime("Stored"), address, b.Emit(ir.Bitcast, ir.I64, s.pointer))
+		})
+	}
+	for _, v := range slices.Collect(u.values(ir.Alloc)) {
+		u.Plan.Heap = true
+		before(v, func(b *ir.Builder) {
+			size := v.Args[0]
+			address := b.Call(u.runtime("Allocate"), size)[0]
+			b.EmitAux(ir.Check, ir.Void, &ir.Failure{Kind: plan.OutOfHeap}, b.Op(ir.Ne, address, b.Long(0)), size, b.Long(0))
+			v.Become(ir.Bitcast, address)
+		})
+	}
+}
+
+// runtime is a function of package device/runtime that the passes call. They give it no nil pointers.
+func (u *unit) runtime(name string) *ir.Func {
+	if u.library[name] == nil {
+		f := u.loop.Library[name].Clone(name)
+		calls.Flatten(f)
+		for v := range f.Values() {
+			v.Pos = nil
+			if v.Op == ir.Check {
+				v.Args[0] = f.Bool(true)
+			}
+		}
+		opt.Simplify(f)
+		u.library[name] = f
+	}
+	return u.library[name]
+}
+
+// lowerFuncs makes a func value the address of its environment, with its number in the bits above.
+func lowerFuncs(u *unit) {
+	for _, v := range slices.Collect(u.values(ir.MakeFunc, ir.FuncCode, ir.FuncEnv)) {
+		before(v, func(b *ir.Builder) {
+			bits, shift := b.Emit(ir.Bitcast, ir.I64, v.Args[len(v.Args)-1]), b.Long(marshal.FuncShift)
+			switch v.Op {
+			case ir.MakeFunc:
+				v.Become(ir.Bitcast, b.Op(ir.Or, bits, b.Op(ir.Shl, v.Args[0], shift)))
+			case ir.FuncCode:
+				v.Become(ir.ShrU, bits, shift)
+			default:
+				v.Become(ir.Bitcast, b.Op(ir.And, bits, b.Long(1<<marshal.FuncShift-1)))
+			}
+		})
+	}
+}
+
+func lowerDistances(u *unit) {
+	for _, v := range slices.Collect(u.values(ir.Distance)) {
+		before(v, func(b *ir.Builder) {
+			v.Become(ir.Sub, b.Emit(ir.Bitcast, ir.I64, v.Args[0]), b.Emit(ir.Bitcast, ir.I64, v.Args[1]))
+		})
+	}
+}
