@@ -64,6 +64,8 @@ var Samples = []func(*State){
 	Math, SpecialFunctions, Bits, BitDivisions,
 	Indexes, Slices, FullSlices, ArraysFromSlices, NilPointers, RangeOperands, Explicit,
 	Structs, LargeValues, RangeCopies, CopyAndClear, Strings, Runes,
+	DeferredOperands, DefersInLoops, DeferredResults, WhoRecovers, NestedPanics, RecoveredFaults,
 	Control, Calls, Closures, Libraries,
 	Methods, Assertions, Equality, FuncValues, Iterators, UnrulyIterators,
+	Maps, MapKeys, LargeMapEntries,
 }
