@@ -72,7 +72,7 @@ func (c *compiler) function(probed *frontend.Probed, f *outline.Func, files file
 		for _, loop := range probed.Loops(f, instance) {
 			if result, err := passes.Compile(loop); err == nil {
 				kernels = append(kernels, result.Kernels...)
-				loops = append(loops, host.Loop{Plan: result.Plan, Captured: result.Captured, Globals: result.Globals})
+				loops = append(loops, host.Loop{Plan: result.Plan, Captured: result.Captured, Globals: result.Globals, Funcs: result.Funcs})
 			} else if err := c.absorb(err); err != nil {
 				return compiled, err
 			}

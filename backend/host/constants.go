@@ -42,7 +42,8 @@ var constantNames = map[any]string{
 	plan.Overflow: "Overflow", plan.NegativeShift: "NegativeShift", plan.Index: "Index",
 	plan.SliceLength: "SliceLength", plan.SliceCapacity: "SliceCapacity", plan.SliceOrder: "SliceOrder",
 	plan.Slice3Length: "Slice3Length", plan.Slice3Capacity: "Slice3Capacity", plan.Slice3High: "Slice3High",
-	plan.Slice3Low: "Slice3Low", plan.SliceToArray: "SliceToArray",
+	plan.Slice3Low: "Slice3Low", plan.SliceToArray: "SliceToArray", plan.Value: "Value", plan.Leave: "Leave",
+	plan.OutOfHeap: "OutOfHeap", plan.OutOfStack: "OutOfStack", plan.Unfit: "Unfit",
 
 	marshal.Pointer: "Pointer", marshal.Slice: "Slice", marshal.String: "String",
 	marshal.Opaque: "Opaque", marshal.Array: "Array",

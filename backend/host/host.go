@@ -28,6 +28,7 @@ type Func struct {
 type Loop struct {
 	Plan              plan.Loop
 	Captured, Globals []*ir.Var
+	Funcs             []ir.FuncInfo // parallel to Plan.Funcs
 }
 
 // Files is the generated Go files for some functions of pkg, by base name.

@@ -166,3 +166,26 @@ func TestEveryConstantHasItsName(t *testing.T) {
 		}
 	}
 }
+
+// TestNamesThatCouldMakeACycle has a kernel that reaches, through a func value, code that calls its stub.
+func TestNamesThatCouldMakeACycle(t *testing.T) {
+	files := generate(t, map[string]string{
+		"p.go": `package p
+import "math"
+var table = []func(){again}
+func again() { _ = FKernel(nil, nil) }
+//gokernel:parallel
+func F(x []float64) { for i := range x { x[i] = math.Pi } }`,
+		"q_linux.go": "package p\nfunc native() {}",
+	}, func(int) Loop {
+		return Loop{
+			Globals: []*ir.Var{
+				{Kind: ir.PackageVar, Package: "example.com/p", Name: "table"},
+				{Kind: ir.Copied, Package: "strconv", Name: "errBad", Data: `errors.New("errors.New")`},
+			},
+			Funcs: []ir.FuncInfo{{Package: "example.com/p", Name: "again"}, {Package: "example.com/p", Name: "native"}, {}},
+			Plan:  plan.Loop{Funcs: []marshal.Func{{Symbol: "example.com/p.again"}, {Symbol: "example.com/p.native"}, {}}},
+		}
+	})
+	golden.Compare(t, "testdata/linker.golden", string(files["gokernel_gen.go"]))
+}

@@ -18,7 +18,7 @@ var multiline = jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
 // literal spells a part of a plan.
 func (f *file) literal(v reflect.Value) *jen.Statement {
 	switch value := v.Interface().(type) {
-	case jen.Code: // a pointer to a package variable
+	case jen.Code: // a func, or a pointer to a package variable
 		return jen.Add(value)
 	case plan.Kinds:
 		return f.kinds(value)
@@ -75,7 +75,7 @@ func (f *file) structLiteral(v reflect.Value, given map[string]jen.Code) *jen.St
 func (f *file) sliceLiteral(v reflect.Value) *jen.Statement {
 	numbered := false
 	switch v.Interface().(type) {
-	case []plan.Input, []plan.Bound, []plan.Region, []marshal.Shape:
+	case []plan.Input, []plan.Bound, []plan.Region, []marshal.Shape, []marshal.Type, []marshal.Func:
 		numbered = true
 	}
 	var elements []jen.Code

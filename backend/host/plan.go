@@ -2,69 +2,90 @@ package host
 
 import (
 	"fmt"
-	"go/token"
 	"reflect"
-	"strings"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/gokernel/gokernel/frontend/outline"
 	"github.com/gokernel/gokernel/ir"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
+// A planner writes the declarations that go with one function's stub.
+type planner struct {
+	*file
+	unit         *unit
+	declarations []*jen.Statement
+	variables    map[string]string // those that stand for other packages', by linker symbol
+}
+
 // declarePlans declares a function's programs, and the plan of each instance.
 func (f *file) declarePlans(u *unit) []*jen.Statement {
-	var declarations []*jen.Statement
-	embed := func(role, extension string) jen.Code {
-		name := u.variable(f.pkg, role)
-		directive := fmt.Sprintf("//go:embed gokernel_gen/%s.%s", u.Outline.Name, extension)
-		declarations = append(declarations, jen.Comment(directive).Line().Var().Id(name).String())
-		return jen.Id(name)
-	}
-	ptx, openCL := embed("PTX", "ptx"), embed("OpenCL", "cl")
-
-	linked := map[string]string{} // local names by linker symbol
-	global := func(v *ir.Var) jen.Code {
-		switch {
-		case v.Package == f.pkg.Types.Path():
-			return jen.Op("&").Id(v.Name)
-		case token.IsExported(v.Name) && outline.CanImport(f.pkg.Types.Path(), v.Package):
-			return jen.Op("&").Add(f.qualified(v.Package, v.Name))
-		}
-		symbol := linkerSymbol(v)
-		if linked[symbol] == "" {
-			linked[symbol] = u.variable(f.pkg, fmt.Sprint("Linked", len(linked)+1))
-			f.use(outline.Import{Name: "_", Path: "unsafe"})
-			// Of two declarations the linker keeps the larger, which must be the real one, with its pointers.
-			directive := fmt.Sprintf("//go:linkname %s %s", linked[symbol], symbol)
-			declarations = append(declarations, jen.Comment(directive).Line().Var().Id(linked[symbol]).Byte())
-		}
-		return jen.Op("&").Id(linked[symbol])
-	}
-
+	p := &planner{file: f, unit: u, variables: map[string]string{}}
+	ptx, openCL := p.embed("PTX", "ptx"), p.embed("OpenCL", "cl")
 	planPath := reflect.TypeFor[plan.Func]().PkgPath()
 	for i, instance := range u.Outline.Instances {
-		p := plan.Func{Name: u.Outline.PlanName(), HostReads: instance.HostReads, HostWrites: instance.HostWrites}
-		for j, loop := range u.Loops[i] {
-			p.Loops = append(p.Loops, u.loopPlan(i, j))
-			for _, v := range loop.Globals {
-				p.Loops[j].Globals = append(p.Loops[j].Globals, global(v))
-			}
+		described := plan.Func{Name: u.Outline.PlanName(), HostReads: instance.HostReads, HostWrites: instance.HostWrites}
+		var late []jen.Code
+		for j := range u.Loops[i] {
+			loop, assignments := p.loop(i, j)
+			described.Loops, late = append(described.Loops, loop), append(late, assignments...)
 		}
 		given := map[string]jen.Code{"Version": f.qualified(planPath, "Version1"), "PTX": ptx, "OpenCL": openCL}
-		value := f.qualified(planPath, "Func").Add(f.structLiteral(reflect.ValueOf(p), given))
-		declarations = append(declarations, jen.Var().Id(u.plans[i]).Op("=").Add(value))
+		if late != nil {
+			given["Linker"] = p.linker(i, late)
+		}
+		value := f.qualified(planPath, "Func").Add(f.structLiteral(reflect.ValueOf(described), given))
+		p.declare(jen.Var().Id(u.plans[i]).Op("=").Add(value))
 	}
-	return declarations
+	return p.declarations
+}
+
+func (p *planner) declare(s *jen.Statement) { p.declarations = append(p.declarations, s) }
+
+func (p *planner) embed(role, extension string) jen.Code {
+	name := p.unit.variable(p.pkg, role)
+	directive := fmt.Sprintf("//go:embed gokernel_gen/%s.%s", p.unit.Outline.Name, extension)
+	p.declare(jen.Comment(directive).Line().Var().Id(name).String())
+	return jen.Id(name)
+}
+
+// loop is the plan of loop j in instance i, and the assignments that complete it later.
+//
+// Through an interface or a func value, a kernel may reach code of the package that the
+// stub does not name. That may call the stub, so to name it here could be an initialisation cycle.
+func (p *planner) loop(i, j int) (described plan.Loop, late []jen.Code) {
+	loop, described := p.unit.Loops[i][j], p.unit.loopPlan(i, j)
+	element := func(list string, n int) *jen.Statement {
+		return jen.Id(p.unit.plans[i]).Dot("Loops").Index(jen.Lit(j)).Dot(list).Index(jen.Lit(n))
+	}
+	own, dispatches := p.pkg.Types.Path(), len(described.Types)+len(described.Funcs) > 0
+	for n, v := range loop.Globals {
+		pointer := p.pointerTo(v)
+		if dispatches && v.Kind != ir.Copied && v.Package == own {
+			late, pointer = append(late, element("Globals", n).Op("=").Add(pointer)), jen.Nil()
+		}
+		described.Globals = append(described.Globals, pointer)
+	}
+	for n, info := range loop.Funcs {
+		switch value := p.funcValue(info); {
+		case value == nil:
+		case info.Package == own:
+			late = append(late, element("Funcs", n).Dot("Value").Op("=").Add(value))
+		default:
+			described.Funcs[n].Value = value
+		}
+	}
+	return described, late
+}
+
+// linker declares a plan.Func's Linker. Go's order of initialisation ignores methods that are called through an interface.
+func (p *planner) linker(instance int, assignments []jen.Code) jen.Code {
+	name := p.unit.variable(p.pkg, fmt.Sprint("Linker", instance+1))
+	p.declare(jen.Type().Id(name).Struct())
+	p.declare(jen.Func().Params(jen.Id(name)).Id("Link").Params().Block(assignments...))
+	return jen.Id(name).Values()
 }
 
 func (f *file) qualified(path, name string) *jen.Statement {
 	return jen.Id(f.importName(path)).Dot(name)
-}
-
-// linkerSymbol is a variable's name in object files, where the last element of a path has no dots.
-func linkerSymbol(v *ir.Var) string {
-	last := strings.LastIndex(v.Package, "/") + 1
-	return v.Package[:last] + strings.ReplaceAll(v.Package[last:], ".", "%2e") + "." + v.Name
 }

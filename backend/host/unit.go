@@ -51,6 +51,7 @@ func (u *unit) loopPlan(i, j int) plan.Loop {
 	loop := u.Loops[i][j]
 	p := loop.Plan
 	p.Inputs = slices.Clone(p.Inputs)
+	p.Funcs = slices.Clone(p.Funcs)
 	for n, input := range p.Inputs {
 		if input.Kind == plan.CapturedAddr {
 			p.Inputs[n].Index = slices.Index(u.captured[j], loop.Captured[input.Index].Name)

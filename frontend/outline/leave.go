@@ -107,9 +107,9 @@ func (l launcher) takeExit() string {
 		}
 		var edits []edit
 		for _, s := range x.jumps {
-			if jump, ok := s.(*ast.BranchStmt); ok && l.isBreak(s) && s == x.stmts[len(x.stmts)-1] {
-				edits = append(edits, replace(jump, ""))
-			} else if l.isBreak(s) && hasLabel(jump) { // one without a label ends the switch as it is
+			if jump, ok := s.(*ast.BranchStmt); l.isBreak(s) && s == x.stmts[len(x.stmts)-1] {
+				edits = append(edits, edit{from: x.stmts[len(x.stmts)-2].End(), to: s.End()})
+			} else if ok && l.isBreak(s) && hasLabel(jump) { // one without a label ends the switch as it is
 				label = l.name(fmt.Sprint("taken", l.index))
 				edits = append(edits, replace(jump.Label, label))
 			}

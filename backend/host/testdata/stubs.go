@@ -31,3 +31,17 @@ func (f *Field) Norms(steps int) (sum, peak float64, err error) {
 
 //gokernel:reduce each
 func Join(a, b [2]int) [2]int { return [2]int{a[0], b[1]} }
+
+//gokernel:parallel
+func Find(x []int, want int) (at int, ok bool) {
+	for i, v := range x {
+		if v < 0 {
+			return i - v, false
+		}
+		if v == want {
+			at = i
+			break
+		}
+	}
+	return at, true
+}
