@@ -49,7 +49,7 @@ func (f *function) binary(v *ssa.BinOp) value {
 	}
 	switch {
 	case is(t, types.IsString):
-		return f.refuseValue(v, buildsString)
+		return f.concatenate(v)
 	case is(t, types.IsComplex):
 		return f.complexBinary(v.Op, x, y)
 	case is(t, types.IsFloat):

@@ -7,23 +7,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gokernel/gokernel/ir"
-	"github.com/gokernel/gokernel/runtime/plan"
 )
 
-var refusedBuiltins = map[string]ir.Reason{
-	"append":     appends,
-	"close":      usesChannel,
-	"Add":        usesUnsafe,
-	"Slice":      usesUnsafe,
-	"SliceData":  usesUnsafe,
-	"String":     usesUnsafe,
-	"StringData": usesUnsafe,
-}
-
 func (f *function) builtin(v *ssa.Call, name string) value {
-	if why, refused := refusedBuiltins[name]; refused {
-		return f.refuseValue(v, why)
-	}
 	switch name {
 	case "ssa:deferstack":
 		return f.deferStack()
@@ -31,6 +17,12 @@ func (f *function) builtin(v *ssa.Call, name string) value {
 		return f.recover(v)
 	case "print", "println":
 		return f.print(v, name == "println")
+	case "Sizeof":
+		return value{f.Long(sizeOf(v.Call.Args[0].Type()))}
+	case "Alignof":
+		return value{f.Long(sizes.Alignof(v.Call.Args[0].Type()))}
+	case "Offsetof":
+		return value{f.Long(f.offsetOf(v))}
 	}
 	args := v.Call.Args
 	t := args[0].Type()
@@ -46,11 +38,17 @@ func (f *function) builtin(v *ssa.Call, name string) value {
 		return value{f.sequence(args[0]).length}
 	case "cap":
 		return value{f.sequence(args[0]).capacity}
+	case "append":
+		return f.appendElements(args[0], args[1])
 	case "copy":
-		return value{f.copyElements(f.sequence(args[0]), f.sequence(args[1]))}
+		to, from := f.sequence(args[0]), f.sequence(args[1])
+		n := f.Op(ir.MinS, to.length, from.length)
+		f.moveElements(to, from, n)
+		return value{n}
 	case "clear":
-		s := f.sequence(args[0])
-		f.count(s.length, func(k *ir.Value) { f.clear(f.at(s, k), s.elem) })
+		if s := f.sequence(args[0]); sizeOf(s.elem) > 0 {
+			f.count(s.length, func(k *ir.Value) { f.clear(f.at(s, k), s.elem) })
+		}
 		return nil
 	case "complex":
 		return f.operands(args)
@@ -64,35 +62,14 @@ func (f *function) builtin(v *ssa.Call, name string) value {
 			x = f.extreme(name == "max", t, x, f.value(arg))
 		}
 		return x
-	case "Sizeof":
-		return value{f.Long(sizeOf(t))}
-	case "Alignof":
-		return value{f.Long(sizes.Alignof(t))}
-	case "ssa:wrapnilchk":
-		f.require(plan.NilPointer, f.with(ir.Ne, f.scalar(args[0]), 0))
-		return f.value(args[0])
+	case "Add":
+		return value{f.Emit(ir.Offset, ir.Ptr, f.scalar(args[0]), f.long(args[1]))}
+	case "SliceData", "StringData":
+		return value{f.value(args[0])[dataLeaf]}
+	case "Slice", "String":
+		return f.unsafeSequence(v, name)
 	}
 	return f.refuseValue(v, unknownGo)
-}
-
-// copyElements translates copy, and returns the number of elements.
-func (f *function) copyElements(to, from sequence) *ir.Value {
-	n := f.Op(ir.MinS, to.length, from.length)
-	move := func(k *ir.Value) { f.move(f.at(to, k), f.at(from, k), to.elem) }
-	if !from.isSlice {
-		f.count(n, move)
-		return n
-	}
-	// Pointers have no order in the IR, so look for the destination's start among the source's elements.
-	overlaps := f.newCell("overlaps", f.out.Bool(false))
-	f.count(n, func(k *ir.Value) { overlaps.update(ir.Or, f.Op(ir.Eq, f.at(from, k).ptr, to.first.ptr)) })
-	backward := overlaps.get()
-	f.when(f.Op(ir.Not, backward), func() { f.count(n, move) })
-	f.when(backward, func() {
-		last := f.with(ir.Sub, n, 1)
-		f.count(n, func(k *ir.Value) { move(f.Op(ir.Sub, last, k)) })
-	})
-	return n
 }
 
 // extreme is the built-in min or max of two values of type t.

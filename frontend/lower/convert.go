@@ -14,11 +14,11 @@ func (f *function) convert(v *ssa.Convert) value {
 	case is(from, types.IsString) && is(to, types.IsString):
 		return x
 	case is(from, types.IsString) || is(to, types.IsString):
-		return f.refuseValue(v, buildsString)
+		return f.convertString(v)
 	case is(from, types.IsBoolean):
 		return x
 	case !is(from, types.IsNumeric) || !is(to, types.IsNumeric):
-		return f.refuseValue(v, usesUnsafe)
+		return f.convertUnsafe(v)
 	}
 	t := scalarType(to)
 	switch fromInt := is(from, types.IsInteger); {

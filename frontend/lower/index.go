@@ -91,9 +91,8 @@ func (f *function) view(at address, t types.Type) value {
 
 // slice translates x[low:high:max]. Like gc, it checks the bounds from right to left.
 func (f *function) slice(v *ssa.Slice) value {
-	// go/ssa turns a make with a constant capacity into a slice of a new array, which would panic in other words.
-	if array, ok := v.X.(*ssa.Alloc); ok && array.Comment == "makeslice" && array.Pos() == v.Pos() && !isConstant(v.High) {
-		return f.refuseValue(v, makesSlice)
+	if isMake(v) {
+		return f.makeInArray(v)
 	}
 	s := f.sequence(v.X)
 	beyond, beyond3 := plan.SliceLength, plan.Slice3Length

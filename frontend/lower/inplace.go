@@ -30,30 +30,6 @@ func isConstant(v ssa.Value) bool {
 // canStayInPlace reports whether nothing can write the memory that load reads until its value's last use.
 func (f *function) canStayInPlace(load *ssa.UnOp) bool {
 	source := baseOf(load.X)
-	seen := map[*ssa.BasicBlock]bool{}
-
-	// isQuiet looks back, along every path, from b.Instrs[end] to the load.
-	var isQuiet func(b *ssa.BasicBlock, end int) bool
-	isQuiet = func(b *ssa.BasicBlock, end int) bool {
-		for _, instr := range slices.Backward(b.Instrs[:end]) {
-			if instr == load {
-				return true
-			}
-			if mayWrite(instr, source) {
-				return false
-			}
-		}
-		for _, pred := range b.Preds {
-			if !seen[pred] {
-				seen[pred] = true
-				if !isQuiet(pred, len(pred.Instrs)) {
-					return false
-				}
-			}
-		}
-		return true
-	}
-
 	var lasts func(v ssa.Value) bool
 	lasts = func(v ssa.Value) bool {
 		for _, user := range users(v) {
@@ -67,13 +43,39 @@ func (f *function) canStayInPlace(load *ssa.UnOp) bool {
 				part := user.(ssa.Value)
 				safe = !f.isLarge(part.Type()) || lasts(part)
 			}
-			if !safe || !isQuiet(user.Block(), slices.Index(user.Block().Instrs, user)) {
+			if !safe || !isQuiet(load, user, source) {
 				return false
 			}
 		}
 		return true
 	}
 	return lasts(load)
+}
+
+// isQuiet reports whether memory derived from base stays as it is on every path from one instruction to another, which it dominates.
+func isQuiet(from, to ssa.Instruction, base ssa.Value) bool {
+	seen := map[*ssa.BasicBlock]bool{}
+	var lookBack func(b *ssa.BasicBlock, end int) bool
+	lookBack = func(b *ssa.BasicBlock, end int) bool {
+		for _, instr := range slices.Backward(b.Instrs[:end]) {
+			if instr == from {
+				return true
+			}
+			if mayWrite(instr, base) {
+				return false
+			}
+		}
+		for _, pred := range b.Preds {
+			if !seen[pred] {
+				seen[pred] = true
+				if !lookBack(pred, len(pred.Instrs)) {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	return lookBack(to.Block(), slices.Index(to.Block().Instrs, to))
 }
 
 // baseOf is the variable, pointer or slice from which the address p is derived.
@@ -100,12 +102,14 @@ func mayWrite(instr ssa.Instruction, base ssa.Value) bool {
 		target := baseOf(instr.Addr)
 		return target == base || !isPrivate(target) && !isPrivate(base)
 	case *ssa.Call:
-		if builtin, ok := instr.Call.Value.(*ssa.Builtin); ok && builtin.Name() != "copy" && builtin.Name() != "clear" {
-			return false // the others that write are refused
-		}
-		if callee := instr.Call.StaticCallee(); callee != nil && intrinsicFor(callee) != nil {
+		if name := builtinName(instr); name != "" && !slices.Contains([]string{"append", "clear", "copy"}, name) {
 			return false
 		}
+		if callee := instr.Call.StaticCallee(); callee != nil && intrinsicFor(callee) != nil && packagePath(callee) != "sync/atomic" {
+			return false
+		}
+		return !isPrivate(base)
+	case *ssa.RunDefers:
 		return !isPrivate(base)
 	}
 	return false

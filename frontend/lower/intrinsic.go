@@ -10,7 +10,7 @@ import (
 )
 
 // An intrinsic expands a call in place, from the leaves of its operands to
-// those of its results. It touches no memory.
+// those of its results.
 type intrinsic func(f *function, args value) value
 
 // intrinsics are the functions that devices have instructions for. An entry of
@@ -35,12 +35,22 @@ var intrinsics = map[string]intrinsic{
 	"math/bits.OnesCountN":     bitCount(onesCount),
 	"math/bits.TrailingZerosN": bitCount(trailingZeros),
 	"math/bits.Mul64":          fullProduct,
+
+	"internal/strconv.float32bits":     bitcast(ir.I32),
+	"internal/strconv.float32frombits": bitcast(ir.F32),
+	"internal/strconv.float64bits":     bitcast(ir.I64),
+	"internal/strconv.float64frombits": bitcast(ir.F64),
+
+	noEscape: func(_ *function, args value) value { return args },
 }
 
 func intrinsicFor(fn *ssa.Function) intrinsic {
 	name := fn.String()
 	if exact := intrinsics[name]; exact != nil {
 		return exact
+	}
+	if a, ok := atomicFuncs()[name]; ok {
+		return a.expand
 	}
 	return intrinsics[strings.TrimRight(name, "0123456789")+"N"]
 }

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -78,12 +79,15 @@ func (l *Lowerer) packageVar(g *ssa.Global) *ir.Var {
 	if known {
 		return v
 	}
-	path, layout := g.Pkg.Pkg.Path(), l.Layout(elemOf(g.Type()))
+	path := g.Pkg.Pkg.Path()
 	internal := slices.Contains(strings.Split(path, "/"), "internal") || strings.HasPrefix(path, "vendor/")
-	if !l.cfg.Standard(path) || token.IsExported(g.Name()) && !internal {
-		v = &ir.Var{Kind: ir.PackageVar, Name: g.Name(), Layout: layout, Package: path}
-	} else if data, ok := l.evaluate(g); ok {
-		v = &ir.Var{Kind: ir.Constant, Name: g.Name(), Layout: layout, Data: string(data)}
+	switch own, replaced := l.counterpart(g).(*ssa.Global); {
+	case replaced && types.Identical(own.Type(), g.Type()):
+		v = l.packageVar(own)
+	case isLibrary(path), l.cfg.Standard(path) && (internal || !token.IsExported(g.Name())):
+		v = l.replica(g)
+	default:
+		v = &ir.Var{Kind: ir.PackageVar, Name: g.Name(), Layout: l.Layout(elemOf(g.Type())), Package: path}
 	}
 	l.globals[g] = v
 	return v
