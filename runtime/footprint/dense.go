@@ -6,7 +6,9 @@ import "github.com/gokernel/gokernel/runtime/plan"
 // Extent and read none of it, so that the old contents do not matter.
 func (f *Footprint) Dense(region int) bool {
 	extent := f.Extent(region)
-	if f.some(func(a *access) bool { return a.extent.Meets(extent) && (!a.write || a.update || a.region != region) }) {
+	if f.some(func(a *access) bool {
+		return a.extent.Meets(extent) && (!a.write || a.update || a.atomic || a.region != region)
+	}) {
 		return false
 	}
 	for k := range f.accesses {

@@ -23,7 +23,7 @@ const (
 // pass overlapping arguments. So accesses through different regions must be
 // proved apart, and those through one region are believed unless proved to meet.
 // Updates must be proved apart in any case, since the promise leaves accumulations
-// out. If unchecked is set, nothing else is examined.
+// out. Atomic accesses may meet each other. If unchecked is set, nothing else is examined.
 func (f *Footprint) Dependence(unchecked bool) Dependence {
 	switch {
 	case !slices.ContainsFunc(f.axes[:], func(axis Axis) bool { return axis.Count > 1 }):
@@ -40,7 +40,7 @@ func (f *Footprint) Dependence(unchecked bool) Dependence {
 		}
 		for j := range f.accesses {
 			switch a := &f.accesses[j]; {
-			case a.write && j < i, !w.extent.Meets(a.extent):
+			case a.write && j < i, w.atomic && a.atomic, !w.extent.Meets(a.extent):
 			case a.region == w.region:
 				if f.mustMeet(w, a) {
 					return Certain

@@ -37,6 +37,7 @@ type Footprint struct {
 type access struct {
 	region                int
 	write, always, update bool
+	atomic                bool
 	extent                Span // not empty
 	known                 bool // whether it has a pattern
 	pattern
@@ -62,7 +63,7 @@ func New(regions []plan.Region, objects []Span, bounds []plan.Interval, axes []A
 		}
 		for k := range region.Accesses {
 			planned := &region.Accesses[k]
-			a := access{region: r, write: planned.Write, always: planned.Always, update: planned.Update}
+			a := access{region: r, write: planned.Write, always: planned.Always, update: planned.Update, atomic: planned.Atomic}
 			if a.extent = cut(bounds[planned.Extent], planned.Size, object); !a.extent.Empty() {
 				a.pattern, a.known = f.newPattern(planned, object.Lo, bounds)
 				f.accesses = append(f.accesses, a)

@@ -18,6 +18,7 @@ type term struct {
 type touch struct {
 	region                   int
 	write, sometimes, update bool
+	atomic                   bool
 	base, size               int64
 	terms                    []term
 }
@@ -38,7 +39,7 @@ func (l loop) footprint() *Footprint {
 	}
 	regions := make([]plan.Region, len(l.objects))
 	for _, t := range l.touches {
-		a := plan.Access{Write: t.write, Always: !t.sometimes, Update: t.update, Size: t.size}
+		a := plan.Access{Write: t.write, Always: !t.sometimes, Update: t.update, Atomic: t.atomic, Size: t.size}
 		a.Base = bound(plan.Bound{Op: plan.Number, N: t.base})
 		a.Extent = a.Base
 		for _, term := range t.terms {
@@ -270,5 +271,18 @@ func TestUnknownAccessesTouchTheWholeObject(t *testing.T) {
 	}
 	if got := f.Dependence(false); got != Overlapping || f.Dense(0) || f.Writes(0, Span{200, 300}) {
 		t.Errorf("got %q and dense %v", got, f.Dense(0))
+	}
+}
+
+func TestAtomicsMeetOnlyEachOther(t *testing.T) {
+	counter := Span{1000, 1008}
+	for atomic, want := range map[bool]Dependence{true: None, false: Overlapping} {
+		l := loop{axes: []Axis{{Step: 1, Count: 9}}, objects: []Span{counter, counter}, touches: []touch{
+			{region: 0, write: true, sometimes: true, atomic: true, size: 8},
+			{region: 1, sometimes: true, atomic: atomic, size: 8},
+		}}
+		if got := l.footprint().Dependence(false); got != want {
+			t.Errorf("with a load that is atomic (%t), got %q, want %q", atomic, got, want)
+		}
 	}
 }

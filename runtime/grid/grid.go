@@ -5,6 +5,7 @@
 package grid
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/gokernel/gokernel/runtime/driver"
@@ -19,6 +20,10 @@ const (
 	maxWalk        = 8
 	maxFrameBytes  = 1 << 30
 
+	// A core runs a group's threads one after another, so more of them only use up heap and stack.
+	coreLanes     = 8
+	groupsPerCore = 4
+
 	maxRowThreads  = 1 << 30 // on axis 0
 	maxOuterGroups = 65535   // on each of the others
 	maxDepthLanes  = 64      // on axis 2
@@ -27,24 +32,60 @@ const (
 // A Shaper shapes the launches of one loop on one device.
 type Shaper struct {
 	Device driver.Info
-	Frames int64 // bytes for the threads' frames: at least what FrameBytes gives for each kernel
+
+	// Threads, unless it is 0, bounds a launch whose threads each use up heap
+	// or stack. A reduction has one whole group in any case.
+	Threads int
+	Stack   int64 // bytes in each frame beyond Kernel.Frame
+
+	Frames int64 // bytes for all frames, as Reserve has worked out
 }
 
-// FrameBytes is the memory to set aside for the frames of a kernel that runs so many iterations.
-// If wholeGroups is set, a group has exactly Kernel.Lanes threads.
-func FrameBytes(device driver.Info, k *plan.Kernel, iterations int, wholeGroups bool) int64 {
+// Residents is how many threads keep a device busy, if each runs long. If
+// wholeGroups is set, a group has exactly Kernel.Lanes threads.
+func Residents(device driver.Info, k *plan.Kernel, iterations int, wholeGroups bool) int {
+	lanes, perUnit := k.Lanes, threadsPerUnit
+	switch {
+	case device.GPU:
+	case wholeGroups:
+		perUnit = lanes
+	default:
+		lanes, perUnit = coreLanes, coreLanes*groupsPerCore
+	}
+	return min(max(device.Units, 1)*perUnit, ceilDiv(iterations, lanes)*lanes)
+}
+
+// Reserve makes Frames enough for a kernel that runs so many iterations.
+func (s *Shaper) Reserve(k *plan.Kernel, iterations int, wholeGroups bool) {
 	if k.Frame == 0 {
-		return 0
+		return
 	}
-	busy := max(device.Units, 1) * threadsPerUnit
-	if !device.GPU {
-		busy = max(device.Units, 1) * 2 * k.Lanes // a core runs one group at a time
+	busy := max(s.Device.Units, 1) * threadsPerUnit
+	if s.Threads > 0 {
+		busy = s.Threads
+	} else if !s.Device.GPU {
+		busy = max(s.Device.Units, 1) * 2 * k.Lanes // a core runs one group at a time
 	}
-	threads := min(int64(min(busy, ceilDiv(iterations, k.Lanes)*k.Lanes)), int64(min(device.Memory/8, maxFrameBytes))/k.Frame)
+	share := s.Device.Memory / 8
+	if s.Stack == 0 || !s.Device.GPU {
+		share = min(share, maxFrameBytes)
+	}
+	threads := min(int64(min(busy, ceilDiv(iterations, k.Lanes)*k.Lanes)), int64(share)/s.frame(k))
 	if wholeGroups {
 		threads = max(threads, int64(k.Lanes))
 	}
-	return max(threads, 1) * k.Frame
+	s.Frames = max(s.Frames, max(threads, 1)*s.frame(k))
+}
+
+func (s Shaper) frame(k *plan.Kernel) int64 { return k.Frame + s.Stack }
+
+// Framed is the most threads that a kernel with a frame is launched with, short of a reduction's one group.
+func (s Shaper) Framed(k *plan.Kernel) int {
+	threads := int(min(s.Frames/s.frame(k), maxRowThreads))
+	if s.Threads > 0 {
+		return min(threads, s.Threads)
+	}
+	return threads
 }
 
 // Tiles shapes a reduction: a group for each tile.
@@ -96,7 +137,14 @@ func (s Shaper) lanes(k *plan.Kernel) int {
 	}
 	lanes = min(lanes, k.Lanes)
 	if k.Frame > 0 {
-		lanes = int(min(int64(lanes), s.Frames/k.Frame))
+		lanes = min(lanes, s.Framed(k))
+	}
+	if s.Threads > 0 && k.Frame > 0 {
+		if s.Device.GPU { // few threads are spread over all multiprocessors
+			lanes = min(lanes, max(warp, s.Framed(k)/max(s.Device.Units, 1)))
+		} else {
+			lanes = min(lanes, coreLanes)
+		}
 	}
 	return 1 << (bits.Len(uint(lanes)) - 1)
 }
@@ -104,11 +152,13 @@ func (s Shaper) lanes(k *plan.Kernel) int {
 // cover takes as many of the groups as devices allow, and as have frames.
 func (s Shaper) cover(k *plan.Kernel, lanes, groups [3]int) (grid driver.Grid) {
 	limits := [3]int{maxRowThreads / lanes[0], maxOuterGroups, maxOuterGroups}
-	framed := s.Frames / max(k.Frame, 1) / int64(lanes[0]*lanes[1]*lanes[2])
+	framed := math.MaxInt
+	if k.Frame > 0 {
+		framed = max(s.Framed(k)/(lanes[0]*lanes[1]*lanes[2]), 1)
+	}
 	for axis := range groups {
-		count := int64(min(groups[axis], limits[axis]))
+		count := min(groups[axis], limits[axis], framed)
 		if k.Frame > 0 {
-			count = min(count, framed)
 			framed /= count
 		}
 		grid.Groups[axis], grid.Lanes[axis] = uint32(count), uint32(lanes[axis])

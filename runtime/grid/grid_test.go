@@ -22,7 +22,11 @@ func TestShapesAreLegal(t *testing.T) {
 			iterations *= count
 		}
 		reduces := r.IntN(3) == 0
-		s := Shaper{device, FrameBytes(device, k, iterations, reduces)}
+		s := Shaper{Device: device}
+		if k.Frame > 0 && r.IntN(2) == 0 {
+			s.Threads, s.Stack = 1+r.IntN(Residents(device, k, iterations, reduces)), int64(r.IntN(2)*size(28))
+		}
+		s.Reserve(k, iterations, reduces)
 		g, walk := s.Line(k, iterations), 1
 		if reduces {
 			g = s.Tiles(k, ceilDiv(iterations, k.Lanes))
@@ -37,8 +41,9 @@ func TestShapesAreLegal(t *testing.T) {
 		case lanes == 0 || groups == 0 || walk < 1:
 		case lanes > int64(k.Lanes) || reduces && g.Lanes[0] != uint32(k.Lanes):
 		case g.Groups[1] > 65535 || g.Groups[2] > 65535 || g.Lanes[2] > 64 || int64(g.Groups[0])*int64(g.Lanes[0]) >= 1<<31:
-		case lanes*groups*k.Frame > s.Frames:
-		case s.Frames > max(int64(device.Memory/8), int64(k.Lanes)*k.Frame):
+		case lanes*groups*s.frame(k) > s.Frames:
+		case s.Threads > 0 && lanes*groups > int64(s.Threads) && (!reduces || groups > 1):
+		case s.Frames > max(int64(device.Memory/8), int64(k.Lanes)*s.frame(k)):
 		default:
 			continue
 		}
