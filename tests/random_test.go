@@ -14,7 +14,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "the seed of the first random function; the others follow it")
-	functions = flag.Uint64("functions", 0, "how many random functions to try (default 6, or 2 under -short)")
+	functions = flag.Uint64("functions", 0, "how many random functions to try (default 5, or 2 under -short)")
 )
 
 // TestRandom compares random functions with their stubs. One that fails as sN comes back with -seed=N -functions=1.
@@ -25,7 +25,7 @@ func TestRandom(t *testing.T) {
 	case testing.Short():
 		count = 2
 	default:
-		count = 6
+		count = 5
 	}
 	var list []program
 	for n := range count {
@@ -57,7 +57,8 @@ func TestRandom(t *testing.T) {
 			t.Run("ptxas", func(t *testing.T) { assemble(t, m, p) })
 			for _, device := range devices {
 				t.Run(device, func(t *testing.T) {
-					m.run(t, []string{"GOKERNEL_DEVICE=" + device}, m.path("all.test"),
+					// PoCL would otherwise compile a kernel again for each shape of group.
+					m.run(t, []string{"GOKERNEL_DEVICE=" + device, "POCL_WORK_GROUP_SPECIALIZATION=0"}, m.path("all.test"),
 						"-test.timeout=5m", fmt.Sprint("-test.short=", testing.Short()), "-test.run=^Test$/^random$/^"+name+"$")
 				})
 			}

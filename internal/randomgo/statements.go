@@ -41,30 +41,30 @@ func (g *generator) statement(depth int) {
 	}
 }
 
-// innerForms count with @ from about < for at most # steps.
+// innerForms count with @ from about $, for a number of steps that is small if # is.
 var innerForms = []axisForm{
 	{"@ := range #", "@"},
 	{"@ := range uint8(#&7)", "int(@)"},
-	{"@ := <; @ < <+#; @++", "@"},
-	{"@ := <; @ <= <+#; @ += p.Step", "@"},
-	{"@ := <+#; @ >= <; @--", "@"},
-	{"@ := <+#; @ > <; @ -= 2", "@"},
-	{"@ := <; @ != <+(#&7); @++", "@"},
-	{"@ := max(<-2, 0); @ < min(<+3, n); @++", "@"},
+	{"@ := $; @ < $+#; @++", "@"},
+	{"@ := $; @ <= $+#; @ += p.Step", "@"},
+	{"@ := $+#; @ >= $; @--", "@"},
+	{"@ := $+#; @ > $; @ -= 2", "@"},
+	{"@ := $; @ != $+(#&7); @++", "@"},
+	{"@ := max($-2, 0); @ < min($+3, n); @++", "@"},
 	{"@ := 1; @ < #; @ *= 2", "@"},
-	{"@ := <; @ > 0; @ /= 4", "@"},
+	{"@ := $; @ > 0; @ /= 4", "@"},
 	{"@ := uint(#&7); @ < 8; @--", "int(@)"},
-	{"@ := uint8(<); @ != uint8(<+5); @++", "int(@)"},
-	{"@ := int8(<&127); @ > 120; @ += 2", "(int(@)&255)"},
-	{"@ := uint32(<); @&3 != 0; @--", "int(@)"},
-	{"@, @n := <, 0; @n < #; @, @n = @+k, @n+1", "@"},
+	{"@ := uint8($); @ != uint8($+5); @++", "int(@)"},
+	{"@ := int8($&127); @ > 120; @ += 2", "(int(@)&255)"},
+	{"@ := uint32($); @&3 != 0; @--", "int(@)"},
+	{"@, @n := $, 0; @n < #; @, @n = @+k, @n+1", "@"},
 }
 
 func (g *generator) innerLoop(depth int) {
 	form := innerForms[g.IntN(len(innerForms))]
 	from := g.index(1)
 	steps := g.pick("3", "20", "p.Step", "k", "("+g.index(0)+"&7)", "min("+g.index(0)+", 6)")
-	fill := strings.NewReplacer(" < ", " < ", " <= ", " <= ", "@", g.fresh("q"), "<", from, "#", steps)
+	fill := strings.NewReplacer("@", g.fresh("q"), "$", from, "#", steps)
 	outer := g.indexes
 	g.line("for %s {", fill.Replace(form.header))
 	index := fill.Replace(form.index)
