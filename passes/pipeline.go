@@ -47,6 +47,7 @@ var pipeline = []pass{
 	{"schedule", schedule},
 	{"select kernels", simplifyAfter(opt.IfConvert)},
 	{"invariants", simplifyAfter(opt.Hoist)},
+	{"strides", simplifyAfter(stepPointers)}, // after invariants, which leaves in a loop only what varies
 	{"funcs", lowerFuncs},
 	{"frames", layFrames}, // after the last simplify, which must still tell locals apart
 	{"distances", lowerDistances},

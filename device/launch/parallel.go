@@ -1,8 +1,7 @@
 package launch
 
 // Every kernel strides by the size of its launch, so any launch is large
-// enough. A thread meets its iterations in the plain loop's order, and so may
-// stop at its first failure.
+// enough. After a failure, a thread still owes the iterations that come before it.
 
 func thread(axis int) int  { return group(axis)*laneCount(axis) + lane(axis) }
 func threads(axis int) int { return groupCount(axis) * laneCount(axis) }
@@ -17,16 +16,14 @@ func Line() {
 	}
 }
 
-// Plane runs a nest of two loops. Neighbouring threads take neighbouring iterations of the inner one.
+// Plane runs a nest of two loops. Neighbouring threads take neighbouring
+// iterations of the inner one, and each walks along the outer one.
 func Plane() {
 	startThread()
-	for first := rangeLo() + thread(1)*rangeWalk(); first < rangeHi(); first += threads(1) * rangeWalk() {
-		for i, end := first, min(first+rangeWalk(), rangeHi()); i < end; i++ {
-			for j := thread(0); j < axisCount(1); j += threads(0) {
-				if step(i*axisCount(1)+j, i, j, 0, nil, nil, 0).failed() {
-					return
-				}
-			}
+	hi := rangeHi()
+	for first := rangeLo() + thread(1)*rangeWalk(); first < hi; first += threads(1) * rangeWalk() {
+		for j := thread(0); j < axisCount(1); j += threads(0) {
+			hi = walk(first, hi, j, 0)
 		}
 	}
 }
@@ -34,15 +31,27 @@ func Plane() {
 // Volume runs a nest of three loops.
 func Volume() {
 	startThread()
-	for first := rangeLo() + thread(2)*rangeWalk(); first < rangeHi(); first += threads(2) * rangeWalk() {
-		for i, end := first, min(first+rangeWalk(), rangeHi()); i < end; i++ {
-			for j := thread(1); j < axisCount(1); j += threads(1) {
-				for k := thread(0); k < axisCount(2); k += threads(0) {
-					if step((i*axisCount(1)+j)*axisCount(2)+k, i, j, k, nil, nil, 0).failed() {
-						return
-					}
-				}
+	hi := rangeHi()
+	for first := rangeLo() + thread(2)*rangeWalk(); first < hi; first += threads(2) * rangeWalk() {
+		for j := thread(1); j < axisCount(1); j += threads(1) {
+			for k := thread(0); k < axisCount(2); k += threads(0) {
+				hi = walk(first, hi, j, k)
 			}
 		}
 	}
+}
+
+// walk goes along the outermost axis from first, and returns where the thread's work on that axis now ends.
+// What the thread takes later lies further along the inner axes, so it comes after a failure unless its i is less.
+func walk(first, hi, j, k int) int {
+	for i, end := first, min(first+rangeWalk(), hi); i < end; i++ {
+		n := i*axisCount(1) + j
+		if axes() == 3 {
+			n = n*axisCount(2) + k
+		}
+		if step(n, i, j, k, nil, nil, 0).failed() {
+			return i
+		}
+	}
+	return hi
 }
