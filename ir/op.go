@@ -84,7 +84,7 @@ const (
 	Distance // the first pointer minus the second, which says how they lie only if they are in one object
 
 	AtomicMinU // yields the old value, as the next five do
-	AtomicAdd  // from here on they are sequentially consistent, on Global memory; Aux is as for Load
+	AtomicAdd  // from here on they are sequentially consistent, on Global memory; one without a Ref orders nothing else
 	AtomicAnd
 	AtomicOr
 	AtomicSwap

@@ -48,6 +48,9 @@ func (u *unit) runtime(name string) *ir.Func {
 			if v.Op == ir.Check {
 				v.Args[0] = f.Bool(true)
 			}
+			if v.Op.Is(ir.Atomic) {
+				v.Aux = nil // taking a chunk publishes nothing
+			}
 		}
 		opt.Simplify(f)
 		u.library[name] = f
