@@ -49,13 +49,15 @@ func (s slice[T]) Make(length, capacity int) *T {
 // sets those after len(s). The capacity at least doubles whatever the size,
 // because nothing frees the old elements until the iteration ends.
 func (s slice[T]) Grown(length int) (first *T, capacity int) {
-	capacity = length
-	if size := s.elemSize(); size > 0 {
-		bytes := uintptr(max(length, 2*cap(s))) * size
-		capacity = int((bytes + alignment - 1) &^ (alignment - 1) / size)
-	} else if length < 0 {
-		panic(plainError("runtime error: growslice: len out of range"))
+	size := s.elemSize()
+	if size == 0 {
+		if length < 0 {
+			panic(plainError("runtime error: growslice: len out of range"))
+		}
+		return (*T)(alloc(0)), length
 	}
+	bytes := uintptr(max(length, 2*cap(s))) * size
+	capacity = int((bytes + alignment - 1) &^ (alignment - 1) / size)
 	grown := s.fresh(capacity)
 	for i := range s {
 		grown[i] = s[i]

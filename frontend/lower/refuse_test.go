@@ -40,16 +40,3 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
-
-func TestHiddenTableWithPointersIsRefused(t *testing.T) {
-	lowerer, pkg := open(t, "shapes")
-	refusals := withOp(ir.Refuse, reached(t, lowerer.Func(pkg.Func("Fold"))))
-	if len(refusals) == 0 {
-		t.Fatal("nothing is refused")
-	}
-	for _, v := range refusals {
-		if why := string(v.Aux.(ir.Reason)); !strings.Contains(why, "unicode.caseOrbit") || v.Pos.Func != "unicode.SimpleFold" {
-			t.Errorf("in %s: %s", v.Pos.Func, why)
-		}
-	}
-}

@@ -67,5 +67,6 @@ var Samples = []func(*State){
 	DeferredOperands, DefersInLoops, DeferredResults, WhoRecovers, NestedPanics, RecoveredFaults,
 	Control, Calls, Closures, Libraries,
 	Methods, Assertions, Equality, FuncValues, Iterators, UnrulyIterators,
+	Makes, Appends, EmptyElements, BuiltStrings, EvaluationOrder, Atomics, Casts, Packages,
 	Maps, MapKeys, LargeMapEntries,
 }
