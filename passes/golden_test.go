@@ -18,11 +18,13 @@ func TestGolden(t *testing.T) {
 		show  func(*report, *unit)
 	}{
 		{"inline", []string{"Widths"}, (*report).code},
-		{"flatten", []string{"Widths"}, (*report).code},
+		{"flatten", []string{"Unrolled"}, (*report).code},
 		{"inputs", []string{"Saxpy", "Sum"}, (*report).inputs},
 		{"regions", []string{"Saxpy", "Stencil", "Follow"}, (*report).regions},
 		{"prove", []string{"Gather", "Product"}, (*report).guards},
-		{"status", []string{"Gather"}, (*report).sites},
+		{"escape", []string{"Boxes"}, (*report).code},
+		{"heap", []string{"Boxes"}, (*report).code},
+		{"status", []string{"Gather", "Depths"}, (*report).sites},
 		{"vectors", []string{"Saxpy", "Sum"}, (*report).streams},
 		{"frames", []string{"SmallLocal", "LargeLocal"}, (*report).firstKernel},
 		{"parameters", []string{"Saxpy"}, (*report).firstKernel},

@@ -7,7 +7,7 @@ import (
 	"github.com/gokernel/gokernel/ir"
 )
 
-// Flatten replaces each automatic Local that is only loaded and stored, at
+// Flatten replaces each Local that is only loaded and stored, at
 // constant offsets, by SSA values: a variable for each scalar in it. A scalar
 // that is read before it is written is zero.
 func Flatten(f *ir.Func) bool {
@@ -47,7 +47,7 @@ func flatLocals(f *ir.Func) []*flatLocal {
 	owner := make([]*flatLocal, f.NumValues)
 	for v := range f.Values() {
 		switch {
-		case confined[v.ID] && v.Var().Kind == ir.Automatic:
+		case confined[v.ID]:
 			owner[v.ID] = &flatLocal{local: v, addresses: []*ir.Value{v}, slots: map[int64][]*ir.Value{}}
 			locals = append(locals, owner[v.ID])
 		case len(v.Args) == 0 || owner[v.Args[0].ID] == nil:
