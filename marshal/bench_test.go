@@ -16,7 +16,7 @@ func roundTrip[T any](b *testing.B, p *T, change func(*T)) func() {
 	roots := []Root{rootOf(types, p, readWrite)}
 	memory := new(flat)
 	return func() {
-		tr := trip{Walk(types.Shapes, roots), memory, b}
+		tr := trip{walk(b, Schema{Shapes: types.Shapes}, roots), memory, b}
 		defer tr.Release()
 		memory.grow(tr.Layout())
 		if err := tr.Send(memory, memory.base); err != nil {
@@ -106,11 +106,11 @@ func BenchmarkAgainstGob(b *testing.B) {
 func BenchmarkList(b *testing.B) {
 	for n := 10_000; n <= 10_000_000; n *= 10 {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			var head *link
+			var head *listNode
 			for i := range n {
-				head = &link{head, i}
+				head = &listNode{head, i}
 			}
-			run := roundTrip(b, head, func(l *link) { l.value++ })
+			run := roundTrip(b, head, func(l *listNode) { l.value++ })
 			run()
 			for b.Loop() {
 				run()

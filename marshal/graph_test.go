@@ -222,35 +222,35 @@ func TestRandomGraphsChangeAsInPlainGo(t *testing.T) {
 	}
 }
 
-type link struct {
-	next  *link
+type listNode struct {
+	next  *listNode
 	value int
 }
 
 // shuffledList returns a list of the numbers from 0 to n-1, whose links are scattered in memory.
-func shuffledList(n int) (head *link) {
-	links := make([]*link, n)
+func shuffledList(n int) (head *listNode) {
+	links := make([]*listNode, n)
 	for i := range links {
-		links[i] = new(link)
+		links[i] = new(listNode)
 	}
 	rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, j int) { links[i], links[j] = links[j], links[i] })
 	for i, l := range slices.Backward(links) {
-		*l, head = link{head, i}, l
+		*l, head = listNode{head, i}, l
 	}
 	return head
 }
 
-// Reversing a list overwrites the only pointer to each link before it stores another.
+// Reversing a list overwrites the only pointer to each listNode before it stores another.
 func TestLongListIsReversedWhileCollecting(t *testing.T) {
 	const n = 200_000
 	head := shuffledList(n)
 	tr := sendValue(t, &head, readWrite)
 	want(t, "transfers out", tr.flat.writes, 1)
-	var reversed *link
-	for l := *copyOf[*link](tr, 0); l != nil; {
+	var reversed *listNode
+	for l := *copyOf[*listNode](tr, 0); l != nil; {
 		l.next, reversed, l = reversed, l, l.next
 	}
-	*copyOf[*link](tr, 0) = reversed
+	*copyOf[*listNode](tr, 0) = reversed
 
 	collected := make(chan struct{})
 	go func() { runtime.GC(); close(collected) }()

@@ -53,9 +53,18 @@ type trip struct {
 	t testing.TB
 }
 
+func walk(t testing.TB, schema Schema, roots []Root) *Image {
+	t.Helper()
+	m, err := Walk(schema, roots)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
 func send(t testing.TB, shapes []Shape, roots ...Root) trip {
 	t.Helper()
-	tr := trip{Walk(shapes, roots), new(flat), t}
+	tr := trip{walk(t, Schema{Shapes: shapes}, roots), new(flat), t}
 	t.Cleanup(tr.Release)
 	tr.grow(tr.Layout())
 	if err := tr.Send(tr.flat, tr.flat.base); err != nil {
@@ -66,7 +75,10 @@ func send(t testing.TB, shapes []Shape, roots ...Root) trip {
 
 func (tr trip) receive() {
 	tr.t.Helper()
-	if err := tr.Receive(tr.flat); err != nil {
+	if err := tr.Receive(tr.flat, Heap{}); err != nil {
+		tr.t.Fatal(err)
+	}
+	if err := tr.Commit(tr.flat); err != nil {
 		tr.t.Fatal(err)
 	}
 }

@@ -19,18 +19,25 @@ type Memory interface {
 
 // An Image is the memory that some roots reach, on its way to another address
 // space and back. Its methods are called in this order: any of Place; Layout;
-// Send; any of Addr, Decode and Receive; Release.
+// Send; any of Addr and Foreign; Receive; Commit; Release.
 //
-// It keeps all of that memory alive, so that Receive may overwrite the last
+// It keeps all of that memory alive, so that Commit may overwrite the last
 // pointer to an object and then store another.
 type Image struct {
-	shapes []Shape
+	schema Schema
+	slots  slotTable
 	roots  []Root
 
 	visited visited
 	reaches []reach
 	scans   []scan
 	starts  []int32 // for each root, its reach, or none
+
+	substitutes []substitute
+	dynamic     dynamicTypes
+	funcs       sentFuncs
+	foreign     foreigners
+	maps        mapTables
 
 	keys, spareKeys []key
 	blocks          []Block // ordered by host address
@@ -39,10 +46,16 @@ type Image struct {
 	base   uint64
 	bounds [areas + 1]int64 // of the areas, from base
 	sent   []byte           // the areas that are packed, as they were sent
-	words  []wordKind       // for each word of sent; empty if none is a pointer
+	words  []uint32         // for each word of sent, the number of the slot that starts there; empty if none does
 	saved  []byte           // the writable parts of direct blocks, as they were sent
 	got    []byte           // what was last read back
 	byAddr []int32          // blocks in the order of the other address space, once that is needed
+
+	changed   bool // got differs from sent
+	changes   []change
+	stores    []pointerStore // for each of them
+	heap      heapWalk
+	allocator allocator
 }
 
 // none is the index of no reach or block.
@@ -52,19 +65,25 @@ const none = -1
 var images = sync.Pool{New: func() any { return new(Image) }}
 
 // Walk finds the memory that the roots reach. The Image holds on to both arguments until Release.
-func Walk(shapes []Shape, roots []Root) *Image {
+// An error is an *UnfitError.
+func Walk(schema Schema, roots []Root) (*Image, error) {
 	m := images.Get().(*Image)
-	m.walk(shapes, roots)
+	if err := m.walk(schema, roots); err != nil {
+		m.Release()
+		return nil, err
+	}
 	m.merge()
-	return m
+	return m, nil
 }
 
 // Visit calls f for the ranges that the roots reach, each an array of a shape.
 // Ranges may overlap and repeat.
-func Visit(shapes []Shape, roots []Root, f func(p unsafe.Pointer, size int64, shape int)) {
+func Visit(shapes []Shape, roots []Root, f func(p unsafe.Pointer, size int64, shape int)) error {
 	m := images.Get().(*Image)
 	defer m.Release()
-	m.walk(shapes, roots)
+	if err := m.walk(Schema{Shapes: shapes}, roots); err != nil {
+		return err
+	}
 	for _, r := range m.reaches {
 		if len(shapes[r.shape].Slots) == 0 {
 			f(r.ptr, r.size, int(r.shape))
@@ -73,6 +92,7 @@ func Visit(shapes []Shape, roots []Root, f func(p unsafe.Pointer, size int64, sh
 	for _, s := range m.scans {
 		f(unsafe.Add(s.origin, s.lo), s.hi-s.lo, int(m.reaches[s.reach].shape))
 	}
+	return nil
 }
 
 // Release ends the use of m, and of all that its methods returned.
@@ -80,8 +100,15 @@ func (m *Image) Release() {
 	clear(m.reaches)
 	clear(m.scans)
 	clear(m.blocks)
+	clear(m.substitutes)
+	clear(m.changes)
+	clear(m.stores)
 	m.visited.reset()
-	m.shapes, m.roots = nil, nil
+	m.heap.reset()
+	m.maps.reset()
+	m.schema, m.roots, m.changed = Schema{}, nil, false
+	m.dynamic, m.funcs, m.foreign = dynamicTypes{}, sentFuncs{}, foreigners{}
+	m.substitutes, m.changes, m.stores = m.substitutes[:0], m.changes[:0], m.stores[:0]
 	m.reaches, m.scans, m.starts = m.reaches[:0], m.scans[:0], m.starts[:0]
 	m.blocks, m.writes, m.words, m.byAddr = m.blocks[:0], m.writes[:0], m.words[:0], m.byAddr[:0]
 	images.Put(m)

@@ -53,7 +53,7 @@ func TestStrayPointersAreErrorsAndNothingIsStored(t *testing.T) {
 		tr := sendValue(t, &r, readWrite)
 		tr.store(tr.Addr(0), 9, tr.Addr(0))
 		change(tr)
-		if err := tr.Receive(tr.flat); !errors.Is(err, ErrStrayPointer) || r.n != 0 || r.ok != nil || r.p != nil || r.f != nil {
+		if err := tr.Receive(tr.flat, Heap{}); !errors.Is(err, ErrStrayPointer) || r.n != 0 || r.ok != nil || r.p != nil || r.f != nil {
 			t.Errorf("%s: error %v, record %+v", name, err, r)
 		}
 	}
@@ -116,7 +116,7 @@ func TestRootMayCutElements(t *testing.T) {
 func TestRootNeverLooksNil(t *testing.T) {
 	data := make([]byte, 1024)
 	roots := []Root{{Ptr: unsafe.Pointer(&data[0]), Lo: 256, Hi: 512, Use: Follow}}
-	m := Walk([]Shape{{Size: 1}}, roots)
+	m := walk(t, Schema{Shapes: []Shape{{Size: 1}}}, roots)
 	defer m.Release()
 	want(t, "Place", m.Place(0, 256), false)
 	data[256] = 9
@@ -255,7 +255,7 @@ func TestOtherGoroutinesKeepTheirBytes(t *testing.T) {
 	want(t, "their pointer", linked[7].theirs, target)
 }
 
-func TestDecode(t *testing.T) {
+func TestResultsPointIntoWhatWasSent(t *testing.T) {
 	type partial struct {
 		n    int32
 		at   *int64
@@ -271,10 +271,10 @@ func TestDecode(t *testing.T) {
 	src := &flat{data: make([]byte, unsafe.Sizeof(got))}
 	src.store(0, 7, tr.Addr(0)+8, tr.Addr(0)+16, 1, 1, 0, 9)
 	got.none = &data[0]
-	want(t, "error", tr.Decode(unsafe.Pointer(&got), shape, src.data), nil)
+	want(t, "error", tr.Receive(tr.flat, Heap{}, Result{Dst: unsafe.Pointer(&got), Shape: shape, Bytes: src.data}), nil)
 	if got.n != 7 || got.at != &data[1] || len(got.rest) != 1 || &got.rest[0] != &data[2] || got.none != nil || got.last != 9 {
 		t.Errorf("decoded %+v", got)
 	}
 	src.store(8, Mark)
-	want(t, "stray", errors.Is(tr.Decode(unsafe.Pointer(&got), shape, src.data), ErrStrayPointer), true)
+	want(t, "stray", errors.Is(tr.Receive(tr.flat, Heap{}, Result{Dst: unsafe.Pointer(&got), Shape: shape, Bytes: src.data}), ErrStrayPointer), true)
 }

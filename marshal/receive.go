@@ -8,12 +8,58 @@ import (
 // receiveChunk bounds the memory through which a large block is read back.
 const receiveChunk = 64 << 20
 
-// Receive brings the kernel's writes to the host, except those to placed blocks.
-// If a pointer cannot be translated, it fails before it has stored anything.
-func (m *Image) Receive(from Memory) error {
-	if err := m.receivePacked(from); err != nil {
+// Receive reads back the blocks that hold pointers, makes Go objects of what they
+// and the results reach in the heap, and decodes the results. It stores nothing in
+// the memory that was sent, so after an error the host is as it was.
+func (m *Image) Receive(from Memory, heap Heap, results ...Result) error {
+	if err := m.readPacked(from); err != nil {
 		return err
 	}
+	if m.changed && len(m.words) > 0 {
+		m.takeChanges()
+	}
+	if m.heap.begin(from, heap); heap.Size > 0 {
+		if err := m.receiveHeap(results); err != nil {
+			return err
+		}
+	}
+	m.stores = resize(m.stores, len(m.changes))
+	for i := range m.changes {
+		var err error
+		c := &m.changes[i]
+		if m.stores[i], err = m.translate(c.word, c.slot, c.got[:]); err != nil {
+			return err
+		}
+	}
+	return m.eachResult(results, m.decode)
+}
+
+func (m *Image) receiveHeap(results []Result) error {
+	m.visited.reset()
+	for i := range m.changes {
+		if err := m.reachHeap(m.changes[i].slot, m.changes[i].got[:]); err != nil {
+			return err
+		}
+	}
+	if err := m.eachResult(results, m.reachFromResult); err != nil {
+		return err
+	}
+	return m.buildObjects()
+}
+
+// Commit brings the kernel's writes to the host, except those to placed blocks. Only from can make it fail.
+func (m *Image) Commit(from Memory) error {
+	if m.changed {
+		m.storePacked()
+	}
+	if err := m.receiveDirect(from); err != nil {
+		return err
+	}
+	m.maps.commit(m)
+	return nil
+}
+
+func (m *Image) receiveDirect(from Memory) error {
 	if m.bounds[direct] == m.bounds[areas] {
 		return nil
 	}
@@ -53,7 +99,7 @@ func (m *Image) receiveChanges(from Memory, addr uint64, host, sent []byte) erro
 	return nil
 }
 
-func (m *Image) receivePacked(from Memory) error {
+func (m *Image) readPacked(from Memory) error {
 	start := m.bounds[compared]
 	m.got = resize(m.got, int(m.bounds[direct]-start))
 	if len(m.got) == 0 {
@@ -62,16 +108,16 @@ func (m *Image) receivePacked(from Memory) error {
 	if err := from.Read(m.got, m.base+uint64(start)); err != nil {
 		return err
 	}
-	if bytes.Equal(m.got, m.sent[start:]) {
-		return nil
-	}
-	stores, err := m.takePointers()
-	if err != nil {
-		return err
-	}
-	for _, s := range stores {
+	// Nothing was sent to the replaced area, so got is longer than sent if there is one.
+	m.changed = !bytes.Equal(m.got, m.sent[start:])
+	return nil
+}
+
+func (m *Image) storePacked() {
+	for _, s := range m.stores {
 		s.do()
 	}
+	start := m.bounds[compared]
 	share(len(m.blocks), len(m.got), func(first, end int) {
 		for i := first; i < end; i++ {
 			b := &m.blocks[i]
@@ -88,13 +134,17 @@ func (m *Image) receivePacked(from Memory) error {
 			}
 		}
 	})
-	return nil
 }
 
-// takePointers translates the pointers that changed, and undoes those changes
-// in got, which leaves only scalars to compare.
-func (m *Image) takePointers() ([]pointerStore, error) {
-	var stores []pointerStore
+// A change is a slot in sent memory whose pointers the kernel has changed.
+type change struct {
+	word unsafe.Pointer // on the host
+	slot *Slot
+	got  [3 * wordSize]byte
+}
+
+// takeChanges lists the slots that changed, and undoes those changes in got, which leaves only scalars to compare.
+func (m *Image) takeChanges() {
 	for i := range m.blocks {
 		b := &m.blocks[i]
 		if b.traits&pointy == 0 || !b.in(compared) {
@@ -103,44 +153,22 @@ func (m *Image) takePointers() ([]pointerStore, error) {
 		start := m.offset(b)
 		sent, got := m.sent[start:][:b.Size], m.got[start-m.bounds[compared]:][:b.Size]
 		for at := -start & (wordSize - 1); at+wordSize <= b.Size; at += wordSize {
-			kind := m.words[(start+at)/wordSize]
-			if kind == scalarWord || word(got[at:]) == word(sent[at:]) {
+			number := m.words[(start+at)/wordSize]
+			if number == 0 {
 				continue
 			}
-			store, err := m.translate(unsafe.Add(b.Ptr, at), kind, got[at:])
-			if err != nil {
-				return nil, err
+			slot := &m.slots.all[number].Slot
+			last := at + slot.pointerBytes() - wordSize
+			if word(got[at:]) == word(sent[at:]) && word(got[last:]) == word(sent[last:]) {
+				continue
 			}
-			stores = push(stores, store)
-			putWord(got[at:], word(sent[at:]))
+			c := change{word: unsafe.Add(b.Ptr, at), slot: slot}
+			// A root may cut a slice or string short. The host still has the rest.
+			if n := int64(copy(c.got[:], got[at:])); n < slot.size() {
+				Copy(c.got[n:], b.bytes(Span{at + n, at + slot.size()}))
+			}
+			m.changes = push(m.changes, c)
+			copy(got[at:last+wordSize], sent[at:])
 		}
 	}
-	return stores, nil
-}
-
-// Decode stores at dst the value in src, whose pointers are those of the other address space.
-func (m *Image) Decode(dst unsafe.Pointer, shape int, src []byte) error {
-	value := Block{Ptr: dst, Size: m.shapes[shape].Size}
-	src = src[:value.Size]
-	var stores []pointerStore
-	var err error
-	m.eachSlot(shape, 0, 0, value.Size, func(offset int64, slot *Slot) {
-		if err == nil {
-			var store pointerStore
-			store, err = m.translate(unsafe.Add(dst, offset), m.kindOf(slot), src[offset:])
-			stores = append(stores, store)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	var done int64
-	for _, s := range stores {
-		offset := int64(uintptr(s.word) - uintptr(dst))
-		copy(value.bytes(Span{done, offset}), src[done:])
-		s.do()
-		done = offset + wordSize
-	}
-	copy(value.bytes(Span{done, value.Size}), src[done:])
-	return nil
 }

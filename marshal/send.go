@@ -5,35 +5,6 @@ import (
 	"unsafe"
 )
 
-// A wordKind says how a changed word is brought back.
-type wordKind uint8
-
-const (
-	scalarWord   wordKind = iota
-	pointerWord           // to something that has a size
-	sliceWord             // the first word of a slice of such things
-	stringWord            // the first word of a string
-	sizelessWord          // a pointer to, or the first word of a slice of, things whose size may be zero
-	opaqueWord            // can only become nil
-)
-
-func (m *Image) kindOf(slot *Slot) wordKind {
-	switch {
-	case slot.Kind == Opaque:
-		return opaqueWord
-	case slot.Kind == String:
-		return stringWord
-	case slot.Use != 0 && m.target(slot).Size == 0:
-		return sizelessWord
-	case slot.Kind == Slice:
-		return sliceWord
-	case slot.Use == 0: // it need not name its target
-		return sizelessWord
-	default:
-		return pointerWord
-	}
-}
-
 // Send copies the blocks that Layout arranged to its allocation, which starts
 // at base. That must be a multiple of 16, and not 0 unless Layout's size was.
 func (m *Image) Send(to Memory, base uint64) error {
@@ -45,6 +16,7 @@ func (m *Image) Send(to Memory, base uint64) error {
 	if len(m.sent) > 0 {
 		m.pack()
 		m.patch()
+		m.maps.hashKeys(m)
 		if err := to.Write(m.base, m.sent); err != nil {
 			return err
 		}
@@ -75,13 +47,18 @@ func (m *Image) patch() {
 	for _, s := range m.scans {
 		r := &m.reaches[s.reach]
 		origin := m.sentOffset(r, s.origin)
-		m.eachSlot(int(r.shape), 0, s.lo, s.hi, func(offset int64, slot *Slot) {
+		m.eachSlot(int(r.shape), 0, s.lo, s.hi, func(offset int64, slot *numberedSlot) {
 			at := origin + offset
-			if kind := &m.words[at/wordSize]; *kind == scalarWord || slot.Use != 0 {
-				*kind = m.kindOf(slot)
+			if number := &m.words[at/wordSize]; *number == 0 || slot.Use != 0 {
+				*number = slot.number
 			}
-			putWord(m.sent[at:], min(word(m.sent[at:]), Mark))
+			for end := at + slot.pointerBytes(); at < end; at += wordSize {
+				putWord(m.sent[at:], min(word(m.sent[at:]), Mark))
+			}
 		})
+	}
+	for _, s := range m.substitutes {
+		putWord(m.sent[m.sentOffset(&m.reaches[s.holder], s.word):], s.value)
 	}
 	for i := range m.reaches {
 		if r := &m.reaches[i]; r.word != nil {

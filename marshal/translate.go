@@ -9,56 +9,110 @@ import (
 	"unsafe"
 )
 
-// ErrStrayPointer is wrapped by the error for a pointer that came back and points into nothing that was sent.
+// ErrStrayPointer is wrapped by the error for a pointer that came back and points into nothing that was sent or allocated.
 var ErrStrayPointer = errors.New("internal error: a kernel stored a pointer to memory that was not sent")
 
-// A pointerStore is a translated pointer and the host's word that gets it.
-type pointerStore struct{ word, value unsafe.Pointer }
+func stray(addr uint64) error { return fmt.Errorf("%w (%#x)", ErrStrayPointer, addr) }
 
-// do stores the pointer as one, so that the garbage collector's write barrier sees it.
-//
-//go:norace
-func (s pointerStore) do() { *(*unsafe.Pointer)(s.word) = s.value }
-
-// translate turns the pointer at the start of got, which came back for the host's word, into a host pointer.
-func (m *Image) translate(hostWord unsafe.Pointer, kind wordKind, got []byte) (pointerStore, error) {
-	addr := word(got)
-	if addr == 0 {
-		return pointerStore{hostWord, nil}, nil
-	}
-	switch b, offset := m.locate(addr); {
-	case b == nil || kind == opaqueWord:
-	case offset < b.Size:
-		return pointerStore{hostWord, unsafe.Add(b.Ptr, offset)}, nil
-	case b.Size == 0 || !hasExtent(hostWord, kind, got):
-		// The block's end may be the end of its object. A pointer to that would
-		// keep a neighbour alive, or crash the garbage collector.
-		return pointerStore{hostWord, b.Ptr}, nil
-	case kind == sliceWord && b.traits&sliced != 0:
-		// s[len(s):], whose capacity shows that the object goes on.
-		return pointerStore{hostWord, unsafe.Add(b.Ptr, offset)}, nil
-	}
-	return pointerStore{}, fmt.Errorf("%w (%#x)", ErrStrayPointer, addr)
+// A pointerStore is a translated slot and the host's place for it.
+type pointerStore struct {
+	word        unsafe.Pointer
+	value, data unsafe.Pointer // its first word, and an interface's second
+	isInterface bool
 }
 
-// hasExtent reports whether the pointer, slice or string at the start of got
-// covers any memory. If got ends too soon, the host's header still has the answer.
+// do stores pointers as such, so that the garbage collector's write barrier sees them.
 //
 //go:norace
 //go:nocheckptr
-func hasExtent(hostWord unsafe.Pointer, kind wordKind, got []byte) bool {
-	switch {
-	case kind == sliceWord && len(got) >= 3*wordSize:
-		return word(got[2*wordSize:]) != 0
-	case kind == sliceWord:
-		return (*header)(hostWord).cap != 0
-	case kind == stringWord && len(got) >= 2*wordSize:
-		return word(got[wordSize:]) != 0
-	case kind == stringWord:
-		return (*header)(hostWord).len != 0
-	default:
-		return kind == pointerWord
+func (s pointerStore) do() {
+	if s.isInterface {
+		*(*iface)(s.word) = iface{s.value, s.data}
+	} else {
+		*(*unsafe.Pointer)(s.word) = s.value
 	}
+}
+
+// nowhere is what a pointer that covers no memory points to. Its own address
+// may be the end of an object, which would keep a neighbour alive or crash the collector.
+var nowhere = unsafe.Pointer(new([0]uint64))
+
+// translate turns the slot at the start of got, which came back for the host's word, into the host's form.
+func (m *Image) translate(hostWord unsafe.Pointer, slot *Slot, got []byte) (s pointerStore, err error) {
+	s.word, s.isInterface = hostWord, slot.Kind == Interface
+	switch first := word(got); {
+	case first == 0:
+	case s.isInterface:
+		if s.value, err = m.firstWord(slot, first); err == nil {
+			s.data, err = m.hostData(slot, first, got[wordSize:])
+		}
+	default:
+		s.value, err = m.hostWord(slot, got)
+	}
+	return s, err
+}
+
+// hostData translates the second word of an interface.
+func (m *Image) hostData(slot *Slot, number uint64, got []byte) (unsafe.Pointer, error) {
+	data := m.dataSlot(slot, number)
+	switch boxed := m.isListed(number) && !m.schema.Types[number-1].Direct; {
+	case boxed && m.target(&data).Size == 0:
+		return nowhere, nil
+	case word(got) == 0:
+		return nil, nil
+	default:
+		return m.hostWord(&data, got)
+	}
+}
+
+// hostWord translates the first word of a slot that is neither nil nor an interface.
+func (m *Image) hostWord(slot *Slot, got []byte) (unsafe.Pointer, error) {
+	switch addr := word(got); slot.Kind {
+	case FuncValue:
+		return m.hostFunc(addr)
+	case Opaque:
+		if p := m.foreign.value(addr); p != nil {
+			return p, nil
+		}
+		if b, offset := m.locate(addr); b != nil && offset < b.Size {
+			return unsafe.Add(b.Ptr, offset), nil
+		}
+		if m.heap.contains(addr) {
+			return nil, unfit("an unsafe.Pointer to memory that was allocated on the device cannot cross to the host")
+		}
+		return nil, stray(addr)
+	case Map:
+		table, err := m.hostPointer(slot, got)
+		if err != nil {
+			return nil, err
+		}
+		return m.maps.hostMap(m, slot, table)
+	default:
+		return m.hostPointer(slot, got)
+	}
+}
+
+// hostPointer translates the address in a pointer, slice or string.
+func (m *Image) hostPointer(slot *Slot, got []byte) (unsafe.Pointer, error) {
+	addr := word(got)
+	empty := extent(slot, got) == 0 || m.target(slot).Size == 0
+	if m.heap.contains(addr) {
+		if empty {
+			return nowhere, nil
+		}
+		return m.heap.hostPointer(addr), nil
+	}
+	switch b, offset := m.locate(addr); {
+	case b != nil && offset < b.Size:
+		return unsafe.Add(b.Ptr, offset), nil
+	case b != nil && (b.Size == 0 || empty):
+		return b.Ptr, nil // not its end, for the reason that nowhere gives
+	case empty:
+		return nowhere, nil
+	case b != nil && slot.Kind == Slice && b.traits&sliced != 0:
+		return unsafe.Add(b.Ptr, offset), nil // s[len(s):], whose capacity shows that the object goes on
+	}
+	return nil, stray(addr)
 }
 
 // locate finds the block that holds addr or, failing that, ends at it.

@@ -4,7 +4,8 @@ import "reflect"
 
 // Types builds a table of Shapes from Go types.
 type Types struct {
-	Use    Use // of every pointer, slice and string
+	Use    Use  // of every pointer, slice, string and interface
+	Maps   bool // whether maps are followed too, or are Opaque
 	Shapes []Shape
 	Go     []reflect.Type // for each Shape
 
@@ -46,11 +47,26 @@ func (ts *Types) appendSlots(slots []Slot, t reflect.Type, offset int64) []Slot 
 		}
 		return slots
 	case reflect.Interface:
-		return append(slots, Slot{Offset: offset, Kind: Opaque}, Slot{Offset: offset + int64(t.Size()/2), Kind: Opaque})
-	default:
-		return append(slots, Slot{Offset: offset, Kind: Opaque})
+		name := Any
+		if t.NumMethod() > 0 {
+			name = spell(t)
+		}
+		return append(slots, Slot{Offset: offset, Kind: Interface, Type: name, Use: ts.Use})
+	case reflect.Func:
+		return append(slots, Slot{Offset: offset, Kind: FuncValue, Type: spell(t)})
+	case reflect.Map:
+		if ts.Maps {
+			return append(slots, Slot{Offset: offset, Kind: Map, Shape: ts.Shape(tableType(t)), Type: spell(t), Use: ts.Use})
+		}
 	}
+	return append(slots, Slot{Offset: offset, Kind: Opaque})
 }
+
+// Type describes t as a dynamic type.
+func (ts *Types) Type(t reflect.Type) Type { return Type{spell(t), ts.Shape(t), isDirect(t)} }
+
+// isDirect reports whether an interface holds a value of type t in its second word.
+func isDirect(t reflect.Type) bool { return t.Size() == wordSize && holdsPointers(t) }
 
 func holdsPointers(t reflect.Type) bool {
 	switch t.Kind() {

@@ -34,6 +34,13 @@ type scan struct {
 	reach  int32
 }
 
+// A substitute is a number or a handle that is sent in place of a word.
+type substitute struct {
+	word   unsafe.Pointer
+	value  uint64
+	holder int32 // a reach that contains word
+}
+
 // header is the layout of a slice. Strings and pointers have a prefix of it.
 type header struct {
 	ptr      unsafe.Pointer
@@ -42,9 +49,10 @@ type header struct {
 
 // walk fills in the reaches and scans. It goes depth first, the order in which
 // graphs are usually allocated, so that every later step moves through memory in order.
-func (m *Image) walk(shapes []Shape, roots []Root) {
-	m.shapes, m.roots = shapes, roots
-	m.visited.init(len(shapes))
+func (m *Image) walk(schema Schema, roots []Root) (err error) {
+	m.schema, m.roots = schema, roots
+	m.slots.init(schema.Shapes)
+	m.visited.init(len(schema.Shapes))
 	for i := range roots {
 		m.starts = append(m.starts, m.start(&roots[i]))
 	}
@@ -53,17 +61,17 @@ func (m *Image) walk(shapes []Shape, roots []Root) {
 		if found := int64(len(m.scans)); found > known {
 			waiting, known = append(waiting, Span{known, found}), found
 		}
-		if len(waiting) == 0 {
-			return
+		if len(waiting) == 0 || err != nil {
+			return err
 		}
 		top := &waiting[len(waiting)-1]
 		s := m.scans[top.Lo]
 		if top.Lo++; top.Lo == top.Hi {
 			waiting = waiting[:len(waiting)-1]
 		}
-		m.eachSlot(int(m.reaches[s.reach].shape), 0, s.lo, s.hi, func(offset int64, slot *Slot) {
-			if slot.Use != 0 && slot.Kind != Opaque {
-				m.follow(unsafe.Add(s.origin, offset), slot, s.reach)
+		m.eachSlot(int(m.reaches[s.reach].shape), 0, s.lo, s.hi, func(offset int64, slot *numberedSlot) {
+			if err == nil {
+				err = m.follow(unsafe.Add(s.origin, offset), &slot.Slot, s.reach)
 			}
 		})
 	}
@@ -82,10 +90,9 @@ func (m *Image) start(root *Root) int32 {
 	if root.Use&Write != 0 || root.Dense {
 		r.traits |= written
 	}
-	shape := &m.shapes[root.Shape]
-	const mask = int64(unsafe.Sizeof(root.Ptr) - 1)
-	if m.hasSlot(root.Shape, lo&^mask, hi) {
-		lo, hi = lo&^mask, (hi+mask)&^mask // half of a pointer cannot be translated
+	shape := &m.schema.Shapes[root.Shape]
+	if wordLo, wordHi := m.widen(root.Shape, lo, hi); m.hasSlot(root.Shape, wordLo, wordHi) {
+		lo, hi = wordLo, wordHi
 		r.traits |= pointy
 	}
 	if r.traits&pointy != 0 || !root.Dense {
@@ -112,22 +119,61 @@ func (m *Image) start(root *Root) int32 {
 	return index
 }
 
-// hasSlot reports whether a slot starts in the bytes [lo, hi) of an array of a shape.
-func (m *Image) hasSlot(shape int, lo, hi int64) (found bool) {
-	m.eachSlot(shape, 0, lo, min(hi, lo+m.shapes[shape].Size), func(int64, *Slot) { found = true })
-	return found
+// widen rounds a range of an array of a shape out to whole words and interfaces, since half of one cannot be translated.
+func (m *Image) widen(shape int, lo, hi int64) (int64, int64) {
+	lo, hi = lo&^(wordSize-1), (hi+wordSize-1)&^(wordSize-1)
+	if m.splitsInterface(shape, lo) {
+		lo -= wordSize
+	}
+	if m.splitsInterface(shape, hi) {
+		hi += wordSize
+	}
+	return lo, hi
 }
 
-// follow adds the reach of the slot at word.
+// follow adds what the slot at word leads to.
 //
 //go:norace
 //go:nocheckptr
-func (m *Image) follow(word unsafe.Pointer, slot *Slot, holder int32) {
-	h := (*header)(word)
-	r := reach{ptr: h.ptr, word: word, holder: holder, shape: int32(slot.Shape)}
-	if r.ptr == nil {
-		return
+func (m *Image) follow(word unsafe.Pointer, slot *Slot, holder int32) (err error) {
+	if slot.Use == 0 && slot.Kind != Interface && slot.Kind != FuncValue {
+		return nil
 	}
+	ptr := *(*unsafe.Pointer)(word)
+	if ptr == nil {
+		return nil
+	}
+	s := substitute{word: word, holder: holder}
+	switch slot.Kind {
+	case Interface:
+		if s.value, err = m.typeNumber(slot, ptr); err == nil && slot.Use != 0 {
+			data := m.dataSlot(slot, s.value)
+			err = m.follow(unsafe.Add(word, wordSize), &data, holder)
+		}
+	case FuncValue:
+		s.value, err = m.funcWord(ptr)
+	case Opaque:
+		s.value = m.foreign.handle(ptr)
+	case Map:
+		if ptr, err = m.maps.table(m, slot, ptr); err != nil {
+			return err
+		}
+		fallthrough
+	default:
+		m.reach(ptr, word, slot, holder)
+		return nil
+	}
+	m.substitutes = push(m.substitutes, s)
+	return err
+}
+
+// reach adds the range at ptr, which the slot at word leads to.
+//
+//go:norace
+//go:nocheckptr
+func (m *Image) reach(ptr, word unsafe.Pointer, slot *Slot, holder int32) {
+	h := (*header)(word)
+	r := reach{ptr: ptr, word: word, holder: holder, shape: int32(slot.Shape)}
 	count := int64(1)
 	switch {
 	case slot.Kind == Slice && slot.Use&Spare != 0:
@@ -155,16 +201,6 @@ func (m *Image) follow(word unsafe.Pointer, slot *Slot, holder int32) {
 	}
 }
 
-var byteShape = Shape{Size: 1}
-
-// target returns the shape of the elements that a slot points to.
-func (m *Image) target(slot *Slot) *Shape {
-	if slot.Kind == String {
-		return &byteShape
-	}
-	return &m.shapes[slot.Shape]
-}
-
 func (m *Image) add(r reach) int32 {
 	m.reaches = push(m.reaches, r)
 	return int32(len(m.reaches) - 1)
@@ -173,32 +209,8 @@ func (m *Image) add(r reach) int32 {
 // queue adds scans for those of a reach's count elements at p that have none yet.
 func (m *Image) queue(reach int32, p unsafe.Pointer, count int64) {
 	shape := m.reaches[reach].shape
-	size := m.shapes[shape].Size
+	size := m.schema.Shapes[shape].Size
 	m.visited.claim(shape, uintptr(p), uintptr(size), count, func(first, end int64) {
 		m.scans = push(m.scans, scan{p, first * size, end * size, reach})
 	})
-}
-
-// eachSlot calls f for the slots that start in the bytes [lo, hi), in an array
-// of a shape that starts at the offset origin <= lo. Arrays are expanded.
-func (m *Image) eachSlot(shape int, origin, lo, hi int64, f func(offset int64, slot *Slot)) {
-	size, slots := m.shapes[shape].Size, m.shapes[shape].Slots
-	if len(slots) == 0 || lo >= hi {
-		return
-	}
-	if lo-origin >= size {
-		origin += (lo - origin) / size * size
-	}
-	for ; origin < hi; origin += size {
-		for i := range slots {
-			slot := &slots[i]
-			offset := origin + slot.Offset
-			if slot.Kind == Array {
-				end := offset + slot.Count*m.shapes[slot.Shape].Size
-				m.eachSlot(slot.Shape, offset, max(lo, offset), min(hi, end), f)
-			} else if lo <= offset && offset < hi {
-				f(offset, slot)
-			}
-		}
-	}
 }

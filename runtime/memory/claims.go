@@ -38,7 +38,7 @@ func claimsOf(owner *Kept, values []any) ([]claim, error) {
 		}
 	}
 	var claims []claim
-	marshal.Visit(types.Shapes, roots, func(p unsafe.Pointer, size int64, shape int) {
+	err := marshal.Visit(types.Shapes, roots, func(p unsafe.Pointer, size int64, shape int) {
 		if len(types.Shapes[shape].Slots) == 0 && size > 0 {
 			claims = append(claims, claim{extent{p, size}, kinds[shape], owner})
 		}
@@ -53,7 +53,7 @@ func claimsOf(owner *Kept, values []any) ([]claim, error) {
 	for _, seg := range group(claims) {
 		merged = append(merged, claim{seg.extent, seg.kinds, owner})
 	}
-	return merged, errors.Join(errs...)
+	return merged, errors.Join(append(errs, err)...)
 }
 
 // refers reports whether a value of type t holds a pointer, slice or string.

@@ -34,12 +34,14 @@ func rootOf[T any](r *rig, s []T, use marshal.Use) marshal.Root {
 	return marshal.Root{Ptr: unsafe.Pointer(unsafe.SliceData(s)), Hi: int64(len(s)) * int64(t.Size()), Shape: r.types.Shape(t), Use: use}
 }
 
+func (r *rig) schema() marshal.Schema { return marshal.Schema{Shapes: r.types.Shapes} }
+
 // run stages the roots, calls kernel and commits, unless kernel has discarded the stage.
 func (r *rig) run(kernel func(*Stage), roots ...marshal.Root) *Stage {
 	r.t.Helper()
 	r.Lock()
 	defer r.Unlock()
-	s, err := r.Stage(r.types.Shapes, roots)
+	s, err := r.Stage(r.schema(), roots)
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -180,7 +180,7 @@ func TestFailedTransfersLoseNothing(t *testing.T) {
 	r.fake.Err = broken
 	wider := Keep(x)
 	r.Lock()
-	_, stageErr := r.Stage(r.types.Shapes, []marshal.Root{rootOf(r, x[6:], write)})
+	_, stageErr := r.Stage(r.schema(), []marshal.Root{rootOf(r, x[6:], write)})
 	r.Unlock()
 	for i, err := range []error{stageErr, k.Fetch(), ForHost(plan.AllKinds, plan.AllKinds), wider.Close()} {
 		if !errors.Is(err, broken) {
@@ -209,7 +209,7 @@ func TestIdleValuesMakeRoom(t *testing.T) {
 	r.incrementAll(a)
 	roots := []marshal.Root{rootOf(r, a, write), rootOf(r, b, write)}
 	r.Lock()
-	_, err := r.Stage(r.types.Shapes, roots)
+	_, err := r.Stage(r.schema(), roots)
 	r.Unlock()
 	want(t, "too much at once", errors.Is(err, driver.ErrOutOfMemory), true)
 	want(t, "Fetch", k.Fetch(), nil)
@@ -223,7 +223,7 @@ func TestStageEndsOnce(t *testing.T) {
 	s := r.incrementAll(make([]int64, 1))
 	s.Discard()
 	want(t, "second Commit", s.Commit(), errEnded)
-	want(t, "Decode", s.Decode(nil, 0, nil), errEnded)
+	want(t, "Receive", s.Receive(marshal.Heap{}), errEnded)
 }
 
 // Each caller has its own part of one kept slice, and moves it between the host and all devices.
@@ -271,7 +271,7 @@ func BenchmarkStageKept(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		r.Lock()
-		s, err := r.Stage(r.types.Shapes, roots)
+		s, err := r.Stage(r.schema(), roots)
 		if err != nil || s.Commit() != nil {
 			b.Fatal("staging failed", err)
 		}

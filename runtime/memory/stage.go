@@ -3,7 +3,6 @@ package memory
 import (
 	"errors"
 	"slices"
-	"unsafe"
 
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/driver"
@@ -18,6 +17,8 @@ type Stage struct {
 	image  *marshal.Image // nil once the stage has ended
 	base   driver.Addr    // of the memory for what is not kept, or 0
 	uses   []use
+
+	received bool
 }
 
 var errEnded = errors.New("internal error: a stage is used after its end")
@@ -25,9 +26,13 @@ var errEnded = errors.New("internal error: a stage is used after its end")
 // Stage makes what the roots reach available to kernels, sending what is not
 // there yet. The caller holds d's lock. If another device has results that are
 // needed, Stage gives that lock up for a while before it touches d.
-func (d *Device) Stage(shapes []marshal.Shape, roots []marshal.Root) (*Stage, error) {
-	s := &Stage{device: d, image: marshal.Walk(shapes, roots)}
-	err := residents.place(s)
+func (d *Device) Stage(schema marshal.Schema, roots []marshal.Root) (*Stage, error) {
+	image, err := marshal.Walk(schema, roots)
+	if err != nil {
+		return nil, err
+	}
+	s := &Stage{device: d, image: image}
+	err = residents.place(s)
 	if err == nil {
 		err = s.sendRest()
 	}
@@ -60,12 +65,25 @@ func (s *Stage) sendRest() error {
 // Addr returns the device's pointer for a root's Ptr, which is 0 only for nil.
 func (s *Stage) Addr(root int) driver.Addr { return driver.Addr(s.image.Addr(root)) }
 
-// Decode stores at dst the value in src, such as a partial result, whose pointers are the device's.
-func (s *Stage) Decode(dst unsafe.Pointer, shape int, src []byte) error {
+// Foreign describes the type or func that has a foreign number on the device. For any other number it returns "".
+func (s *Stage) Foreign(number int64) string {
+	if s.image == nil {
+		return ""
+	}
+	return s.image.Foreign(number)
+}
+
+// Receive prepares for Commit. It makes Go objects of what the kernels have left
+// reachable in the used part of a heap, and decodes the results, whose maps are
+// empty until Commit. It changes nothing else, so after an error, such as a
+// *marshal.UnfitError, Discard leaves the host as it was.
+func (s *Stage) Receive(heap marshal.Heap, results ...marshal.Result) error {
 	if s.image == nil {
 		return errEnded
 	}
-	return s.image.Decode(dst, shape, src)
+	err := s.image.Receive(link{s.device, &s.traffic}, heap, results...)
+	s.received = err == nil
+	return err
 }
 
 // Checkpoint lets Discard undo all of the launches that follow it. It fetches
@@ -99,12 +117,17 @@ func (s *Stage) Commit() error {
 	if s.image == nil {
 		return errEnded
 	}
-	defer s.end()
-	if s.base == 0 {
-		return nil
+	if !s.received {
+		if err := s.Receive(marshal.Heap{}); err != nil {
+			s.Discard()
+			return err
+		}
 	}
-	defer residents.invalidateCopied(s.image) // after an error too, since some stores may have been made
-	return s.image.Receive(link{s.device, &s.traffic})
+	defer s.end()
+	if s.base != 0 {
+		defer residents.invalidateCopied(s.image) // after an error too, since some stores may have been made
+	}
+	return s.image.Commit(link{s.device, &s.traffic})
 }
 
 // Discard forgets the kernels' writes. Without a Checkpoint, writes over kept
