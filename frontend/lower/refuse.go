@@ -12,16 +12,6 @@ import (
 
 // The reasons for refusing Go. Each completes "F cannot run on a device: ".
 const (
-	appends          = "it calls append, which is not supported yet; write to the elements of a slice made before the loop"
-	makesSlice       = "it makes a slice whose size is not constant, which is not supported yet; use an array, or make the slice before the loop"
-	buildsString     = "it builds a string, or a slice from one, which is not supported yet; do that before or after the loop"
-	usesMap          = "it uses a map, which is not supported yet; use a slice or an array"
-	usesInterface    = "it uses an interface value, which is not supported yet; use a concrete type or a type parameter"
-	funcValue        = "it uses a func value, which is not supported yet; call the function by its name"
-	comparesOpaque   = "it compares interfaces, channels or unsafe pointers, which is not supported yet; compare them with nil, or before the loop"
-	defers           = "it uses defer or recover, which is not supported yet; do that outside the loop"
-	panicValue       = "it panics with a value that is not a constant of type string, which is not supported yet; use a constant string"
-	usesUnsafe       = "it uses package unsafe, which is not supported yet; convert before the loop"
 	prints           = "it prints, which is not supported yet; store the values, and print them after the loop"
 	goroutine        = "it starts a goroutine; call the function directly, or start it outside the loop"
 	usesChannel      = "it uses a channel; write to the elements of a slice, and communicate outside the loop"
@@ -29,10 +19,11 @@ const (
 	runtimeErrorType = "it asserts a type of package runtime, whose errors have other types on a device; assert to runtime.Error"
 	unknownGo        = "it uses a part of Go that gokernel does not know; move that out of the loop"
 
-	hiddenVariable = "it uses the variable %s.%s, which the standard library keeps to itself; call that package outside the loop"
-	hiddenCapture  = "a func literal that it calls uses a variable %s which is hidden where the loop stands; give that variable a name of its own"
-	indirectHook   = "it uses %s as a value or through an interface; call it by its name, in a func literal if need be"
-	noBody         = "it has no Go body for a device; write it in Go, or call it outside the loop"
+	hiddenVariable  = "it uses the variable %s.%s, which the standard library keeps to itself; call that package outside the loop"
+	hiddenCapture   = "a func literal that it calls uses a variable %s which is hidden where the loop stands; give that variable a name of its own"
+	indirectHook    = "it uses %s as a value or through an interface; call it by its name, in a func literal if need be"
+	sharedGenerator = "it reaches %s, whose generator all iterations would share; give each its own, as in rand.New(rand.NewPCG(seed, uint64(i)))"
+	noBody          = "it has no Go body for a device; write it in Go, or call it outside the loop"
 )
 
 // advice says what to do instead of calling the packages of which nothing runs on a device.
@@ -66,6 +57,9 @@ func (l *Lowerer) whyNotCallable(fn *ssa.Function) ir.Reason {
 	if isWrapper(fn) && len(fn.Blocks) > 0 { // what it calls is judged in turn
 		return ""
 	}
+	if usesSharedGenerator(fn) {
+		return ir.Reason(fmt.Sprintf(sharedGenerator, l.displayName(fn)))
+	}
 	instead := advice[packagePath(fn)]
 	if instead == "" {
 		if build(fn); len(fn.Blocks) > 0 || l.libraries[fn.Pkg] {
@@ -74,6 +68,13 @@ func (l *Lowerer) whyNotCallable(fn *ssa.Function) ir.Reason {
 		instead = noBody
 	}
 	return ir.Reason(fmt.Sprintf("it reaches %s; %s", l.displayName(fn), instead))
+}
+
+// usesSharedGenerator reports whether fn is one of the top-level functions that draw random numbers.
+func usesSharedGenerator(fn *ssa.Function) bool {
+	obj := fn.Object()
+	return obj != nil && obj.Exported() && fn.Signature.Recv() == nil && !strings.HasPrefix(obj.Name(), "New") &&
+		strings.TrimSuffix(packagePath(fn), "/v2") == "math/rand"
 }
 
 // refuse marks the current position as one that cannot run on a device.

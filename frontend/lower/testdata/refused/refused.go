@@ -3,6 +3,7 @@ package refused
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"sync"
 )
@@ -28,4 +29,8 @@ func Concurrency(c chan int, mu *sync.Mutex) {
 func Input(n *int) {
 	_, _ = fmt.Scan(n) // want "it reaches fmt.Scan"
 	_ = os.Remove("")  // want "it reaches os.Remove; do I/O outside the loop"
+}
+
+func Random() int {
+	return rand.N(6) // want "whose generator all iterations would share"
 }
