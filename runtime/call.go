@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/gokernel/gokernel/runtime/choice"
 	"github.com/gokernel/gokernel/runtime/plan"
@@ -25,7 +26,20 @@ type Call struct {
 
 // Begin starts a call, which must be finished by a deferred End unless there is an error.
 func Begin(ctx context.Context, f *plan.Func) (*Call, error) {
+	if f.Linker != nil {
+		link(f)
+	}
 	return begin(&Call{ctx: ctx, plan: f})
+}
+
+var linked sync.Map // from a *plan.Func to its *sync.Once
+
+func link(f *plan.Func) {
+	once, ok := linked.Load(f)
+	if !ok {
+		once, _ = linked.LoadOrStore(f, new(sync.Once))
+	}
+	once.(*sync.Once).Do(f.Linker.Link)
 }
 
 // BeginUnfit is Begin for a call that has no kernels, for the reason given.

@@ -16,6 +16,7 @@ type device struct {
 	info     driver.Info
 	memory   *memory.Device
 	programs map[*plan.Func]built
+	rooms    map[*plan.Loop]room // of the loops that have outgrown their first
 	mailbox  mailbox
 	params   []uint64 // reused by every launch
 }
@@ -29,7 +30,7 @@ type built struct {
 func newDevice(name choice.Device, info driver.Info, d driver.Device) *device {
 	return &device{
 		Device: d, name: name, info: info,
-		memory: memory.NewDevice(d), programs: map[*plan.Func]built{}, mailbox: mailbox{device: d},
+		memory: memory.NewDevice(d), programs: map[*plan.Func]built{}, rooms: map[*plan.Loop]room{}, mailbox: mailbox{device: d},
 	}
 }
 
@@ -86,8 +87,8 @@ func (m *mailbox) reset() (err error) {
 	return err
 }
 
-// collect waits for the kernels. It returns the failure that they reported, and size bytes of results.
-func (m *mailbox) collect(size int64, sites []plan.Site) (f *failure, results []byte, err error) {
+// collect waits for the kernels. It returns their report, if any, and size bytes of results.
+func (m *mailbox) collect(size int64, sites []plan.Site) (r *report, results []byte, err error) {
 	if m.clean && size == 0 {
 		return nil, nil, m.device.Wait()
 	}
@@ -95,7 +96,7 @@ func (m *mailbox) collect(size int64, sites []plan.Site) (f *failure, results []
 	if err := m.device.Read(contents, m.status); err != nil {
 		return nil, nil, err
 	}
-	f, err = decodeStatus(contents[:statusBytes], sites)
-	m.clean = f == nil && err == nil
-	return f, contents[resultsOffset:], err
+	r = decodeStatus(contents[:statusBytes], sites)
+	m.clean = r == nil
+	return r, contents[resultsOffset:], nil
 }

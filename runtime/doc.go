@@ -11,7 +11,12 @@
 //  2. works out which bytes the loop touches, and has the stub run it as written
 //     if they overlap so that iterations would depend on each other;
 //  3. runs it on all cores, or stages its memory on a device and launches kernels;
-//  4. assigns the accumulators, and raises the panic of the first iteration that failed.
+//  4. assigns the accumulators, and raises the panic of the first iteration that
+//     failed, or hands the stub its record if it left the loop.
+//
+// A device works on a copy. So when its heap or stacks turn out too small, the
+// attempt is discarded with all that it wrote and printed, and the loop starts
+// again with more; and when nothing is enough, the CPU can still take over.
 //
 // A floating-point accumulation is grouped as the balanced binary tree over
 // iteration numbers. Every aligned run of 2^k iterations is a subtree, so the

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -30,8 +31,8 @@ type execution struct {
 // maxIterations is what a status word can number.
 const maxIterations = 1 << 47
 
-// run runs the loop and assigns its accumulators and counters. It returns the
-// failure of an iteration, if there is one. The error is an inOrder if the loop is left to the stub.
+// run runs the loop and assigns its accumulators, counters and exit record. It returns
+// the panic of an iteration, if there is one. The error is an inOrder if the loop is left to the stub.
 func (e *execution) run(describe func(*Loop)) (f *failure, err error) {
 	if err := e.prepare(describe); err != nil {
 		return nil, err
@@ -53,6 +54,12 @@ func (e *execution) run(describe func(*Loop)) (f *failure, err error) {
 		}
 	}
 	e.finishCounters(f)
+	if f != nil && f.left {
+		if e.exit != nil {
+			reflect.ValueOf(e.exit).Elem().Set(reflect.ValueOf(f.value).Elem())
+		}
+		return nil, nil
+	}
 	return f, nil
 }
 
@@ -101,6 +108,7 @@ func (e *execution) place() (f *failure, err error) {
 		f, err = e.onDevice()
 		if _, ok := errors.AsType[declined](err); ok && e.call.choice.Kind == choice.Auto {
 			e.call.profile.ranOnCPU(e.index, err)
+			e.work.forget()
 			onCPU = true
 		}
 	}
@@ -145,6 +153,9 @@ func (e *execution) onCPU(serial bool) (f *failure, err error) {
 	defer func() { err = errors.Join(err, e.claimRegions()) }()
 	e.call.profile.lap(fetching)
 	s, exact := newSchedule(e.iterations, e.plan.General.Heavy), e.plan.Exact || !e.reduces()
+	if e.plan.Prints {
+		s.workers = 1 // so that the text keeps the plain loop's order
+	}
 	if serial {
 		defer e.call.profile.lap(hosting)
 		e.call.profile.ranInOrder(e.index, "an operand may panic where the plain loop skips it")
@@ -152,7 +163,7 @@ func (e *execution) onCPU(serial bool) (f *failure, err error) {
 	}
 	defer e.call.profile.lap(running)
 	f, err = e.work.spread(e.call.ctx, s, exact)
-	if f != nil && e.speculates() {
+	if f != nil && !f.left && e.speculates() {
 		return nil, errSpeculated
 	}
 	return f, err
@@ -166,9 +177,15 @@ func (e *execution) mayFail() bool {
 
 func (e *execution) speculates() bool { return e.plan.General.Speculates && e.mayFail() }
 
-// writes reports whether an iteration may write anything but its accumulators.
+// mayDiscard reports whether a device may turn out to lack the room or the code for the loop once it runs.
+func (e *execution) mayDiscard() bool {
+	p := e.plan
+	return p.Heap || p.Recursive || p.Unfit || len(p.Types)+len(p.Funcs) > 0
+}
+
+// writes reports whether an iteration may print, or write anything but its accumulators.
 func (e *execution) writes() bool {
-	return e.someSlot(marshal.Write) ||
+	return e.plan.Prints || e.someSlot(marshal.Write) ||
 		slices.ContainsFunc(e.roots, func(root marshal.Root) bool { return root.Use&marshal.Write != 0 })
 }
 

@@ -1,8 +1,10 @@
 package runtime
 
 import (
+	"bytes"
 	"unsafe"
 
+	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/driver"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
@@ -11,18 +13,18 @@ import (
 // power of two, so that a batch is a subtree.
 const batchTiles = 1 << 20
 
-// reduce launches a loop with accumulations, and hands its results to the loop's work.
-func (o *offload) reduce() (*failure, error) {
+// reduce launches a loop with accumulations, and lists its results for the loop's work.
+func (o *offload) reduce() (*report, error) {
 	tile := tileOf(&o.plan.General)
 	for first := 0; first < o.iterations; first += batchTiles * tile {
-		if f, err := o.reduceBatch(first, min(first+batchTiles*tile, o.iterations)); f != nil || err != nil {
-			return f, err
+		if r, err := o.reduceBatch(first, min(first+batchTiles*tile, o.iterations)); r != nil || err != nil {
+			return r, err
 		}
 	}
 	return nil, nil
 }
 
-func (o *offload) reduceBatch(first, end int) (*failure, error) {
+func (o *offload) reduceBatch(first, end int) (*report, error) {
 	tile := tileOf(&o.plan.General)
 	tiles := partials{o.partials, ceilDiv(end-first, tile)}
 	if o.fitsMailbox(tiles.count) {
@@ -35,22 +37,25 @@ func (o *offload) reduceBatch(first, end int) (*failure, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, results, err := o.fold(tiles)
-	if f != nil && (o.speculates() || o.plan.Fold.Fails) {
-		return f, nil // it is all done again on the host
+	r, results, err := o.fold(tiles)
+	if r != nil && (r.discards() || o.doubts(r) || o.plan.Fold.Fails) {
+		return r, nil // it is all done again
 	}
-	if f != nil {
+	if r != nil {
 		// The accumulators end with the tile that failed.
-		tiles.count = (f.iteration-first)/tile + 1
+		tiles.count = (r.iteration-first)/tile + 1
 		_, results, err = o.fold(tiles)
 	}
 	if err != nil {
 		return nil, err
 	}
 	size := int(o.partialSize())
-	return f, o.work.receive(len(results)/size, func(part int, dst unsafe.Pointer) error {
-		return o.stage.Decode(dst, o.plan.Partial, results[part*size:][:size])
-	})
+	results = bytes.Clone(results) // the next batch reuses the mailbox
+	dst := o.work.expect(len(results) / size)
+	for at := 0; at < len(results); at += size {
+		o.results = append(o.results, marshal.Result{Dst: unsafe.Add(dst, at), Shape: o.plan.Partial, Bytes: results[at:][:size]})
+	}
+	return r, nil
 }
 
 // partials are partial results that lie side by side on the device.
@@ -61,7 +66,7 @@ type partials struct {
 
 // fold combines partial results until they are so few that reading them is
 // cheaper than another launch, and reads them. It leaves the first level intact.
-func (o *offload) fold(level partials) (*failure, []byte, error) {
+func (o *offload) fold(level partials) (*report, []byte, error) {
 	k, mailbox := &o.plan.Fold, &o.device.mailbox
 	for level.addr != mailbox.results() {
 		next := partials{o.after(level), ceilDiv(level.count, tileOf(k))}

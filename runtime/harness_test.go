@@ -47,6 +47,7 @@ func install(t testing.TB, drivers ...driver.Driver) {
 type rig struct {
 	fakedevice.Device
 	launched []string
+	threads  int // of the last launch
 	onLaunch func()
 	builds   int
 	buildErr error
@@ -76,7 +77,7 @@ func (a args) of(kind plan.ParamKind, index int) int { return a[kind][index] }
 // add defines a kernel, checking what the protocol promises it.
 func (r *rig) add(k *plan.Kernel, run func(a args)) {
 	r.Kernels[k.Name] = func(grid driver.Grid, params []uint64) error {
-		a := make(args, plan.SpillAddr+1)
+		a := make(args, plan.StackBytes+1)
 		for kind := range a {
 			a[kind] = make([]int, 16)
 		}
@@ -91,11 +92,12 @@ func (r *rig) add(k *plan.Kernel, run func(a args)) {
 			threads *= int(grid.Groups[axis] * grid.Lanes[axis])
 		}
 		if k.Frame > 0 {
-			r.Bytes(driver.Addr(a.of(plan.FrameAddr, 0)), threads*int(k.Frame))
+			r.Bytes(driver.Addr(a.of(plan.FrameAddr, 0)), threads*(int(k.Frame)+a.of(plan.StackBytes, 0)))
 		}
 		if threads == 0 || a.of(plan.RangeLo, 0) >= a.of(plan.RangeHi, 0) {
 			return errors.New("an empty launch")
 		}
+		r.threads = threads
 		run(a)
 		r.launched = append(r.launched, k.Name)
 		if r.onLaunch != nil {
@@ -139,10 +141,10 @@ func element[T any](r *rig, base, i int) *T {
 	return (*T)(unsafe.Pointer(&r.Bytes(driver.Addr(base+i*size), size)[0]))
 }
 
-// index is slice[i] of the slice that a builder added as this region, or nil after reporting site 0.
+// index is slice[i] of the slice that a builder added as this region, or nil after reporting the first site.
 func index[T any](r *rig, a args, iteration, region, i int) *T {
 	if length := a.of(plan.InputValue, lengthInput(region)); uint(i) >= uint(length) {
-		encodeStatus(words(r.Bytes(driver.Addr(a.of(plan.StatusAddr, 0)), statusBytes)), iteration, 0, uint64(i), uint64(length))
+		encodeStatus(words(r.Bytes(driver.Addr(a.of(plan.StatusAddr, 0)), statusBytes)), iteration, plan.NewStatus(1, plan.Index, true), uint64(i), uint64(length))
 		return nil
 	}
 	return element[T](r, a.of(plan.RegionAddr, region), i)
@@ -194,7 +196,7 @@ func (b *builder) slice(size int64, use marshal.Use, counted bool) {
 
 // kernel gives k every parameter, with the slices' lengths spilled if it has a frame.
 func (b *builder) kernel(k plan.Kernel) plan.Kernel {
-	for kind := plan.AxisStart; kind <= plan.SpillAddr; kind++ {
+	for kind := plan.AxisStart; kind <= plan.StackBytes; kind++ {
 		k.Params = append(k.Params, plan.Param{Kind: kind})
 		if kind <= plan.AxisCount && b.nested {
 			k.Params = append(k.Params, plan.Param{Kind: kind, Index: 1})
@@ -212,7 +214,7 @@ func (b *builder) kernel(k plan.Kernel) plan.Kernel {
 }
 
 func (b *builder) finish(name string) *plan.Func {
-	b.Sites = []plan.Site{{Kind: plan.Index, Signed: true, File: "some/where.go", Line: 77}}
+	b.Sites = []plan.Site{{File: "some/where.go", Line: 77}}
 	return &plan.Func{Version: plan.Version1, Name: "test." + name, Loops: []plan.Loop{b.Loop}}
 }
 

@@ -15,7 +15,7 @@ type launch struct {
 }
 
 // parallel launches a loop without accumulations, and waits for it.
-func (o *offload) parallel() (*failure, error) {
+func (o *offload) parallel() (*report, error) {
 	launchAll := o.launchNest
 	if len(o.axes) == 1 {
 		launchAll = o.launchLine
@@ -23,8 +23,8 @@ func (o *offload) parallel() (*failure, error) {
 	if err := launchAll(); err != nil {
 		return nil, err
 	}
-	f, _, err := o.device.mailbox.collect(0, o.plan.Sites)
-	return f, err
+	r, _, err := o.device.mailbox.collect(0, o.plan.Sites)
+	return r, err
 }
 
 func (o *offload) launchLine() error {
@@ -112,6 +112,10 @@ func (o *offload) param(p plan.Param, l *launch) uint64 {
 		return uint64(l.out)
 	case plan.SpillAddr:
 		return uint64(o.spill)
+	case plan.HeapAddr:
+		return uint64(o.heap)
+	case plan.StackBytes:
+		return uint64(o.room.stack)
 	}
 	panic(fmt.Sprintf("gokernel: the plan has a parameter of the unknown kind %d", p.Kind))
 }

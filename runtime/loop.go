@@ -4,6 +4,7 @@ package runtime
 type Loop struct {
 	axes     []axis
 	captured []any
+	exit     any // points to the stub's record of how the loop was left; nil if it needs none
 	work     work
 	inOrder  string // why the iterations cannot be spread, if they cannot
 }
@@ -11,8 +12,12 @@ type Loop struct {
 // Bind names the variables that the plan's CapturedAddr inputs count, by pointers to them.
 func (l *Loop) Bind(variables ...any) { l.captured = variables }
 
+// Exit names, by a pointer to it, the variable that gets the record of the
+// first iteration that leaves the loop. If none does, it is not assigned.
+func (l *Loop) Exit(record any) { l.exit = record }
+
 // Finally has set called when the loop ends, with the iteration that the axis
-// last added has reached: its count, or the one that panicked. It is not called
+// last added has reached: its count, or the one that panicked or left. It is not called
 // if an outer axis has no iterations. A loop that uses it keeps Block.At current.
 func (l *Loop) Finally(set func(k int)) { l.axes[len(l.axes)-1].finally = set }
 
@@ -25,7 +30,12 @@ type Block[P any] struct {
 	// Terms are seeded partial results. Iteration k accumulates into Terms[k-Lo],
 	// or into Terms[0] if the loop's plan is Exact.
 	Terms []P
+
+	exit any
 }
+
+// Leave says that iteration k ends the loop, with a pointer to its record. The block must return at once.
+func (b *Block[P]) Leave(k int, record any) { b.At, b.exit = k, record }
 
 // Parallel gives the CPU path of a loop without accumulations.
 func (l *Loop) Parallel(run func(*Block[struct{}])) {

@@ -3,17 +3,20 @@ package runtime
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/driver"
 	"github.com/gokernel/gokernel/runtime/grid"
 	"github.com/gokernel/gokernel/runtime/memory"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
-// An offload is an execution on a device.
+// An offload is one attempt at an execution on a device.
 type offload struct {
 	*execution
 	device  *device
+	room    *room
 	program driver.Program
 	stage   *memory.Stage
 	shaper  grid.Shaper
@@ -21,32 +24,48 @@ type offload struct {
 	fast  bool // all Guards hold
 	dense bool // some memory was not sent, so the loop must not stop half-way
 
-	frames, spill, partials driver.Addr // 0 if not needed
+	frames, spill, partials, heap driver.Addr // 0 if not needed
+
+	results []marshal.Result // what comes back besides the loop's writes
 }
 
-// A declined error came before the device changed anything, so the CPU can still run the loop.
+// A declined error leaves all memory as it was, so the CPU can still run the loop.
 type declined struct{ error }
 
 func (d declined) Unwrap() error { return d.error }
 
 // onDevice runs the iterations on the call's device, and brings their writes back.
+// An attempt that runs out of heap or stack leaves no trace, and is repeated with more.
 func (e *execution) onDevice() (f *failure, err error) {
-	o := offload{execution: e, device: e.call.device}
-	o.device.memory.Lock()
-	defer o.device.memory.Unlock()
-	defer o.release()
+	d := e.call.device
+	d.memory.Lock()
+	defer d.memory.Unlock()
 
-	if err = o.setUp(); err == nil {
-		f, err = o.runAndCommit()
+	room := d.roomFor(e)
+	for {
+		o := offload{execution: e, device: d, room: &room}
+		if f, err = o.attempt(); err != errCramped {
+			break
+		}
+		e.work.forget()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("on %s: %w", o.device.name, err)
+		return nil, fmt.Errorf("on %s: %w", d.name, err)
 	}
+	d.remember(e.plan, room)
 	return f, nil
 }
 
+func (o *offload) attempt() (*failure, error) {
+	defer o.release()
+	if err := o.setUp(); err != nil {
+		return nil, err
+	}
+	return o.run()
+}
+
 // setUp gets all that the launches need, so that running out of memory cannot stop them half-way.
-// Staging comes last, because discarding a stage may cost unfetched results of kept values.
+// Staging comes late, because discarding a stage without a checkpoint may cost unfetched results of kept values.
 func (o *offload) setUp() (err error) {
 	o.program, err = o.device.program(o.call.plan)
 	o.call.profile.lap(building)
@@ -58,24 +77,38 @@ func (o *offload) setUp() (err error) {
 	}
 	defer o.call.profile.lap(sending)
 	if err := o.reserveScratch(); err != nil {
-		return declined{err}
+		return declined{o.room.explain(err)}
 	}
-	if !o.mayFail() {
+	discardable := o.mayDiscard()
+	if !o.mayFail() && !discardable {
 		for r := range o.roots {
 			o.roots[r].Dense = o.footprint.Dense(r)
 			o.dense = o.dense || o.roots[r].Dense
 		}
 	}
-	if o.stage, err = o.device.memory.Stage(o.plan.Shapes, o.roots); err != nil {
-		return declined{err}
+	if o.stage, err = o.device.memory.Stage(o.schema(), o.roots); err != nil {
+		return declined{o.room.explain(err)}
 	}
-	if o.speculates() && o.writes() {
+	if discardable || o.speculates() && o.writes() {
 		if err := o.stage.Checkpoint(); err != nil {
+			return err
+		}
+	}
+	if o.plan.Heap { // it may take all that is left
+		if err := o.reserveHeap(); err != nil {
 			return err
 		}
 	}
 	o.fast = o.guarded && o.aligned()
 	return o.device.mailbox.reset()
+}
+
+func (e *execution) schema() marshal.Schema {
+	known := e.captured
+	if e.exit != nil {
+		known = append(slices.Clip(known), e.exit)
+	}
+	return marshal.Schema{Shapes: e.plan.Shapes, Types: e.plan.Types, Funcs: e.plan.Funcs, Known: known}
 }
 
 func (o *offload) aligned() bool {
@@ -92,10 +125,10 @@ func (o *offload) aligned() bool {
 }
 
 func (o *offload) reserveScratch() (err error) {
-	o.shaper.Device = o.device.info
+	o.shaper = grid.Shaper{Device: o.device.info, Threads: o.room.threads, Stack: o.room.stack}
 	var spilled int
 	for _, k := range [...]*plan.Kernel{&o.plan.General, &o.plan.Fast, &o.plan.Fold} {
-		o.shaper.Frames = max(o.shaper.Frames, grid.FrameBytes(o.device.info, k, o.iterations, o.reduces()))
+		o.shaper.Reserve(k, o.iterations, o.reduces())
 		spilled = max(spilled, len(k.Spilled))
 	}
 	if o.frames, err = o.alloc(o.shaper.Frames); err != nil {
@@ -120,31 +153,44 @@ func (o *offload) alloc(size int64) (driver.Addr, error) {
 	return o.device.Alloc(uint64(size))
 }
 
-func (o *offload) runAndCommit() (f *failure, err error) {
+// run launches the loop, and commits what it did if that counts.
+func (o *offload) run() (*failure, error) {
+	launchAll := o.parallel
 	if o.reduces() {
-		f, err = o.reduce()
-	} else {
-		f, err = o.parallel()
+		launchAll = o.reduce
 	}
+	r, err := launchAll()
 	cancelled := o.call.ctx.Err()
-	if err != nil && errors.Is(err, cancelled) {
-		err = o.device.Wait() // the writes of the launches so far count, as they do on the CPU
-	} else {
+	if err == nil || !errors.Is(err, cancelled) {
 		cancelled = nil
+	} else if err = o.device.Wait(); err == nil && o.mayDiscard() {
+		err = cancelled // otherwise the writes of the launches so far count, as they do on the CPU
 	}
 	o.call.profile.lap(running)
 	switch {
 	case err != nil:
 		return nil, err
-	case f != nil && o.speculates():
+	case r == nil:
+	case r.Kind() == plan.Unfit:
+		return nil, o.unfit(r)
+	case r.discards():
+		return nil, o.grow(r)
+	case o.doubts(r):
 		return nil, errSpeculated
 	}
 	defer o.call.profile.lap(fetching)
-	return f, errors.Join(o.stage.Commit(), cancelled)
+	f, err := o.commit(r)
+	if err != nil {
+		return nil, err
+	}
+	return f, cancelled
 }
 
+// doubts reports whether the plain loop might not have failed as the kernel did.
+func (o *offload) doubts(r *report) bool { return r.Kind() != plan.Leave && o.speculates() }
+
 func (o *offload) release() {
-	for _, addr := range [...]driver.Addr{o.frames, o.spill, o.partials} {
+	for _, addr := range [...]driver.Addr{o.frames, o.spill, o.partials, o.heap} {
 		if addr != 0 {
 			o.device.Free(addr)
 		}

@@ -11,8 +11,9 @@ import (
 
 // A failure is how an iteration ended, if it did not end normally.
 type failure struct {
-	iteration int // on the CPU, known only if the loop keeps Block.At current
-	value     any // of its panic; nil for runtime.Goexit
+	iteration int  // of a panic on the CPU, known only if the loop keeps Block.At current
+	left      bool // by return, break or the like, and not by a panic
+	value     any  // of its panic, or nil for runtime.Goexit; if it left, a pointer to its record
 	file      string
 	line      int
 }

@@ -13,8 +13,10 @@ type work interface {
 	spread(ctx context.Context, s schedule, exact bool) (*failure, error)
 	// serial runs them in order, so that each sees what the earlier ones accumulated.
 	serial(ctx context.Context, s schedule, exact bool) (*failure, error)
-	// receive adds the next run of iterations, from the results of its parts on a device.
-	receive(parts int, decode func(part int, dst unsafe.Pointer) error) error
+	// expect makes room, side by side, for the results of the parts of the next run of iterations.
+	expect(parts int) unsafe.Pointer
+	// receive adds the expected runs, once their results have come from a device.
+	receive()
 	// forget drops the results so far.
 	forget()
 	// store assigns the accumulators their starting values combined with the results.
@@ -23,7 +25,8 @@ type work interface {
 
 type reduction[P any] struct {
 	Reduction[P]
-	total tree[P]
+	total    tree[P]
+	expected [][]P
 }
 
 func newReduction[P any](code Reduction[P]) *reduction[P] {
@@ -34,7 +37,10 @@ func newReduction[P any](code Reduction[P]) *reduction[P] {
 
 func (r *reduction[P]) targets() []any { return r.Targets }
 
-func (r *reduction[P]) forget() { r.total.clear() }
+func (r *reduction[P]) forget() {
+	r.total.clear()
+	r.expected = nil
+}
 
 func (r *reduction[P]) store() {
 	if r.total.count == 0 {
@@ -45,15 +51,17 @@ func (r *reduction[P]) store() {
 	r.Store(&terms[0])
 }
 
-func (r *reduction[P]) receive(parts int, decode func(part int, dst unsafe.Pointer) error) error {
+func (r *reduction[P]) expect(parts int) unsafe.Pointer {
 	results := make([]P, parts)
-	for part := range results {
-		if err := decode(part, unsafe.Pointer(&results[part])); err != nil {
-			return err
-		}
+	r.expected = append(r.expected, results)
+	return unsafe.Pointer(&results[0])
+}
+
+func (r *reduction[P]) receive() {
+	for _, results := range r.expected {
+		r.total.push(results)
 	}
-	r.total.push(results)
-	return nil
+	r.expected = nil
 }
 
 // leafBytes keeps a worker's terms, and the seeds that they are copied from, in the first-level cache.
@@ -142,7 +150,7 @@ func (r *reduction[P]) newWorker(terms int) *worker[P] {
 	return w
 }
 
-// run runs iterations into Terms. After a panic, the terms of those not reached still hold their seeds.
+// run runs iterations into Terms. After a failure, the terms of those not reached still hold their seeds.
 func (w *worker[P]) run(lo, hi int) (f *failure) {
 	defer func() {
 		if value := recover(); value != nil {
@@ -150,7 +158,9 @@ func (w *worker[P]) run(lo, hi int) (f *failure) {
 			f = &failure{iteration: w.At, value: value, file: frame.File, line: frame.Line}
 		}
 	}()
-	w.Lo, w.Hi, w.At = lo, hi, lo
-	w.code(&w.Block)
+	w.Lo, w.Hi, w.At, w.exit = lo, hi, lo, nil
+	if w.code(&w.Block); w.exit != nil {
+		return &failure{iteration: w.At, left: true, value: w.exit}
+	}
 	return nil
 }

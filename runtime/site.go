@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"path"
 	"strings"
 	"unsafe"
 
@@ -13,11 +14,19 @@ import (
 
 const statusBytes = 8 * plan.StatusWords
 
-// decodeStatus returns the failure that a kernel reported, or nil if there is none.
-func decodeStatus(status []byte, sites []plan.Site) (*failure, error) {
+// A report is what the kernels say of the first iteration that failed.
+type report struct {
+	iteration int
+	plan.Status
+	site plan.Site
+	x, y uint64
+}
+
+// decodeStatus returns the kernels' report, or nil if there is none.
+func decodeStatus(status []byte, sites []plan.Site) *report {
 	first := binary.LittleEndian.Uint64(status)
 	if first == math.MaxUint64 {
-		return nil, nil
+		return nil
 	}
 	// Each word has the iteration above 16 bits of its own.
 	parts := func(word, count int) (x uint64) {
@@ -26,13 +35,33 @@ func decodeStatus(status []byte, sites []plan.Site) (*failure, error) {
 		}
 		return x
 	}
-	if s := plan.Status(parts(0, 2)); 0 < s.Site() && s.Site() <= len(sites) {
-		site := &sites[s.Site()-1]
-		if value := panicValue(s, site.Message, parts(2, 4), parts(6, 4)); value != nil {
-			return &failure{iteration: int(first >> 16), value: value, file: site.File, line: site.Line}, nil
+	r := &report{iteration: int(first >> 16), Status: plan.Status(parts(0, 2)), x: parts(2, 4), y: parts(6, 4)}
+	if 0 < r.Site() && r.Site() <= len(sites) {
+		r.site = sites[r.Site()-1]
+	}
+	return r
+}
+
+// discards reports whether the device, not the program, failed, so that the launches do not count.
+func (r *report) discards() bool { return r.Kind() >= plan.OutOfHeap }
+
+// where is " at file.go:line", if that is known.
+func (r *report) where() string {
+	if r.site.File == "" {
+		return ""
+	}
+	return fmt.Sprintf(" at %s:%d", path.Base(r.site.File), r.site.Line)
+}
+
+// failure is how the iteration ended. A value that is in the heap has yet to be filled in.
+func (r *report) failure() (*failure, error) {
+	f := &failure{iteration: r.iteration, left: r.Kind() == plan.Leave, file: r.site.File, line: r.site.Line}
+	if !f.left && r.Kind() != plan.Value {
+		if f.value = panicValue(r.Status, r.site.Message, r.x, r.y); f.value == nil {
+			return nil, fmt.Errorf("the kernel's status %#x, with operands %d and %d, describes no panic", r.Status, r.x, r.y)
 		}
 	}
-	return nil, fmt.Errorf("the kernel's status %x describes no panic", status)
+	return f, nil
 }
 
 // panicValue is what Go panics with at a site, or nil if these operands do not fail there.
@@ -40,14 +69,14 @@ func panicValue(s plan.Status, message string, x, y uint64) any {
 	switch s.Kind() {
 	case plan.Explicit:
 		return message
-	case plan.SliceToArray:
-		return arrayError(fmt.Sprintf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", y, x))
+	case plan.SliceToArray: // this and the next cannot be provoked, because their text holds the length of an array type
+		return plainError(fmt.Sprintf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", y, x))
 	case plan.Slice3Length:
 		err, ok := panicValue(plan.NewStatus(0, plan.Slice3Capacity, s.Signed()), "", x, y).(error)
 		if !ok {
 			return nil
 		}
-		return arrayError(strings.Replace(err.Error(), "capacity", "length", 1))
+		return plainError(strings.Replace(err.Error(), "capacity", "length", 1))
 	}
 	if s.Signed() {
 		return provoke(s.Kind(), int64(x), int(y))
@@ -90,11 +119,3 @@ func provoke[T int64 | uint64](kind plan.Failure, x T, y int) (value any) {
 	}
 	return nil
 }
-
-// An arrayError stands in for a run-time error that cannot be provoked,
-// because its text holds the length of an array type.
-type arrayError string
-
-func (e arrayError) Error() string { return string(e) }
-
-func (arrayError) RuntimeError() {}

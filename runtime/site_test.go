@@ -17,8 +17,8 @@ func recovered(f func()) (value any) {
 }
 
 // encodeStatus is what a kernel leaves in the status words.
-func encodeStatus(status []uint64, iteration, site int, x, y uint64) {
-	parts := []uint64{uint64(site), x, x >> 16, x >> 32, x >> 48, y, y >> 16, y >> 32, y >> 48}
+func encodeStatus(status []uint64, iteration int, s plan.Status, x, y uint64) {
+	parts := []uint64{uint64(s), uint64(s >> 16), x, x >> 16, x >> 32, x >> 48, y, y >> 16, y >> 32, y >> 48}
 	for k, part := range parts {
 		status[k] = min(status[k], uint64(iteration)<<16|part&0xffff)
 	}
@@ -53,8 +53,8 @@ func checkSites[T int64 | uint64](t *testing.T, x T) {
 			operand = 7
 		}
 		status := words(append([]byte(nil), cleanStatus...))
-		encodeStatus(status, 1<<30, 1, operand, y)
-		f, err := decodeStatus(bytesOf(status), []plan.Site{{}, {Kind: kind, Signed: ^T(0) < 0, Message: "message", File: "a.go", Line: 9}})
+		encodeStatus(status, 1<<30, plan.NewStatus(300, kind, ^T(0) < 0), operand, y)
+		f, err := decodeStatus(bytesOf(status), append(make([]plan.Site, 299), plan.Site{Message: "message", File: "a.go", Line: 9})).failure()
 		if err != nil {
 			t.Fatalf("kind %d, x = %d: %v", kind, x, err)
 		}
@@ -76,11 +76,17 @@ func TestSitesPanicAsGoDoes(t *testing.T) {
 }
 
 func TestImpossibleStatusIsAnError(t *testing.T) {
-	for site := range 2 {
-		status := words(append([]byte(nil), cleanStatus...))
-		encodeStatus(status, 0, site, 1, 5)
-		if f, err := decodeStatus(bytesOf(status), []plan.Site{{Kind: plan.Index}}); err == nil {
-			t.Errorf("site %d gives %+v", site, f)
-		}
+	status := words(append([]byte(nil), cleanStatus...))
+	encodeStatus(status, 0, plan.NewStatus(1, plan.Index, true), 1, 5)
+	if f, err := decodeStatus(bytesOf(status), []plan.Site{{}}).failure(); err == nil {
+		t.Errorf("index 1 of 5 gives %+v", f)
+	}
+}
+
+func TestRecoveredFaultsAreGosOwn(t *testing.T) {
+	want := recovered(func() { _ = make([]int, 3)[len(t.Name())] })
+	f := fault{kind: plan.Index, signed: true, x: uint64(len(t.Name())), y: 3}
+	if hostValue(f) != want || f.Error() != fmt.Sprint(want) {
+		t.Errorf("got %#v with the text %q, want %#v", hostValue(f), f.Error(), want)
 	}
 }

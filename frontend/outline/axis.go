@@ -193,10 +193,23 @@ func (f *function) checkCounter(a *axis) *fault {
 			return &fault{n, "the loop's counter " + name + " could be assigned through this pointer; take the address of a copy"}
 		}
 	}
-	if a.outlives && (isGlobal(a.counter) || f.exposed[a.counter]) {
+	if a.outlives && (isGlobal(a.counter) || f.exposed[a.counter] || f.mayCallReader(a)) {
 		return &fault{a.loop, "other code can reach the counter " + name + " while the loop runs; declare a counter with :="}
 	}
 	return nil
+}
+
+// mayCallReader reports whether the loop could call a func literal from outside it that reads its counter.
+func (f *function) mayCallReader(a *axis) (may bool) {
+	ast.PreorderStack(f.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
+		if isFuncLit(n) && !within(a.loop.Pos(), n) {
+			call, isOperand := stack[len(stack)-1].(*ast.CallExpr)
+			calledInPlace := isOperand && call.Fun == n
+			may = may || !calledInPlace && f.isMentioned(a.counter, n)
+		}
+		return n != a.loop
+	})
+	return may && f.runsCode(a.body)
 }
 
 // repeated is the expressions that a three-clause loop evaluates at every iteration.

@@ -137,7 +137,7 @@ func builtin(info *types.Info, call *ast.CallExpr) string {
 }
 
 // runsCode reports whether evaluating e takes more than loads and arithmetic.
-func (f *function) runsCode(e ast.Expr) bool {
+func (f *function) runsCode(e ast.Node) bool {
 	for n := range ast.Preorder(e) {
 		switch n := n.(type) {
 		case *ast.UnaryExpr:

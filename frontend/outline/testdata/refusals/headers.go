@@ -100,3 +100,12 @@ steps:
 		}
 	}
 }
+
+//gokernel:parallel
+func ReadByAClosure(x []int) {
+	var i int
+	current := func() int { return i }
+	for i = range x { // want `other code can reach the counter i`
+		x[i] = current()
+	}
+}
