@@ -19,14 +19,14 @@ func RenderKernel(ctx context.Context, v View, size int, limit int32, steps []in
 		return
 	}
 	defer call.End(&err)
-//line main.go:32
+//line main.go:30
 	func(v View, size int, limit int32, steps []int32) {
 		dx, dy := (v.Right-v.Left)/float64(size), (v.Top-v.Bottom)/float64(size)
 //line gokernel_gen.go:26
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, size)
 			axis1 := gkruntime.Range[int](loop, size)
-			loop.Bind(&steps, &size, &v, &dx, &dy, &limit)
+			loop.Bind(&v, &dx, &dy, &limit, &steps, &size)
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				axis1, steps, size, dx, dy, limit := axis1, steps, size, dx, dy, limit
 				lo, hi := block.Lo, block.Hi
@@ -36,14 +36,14 @@ func RenderKernel(ctx context.Context, v View, size int, limit int32, steps []in
 						k1 = 0
 						k0++
 					}
-//line main.go:34
+//line main.go:32
 					y := k0
 					x := k1
 					steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
 				}
 			})
 		}) {
-//line main.go:34
+//line main.go:32
 			for y := range size {
 				for x := range size {
 					steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
@@ -74,23 +74,23 @@ var gokernelPlan_Render = gkplan.Func{
 			3:  {Kind: gkplan.CapturedAddr, Index: 3},
 			4:  {Kind: gkplan.CapturedAddr, Index: 4},
 			5:  {Kind: gkplan.CapturedAddr, Index: 5},
-			6:  {Kind: gkplan.LoadPointer, Size: 8},
-			7:  {Kind: gkplan.LoadBits, Offset: 8, Size: 8},
-			8:  {Kind: gkplan.LoadBits, Index: 1, Size: 8},
+			6:  {Kind: gkplan.LoadBits, Size: 8},
+			7:  {Kind: gkplan.LoadBits, Index: 1, Size: 8},
+			8:  {Kind: gkplan.LoadBits, Offset: 24, Size: 8},
 			9:  {Kind: gkplan.LoadBits, Index: 2, Size: 8},
-			10: {Kind: gkplan.LoadBits, Index: 3, Size: 8},
-			11: {Kind: gkplan.LoadBits, Index: 2, Offset: 24, Size: 8},
-			12: {Kind: gkplan.LoadBits, Index: 4, Size: 8},
-			13: {Kind: gkplan.LoadBits, Index: 5, Size: 4},
+			10: {Kind: gkplan.LoadBits, Index: 3, Size: 4},
+			11: {Kind: gkplan.LoadPointer, Index: 4, Size: 8},
+			12: {Kind: gkplan.LoadBits, Index: 4, Offset: 8, Size: 8},
+			13: {Kind: gkplan.LoadBits, Index: 5, Size: 8},
 		},
 		Bounds: []gkplan.Bound{
 			0:  {Op: gkplan.Number},
 			1:  {Op: gkplan.Counter},
-			2:  {Op: gkplan.InputOf, N: 8},
+			2:  {Op: gkplan.InputOf, N: 13},
 			3:  {Op: gkplan.Product, X: 1, Y: 2},
 			4:  {Op: gkplan.Counter, N: 1},
 			5:  {Op: gkplan.Sum, X: 3, Y: 4},
-			6:  {Op: gkplan.InputOf, N: 7},
+			6:  {Op: gkplan.InputOf, N: 12},
 			7:  {Op: gkplan.Below, X: 5, Y: 6, N: 1},
 			8:  {Op: gkplan.Number, N: 4},
 			9:  {Op: gkplan.Product, X: 7, Y: 8},
@@ -101,7 +101,7 @@ var gokernelPlan_Render = gkplan.Func{
 		},
 		Regions: []gkplan.Region{
 			0: {
-				Input:  6,
+				Input:  11,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{{
 					Write:  true,
@@ -118,7 +118,7 @@ var gokernelPlan_Render = gkplan.Func{
 		Shapes: []gkmarshal.Shape{
 			0: {Size: 4},
 		},
-		Sites: []gkplan.Site{{File: "main.go", Line: 36}},
+		Sites: []gkplan.Site{{File: "main.go", Line: 34}},
 		General: gkplan.Kernel{
 			Name: "Render_loop1",
 			Params: []gkplan.Param{
@@ -127,12 +127,12 @@ var gokernelPlan_Render = gkplan.Func{
 				{Kind: gkplan.RangeHi},
 				{Kind: gkplan.RangeLo},
 				{Kind: gkplan.AxisCount, Index: 1},
-				{Kind: gkplan.RegionAddr},
+				{Kind: gkplan.InputValue, Index: 6},
 				{Kind: gkplan.InputValue, Index: 7},
 				{Kind: gkplan.InputValue, Index: 8},
 				{Kind: gkplan.InputValue, Index: 9},
 				{Kind: gkplan.InputValue, Index: 10},
-				{Kind: gkplan.InputValue, Index: 11},
+				{Kind: gkplan.RegionAddr},
 				{Kind: gkplan.InputValue, Index: 12},
 				{Kind: gkplan.InputValue, Index: 13},
 			},
@@ -148,12 +148,12 @@ var gokernelPlan_Render = gkplan.Func{
 				{Kind: gkplan.RangeHi},
 				{Kind: gkplan.RangeLo},
 				{Kind: gkplan.AxisCount, Index: 1},
-				{Kind: gkplan.RegionAddr},
+				{Kind: gkplan.InputValue, Index: 6},
+				{Kind: gkplan.InputValue, Index: 7},
 				{Kind: gkplan.InputValue, Index: 8},
 				{Kind: gkplan.InputValue, Index: 9},
 				{Kind: gkplan.InputValue, Index: 10},
-				{Kind: gkplan.InputValue, Index: 11},
-				{Kind: gkplan.InputValue, Index: 12},
+				{Kind: gkplan.RegionAddr},
 				{Kind: gkplan.InputValue, Index: 13},
 			},
 			Lanes: 256,

@@ -179,8 +179,8 @@ var gokernelPlan1_Multiply = gkplan.Func{
 			0: {Size: 4},
 		},
 		Sites: []gkplan.Site{
-			{File: "main.go", Line: 32},
 			{File: "main.go", Line: 34},
+			{File: "main.go", Line: 32},
 		},
 		General: gkplan.Kernel{
 			Name: "Multiply_types1_loop1",
@@ -333,8 +333,8 @@ var gokernelPlan2_Multiply = gkplan.Func{
 			0: {Size: 8},
 		},
 		Sites: []gkplan.Site{
-			{File: "main.go", Line: 32},
 			{File: "main.go", Line: 34},
+			{File: "main.go", Line: 32},
 		},
 		General: gkplan.Kernel{
 			Name: "Multiply_types2_loop1",

@@ -24,8 +24,8 @@ typedef uint4 __attribute__((may_alias)) any_uint4;
 typedef ulong2 __attribute__((may_alias)) any_ulong2;
 
 kernel void Render_loop1(global uchar *memory, ulong status_, ulong walk_, ulong hi_, ulong lo_,
-	ulong count_, ulong steps_, ulong steps_len_, ulong size_, ulong v_, ulong dx_, ulong v_2_, ulong dy_,
-	ulong limit_)
+	ulong count_, ulong v_, ulong dx_, ulong v_2_, ulong dy_, ulong limit_, ulong steps_,
+	ulong steps_len_, ulong size_)
 {
 	double v_3_ = as_double(v_);
 	double dx_2_ = as_double(dx_);
@@ -38,27 +38,30 @@ kernel void Render_loop1(global uchar *memory, ulong status_, ulong walk_, ulong
 	ulong j_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
 	// for n := range limit {
 	bool t3 = 0 < (int)limit_2_;
-	ulong t4 = (ulong)(uint)get_num_groups(0) * t1;
-	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
-	while ((long)first_ < (long)hi_) {
-		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong i_ = first_;
-		while ((long)i_ < (long)end_) {
-			ulong t6 = i_ * count_;
+	ulong t4 = steps_len_ & 65535uL;
+	ulong t5 = (steps_len_ >> 16uL) & 65535uL;
+	ulong t6 = (steps_len_ >> 32uL) & 65535uL;
+	ulong t7 = steps_len_ >> 48uL;
+	ulong t8 = (ulong)(uint)get_num_groups(0) * t1;
+	ulong t9 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
+	ulong hi_2_ = hi_;
+	while ((long)first_ < (long)hi_2_) {
+		ulong t10 = first_ + walk_;
+		ulong j_2_ = j_;
+		while ((long)j_2_ < (long)count_) {
+			ulong end_ = (ulong)min((long)t10, (long)hi_2_);
 			// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
-			ulong t7 = i_ * size_;
-			double ci_ = v_4_ - (double)(long)i_ * dy_2_;
-			ulong j_2_ = j_;
-			while ((long)j_2_ < (long)count_) {
-				ulong iteration_ = t6 + j_2_;
-				ulong f_x_ = t7 + j_2_;
-				double cr_ = v_3_ + (double)(long)j_2_ * dx_2_;
-				uint n_;
+			double cr_ = v_3_ + (double)(long)j_2_ * dx_2_;
+			ulong i_ = first_;
+			while ((long)i_ < (long)end_) {
+				ulong n_ = i_ * count_ + j_2_;
+				double ci_ = v_4_ - (double)(long)i_ * dy_2_;
+				uint n_2_;
 				// for n := range limit {
 				if (t3) {
 					double re_ = 0.0;
 					double im_ = 0.0;
-					n_ = 0u;
+					n_2_ = 0u;
 					for (;;) {
 						// re2, im2 := float64(re*re), float64(im*im)
 						double re2_ = re_ * re_;
@@ -70,52 +73,54 @@ kernel void Render_loop1(global uchar *memory, ulong status_, ulong walk_, ulong
 						// re, im = re2-im2+cr, float64(2*re*im)+ci
 						double re_2_ = re2_ - im2_ + cr_;
 						im_ = re_ * 2.0 * im_ + ci_;
-						n_ = n_ + 1u;
+						n_2_ = n_2_ + 1u;
 						// for n := range limit {
-						if ((int)n_ >= (int)limit_2_) {
-							n_ = limit_2_;
+						if ((int)n_2_ >= (int)limit_2_) {
+							n_2_ = limit_2_;
 							break;
 						}
 						re_ = re_2_;
 					}
 				} else {
-					n_ = limit_2_;
+					n_2_ = limit_2_;
 				}
 				// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
-				if (f_x_ >= steps_len_) {
-					ulong rank_ = iteration_ << 16uL;
+				ulong x_ = i_ * size_ + j_2_;
+				if (x_ >= steps_len_) {
+					ulong rank_ = n_ << 16uL;
 					ulong value_ = rank_ | 453uL;
-					ulong t8 = atom_min(&GLOBAL(ulong, status_), value_);
-					ulong t9 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
-					ulong value_2_ = rank_ | (f_x_ & 65535uL);
-					ulong t10 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
-					ulong value_3_ = rank_ | ((f_x_ >> 16uL) & 65535uL);
-					ulong t11 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
-					ulong value_4_ = rank_ | ((f_x_ >> 32uL) & 65535uL);
-					ulong t12 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
-					ulong value_5_ = rank_ | (f_x_ >> 48uL);
-					ulong t13 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
-					ulong value_6_ = rank_ | (steps_len_ & 65535uL);
-					ulong t14 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
-					ulong value_7_ = rank_ | ((steps_len_ >> 16uL) & 65535uL);
-					ulong t15 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
-					ulong value_8_ = rank_ | ((steps_len_ >> 32uL) & 65535uL);
-					ulong t16 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
-					ulong value_9_ = rank_ | (steps_len_ >> 48uL);
-					ulong t17 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
-					return;
+					ulong t11 = atom_min(&GLOBAL(ulong, status_), value_);
+					ulong t12 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+					ulong value_2_ = rank_ | (x_ & 65535uL);
+					ulong t13 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+					ulong value_3_ = rank_ | ((x_ >> 16uL) & 65535uL);
+					ulong t14 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+					ulong value_4_ = rank_ | ((x_ >> 32uL) & 65535uL);
+					ulong t15 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+					ulong value_5_ = rank_ | (x_ >> 48uL);
+					ulong t16 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+					ulong value_6_ = rank_ | t4;
+					ulong t17 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+					ulong value_7_ = rank_ | t5;
+					ulong t18 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+					ulong value_8_ = rank_ | t6;
+					ulong t19 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+					ulong value_9_ = rank_ | t7;
+					ulong t20 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+					hi_2_ = i_;
+					break;
 				}
-				GLOBAL(uint, steps_ + f_x_ * 4uL) = n_;
-				j_2_ = j_2_ + t4;
+				GLOBAL(uint, steps_ + x_ * 4uL) = n_2_;
+				i_ = i_ + 1uL;
 			}
-			i_ = i_ + 1uL;
+			j_2_ = j_2_ + t8;
 		}
-		first_ = first_ + t5;
+		first_ = first_ + t9;
 	}
 }
 
 kernel void Render_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulong lo_, ulong count_,
-	ulong steps_, ulong size_, ulong v_, ulong dx_, ulong v_2_, ulong dy_, ulong limit_)
+	ulong v_, ulong dx_, ulong v_2_, ulong dy_, ulong limit_, ulong steps_, ulong size_)
 {
 	double v_3_ = as_double(v_);
 	double dx_2_ = as_double(dx_);
@@ -132,15 +137,13 @@ kernel void Render_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulon
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
 	while ((long)first_ < (long)hi_) {
 		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong i_ = first_;
-		while ((long)i_ < (long)end_) {
+		ulong j_2_ = j_;
+		while ((long)j_2_ < (long)count_) {
 			// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
-			ulong t6 = i_ * size_;
-			double ci_ = v_4_ - (double)(long)i_ * dy_2_;
-			ulong j_2_ = j_;
-			while ((long)j_2_ < (long)count_) {
-				ulong t7 = t6 + j_2_;
-				double cr_ = v_3_ + (double)(long)j_2_ * dx_2_;
+			double cr_ = v_3_ + (double)(long)j_2_ * dx_2_;
+			ulong i_ = first_;
+			while ((long)i_ < (long)end_) {
+				double ci_ = v_4_ - (double)(long)i_ * dy_2_;
 				uint n_;
 				// for n := range limit {
 				if (t3) {
@@ -170,10 +173,10 @@ kernel void Render_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulon
 					n_ = limit_2_;
 				}
 				// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
-				GLOBAL(uint, steps_ + t7 * 4uL) = n_;
-				j_2_ = j_2_ + t4;
+				GLOBAL(uint, steps_ + (i_ * size_ + j_2_) * 4uL) = n_;
+				i_ = i_ + 1uL;
 			}
-			i_ = i_ + 1uL;
+			j_2_ = j_2_ + t4;
 		}
 		first_ = first_ + t5;
 	}

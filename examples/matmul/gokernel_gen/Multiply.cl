@@ -35,43 +35,48 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 	bool t3 = 0L < (long)n_;
 	ulong t4 = (ulong)(uint)get_num_groups(0) * t1;
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
-	ulong iteration_;
-	ulong f_x_;
-	ulong f_status_;
-	ulong f_y_;
-	while ((long)first_ < (long)hi_) {
-		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong i_ = first_;
-		while ((long)i_ < (long)end_) {
-			ulong t6 = i_ * count_;
-			// sum += T(a[i*n+k] * b[k*n+j])
-			ulong t7 = i_ * n_;
-			ulong j_2_ = j_;
-			while ((long)j_2_ < (long)count_) {
-				iteration_ = t6 + j_2_;
+	ulong hi_2_ = hi_;
+	while ((long)first_ < (long)hi_2_) {
+		ulong t6 = first_ + walk_;
+		ulong j_2_ = j_;
+		while ((long)j_2_ < (long)count_) {
+			ulong end_ = (ulong)min((long)t6, (long)hi_2_);
+			ulong i_ = first_;
+			ulong n_2_;
+			ulong f_;
+			ulong f_2_;
+			ulong f_3_;
+			for (;;) {
+				if ((long)i_ >= (long)end_) {
+					goto label1;
+				}
+				n_2_ = i_ * count_ + j_2_;
 				float sum_;
-				// for k := range n {
 				if (t3) {
+					// sum += T(a[i*n+k] * b[k*n+j])
+					ulong t7 = i_ * n_;
+					ulong t8 = n_ * 4uL;
+					ulong t9 = b_ + j_2_ * 4uL;
 					sum_ = 0.0f;
 					ulong k_ = 0uL;
 					for (;;) {
-						// sum += T(a[i*n+k] * b[k*n+j])
-						f_x_ = t7 + k_;
-						if (f_x_ >= a_len_) {
-							f_status_ = 453uL;
-							f_y_ = a_len_;
-							goto label1;
+						f_ = t7 + k_;
+						if (f_ >= a_len_) {
+							f_2_ = 709uL;
+							f_3_ = a_len_;
+							goto label2;
 						}
-						float t8 = GLOBAL(float, a_ + f_x_ * 4uL);
-						f_x_ = k_ * n_ + j_2_;
-						if (f_x_ >= b_len_) {
-							f_status_ = 453uL;
-							f_y_ = b_len_;
-							goto label1;
+						float t10 = GLOBAL(float, a_ + f_ * 4uL);
+						f_ = k_ * n_ + j_2_;
+						if (f_ >= b_len_) {
+							f_2_ = 709uL;
+							f_3_ = b_len_;
+							goto label2;
 						}
-						sum_ = sum_ + t8 * GLOBAL(float, b_ + f_x_ * 4uL);
+						sum_ = sum_ + t10 * GLOBAL(float, t9);
 						k_ = k_ + 1uL;
 						// for k := range n {
+						t9 = t9 + t8;
 						if ((long)k_ >= (long)n_) {
 							break;
 						}
@@ -80,41 +85,42 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 					sum_ = 0.0f;
 				}
 				// c[i*n+j] = sum
-				f_x_ = t7 + j_2_;
-				if (f_x_ >= c_len_) {
-					f_status_ = 709uL;
-					f_y_ = c_len_;
-					goto label1;
+				f_ = i_ * n_ + j_2_;
+				if (f_ >= c_len_) {
+					f_2_ = 453uL;
+					f_3_ = c_len_;
+					break;
 				}
-				GLOBAL(float, c_ + f_x_ * 4uL) = sum_;
-				j_2_ = j_2_ + t4;
+				GLOBAL(float, c_ + f_ * 4uL) = sum_;
+				i_ = i_ + 1uL;
 			}
-			i_ = i_ + 1uL;
+		label2:;
+			ulong rank_ = n_2_ << 16uL;
+			ulong value_ = rank_ | f_2_;
+			ulong t11 = atom_min(&GLOBAL(ulong, status_), value_);
+			ulong t12 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+			ulong value_2_ = rank_ | (f_ & 65535uL);
+			ulong t13 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+			ulong value_3_ = rank_ | ((f_ >> 16uL) & 65535uL);
+			ulong t14 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+			ulong value_4_ = rank_ | ((f_ >> 32uL) & 65535uL);
+			ulong t15 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+			ulong value_5_ = rank_ | (f_ >> 48uL);
+			ulong t16 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+			ulong value_6_ = rank_ | (f_3_ & 65535uL);
+			ulong t17 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+			ulong value_7_ = rank_ | ((f_3_ >> 16uL) & 65535uL);
+			ulong t18 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+			ulong value_8_ = rank_ | ((f_3_ >> 32uL) & 65535uL);
+			ulong t19 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+			ulong value_9_ = rank_ | (f_3_ >> 48uL);
+			ulong t20 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+			hi_2_ = i_;
+		label1:;
+			j_2_ = j_2_ + t4;
 		}
 		first_ = first_ + t5;
 	}
-	return;
-label1:;
-	ulong rank_ = iteration_ << 16uL;
-	ulong value_ = rank_ | f_status_;
-	ulong t9 = atom_min(&GLOBAL(ulong, status_), value_);
-	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
-	ulong value_2_ = rank_ | (f_x_ & 65535uL);
-	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
-	ulong value_3_ = rank_ | ((f_x_ >> 16uL) & 65535uL);
-	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
-	ulong value_4_ = rank_ | ((f_x_ >> 32uL) & 65535uL);
-	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
-	ulong value_5_ = rank_ | (f_x_ >> 48uL);
-	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
-	ulong value_6_ = rank_ | (f_y_ & 65535uL);
-	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
-	ulong value_7_ = rank_ | ((f_y_ >> 16uL) & 65535uL);
-	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
-	ulong value_8_ = rank_ | ((f_y_ >> 32uL) & 65535uL);
-	ulong t17 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
-	ulong value_9_ = rank_ | (f_y_ >> 48uL);
-	ulong t18 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 }
 
 kernel void Multiply_types1_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulong lo_,
@@ -130,23 +136,23 @@ kernel void Multiply_types1_loop1_fast(global uchar *memory, ulong walk_, ulong 
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
 	while ((long)first_ < (long)hi_) {
 		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong i_ = first_;
-		while ((long)i_ < (long)end_) {
-			// sum += T(a[i*n+k] * b[k*n+j])
-			ulong t6 = i_ * n_;
-			ulong j_2_ = j_;
-			while ((long)j_2_ < (long)count_) {
+		ulong j_2_ = j_;
+		while ((long)j_2_ < (long)count_) {
+			ulong i_ = first_;
+			while ((long)i_ < (long)end_) {
 				float sum_;
-				// for k := range n {
 				if (t3) {
+					// sum += T(a[i*n+k] * b[k*n+j])
+					ulong t6 = i_ * n_;
+					ulong t7 = n_ * 4uL;
+					ulong t8 = b_ + j_2_ * 4uL;
 					sum_ = 0.0f;
 					ulong k_ = 0uL;
 					for (;;) {
-						// sum += T(a[i*n+k] * b[k*n+j])
-						ulong t7 = (t6 + k_) * 4uL;
-						sum_ = sum_ + GLOBAL(float, a_ + t7) * GLOBAL(float, b_ + (k_ * n_ + j_2_) * 4uL);
+						sum_ = sum_ + GLOBAL(float, a_ + (t6 + k_) * 4uL) * GLOBAL(float, t8);
 						k_ = k_ + 1uL;
 						// for k := range n {
+						t8 = t8 + t7;
 						if ((long)k_ >= (long)n_) {
 							break;
 						}
@@ -155,10 +161,10 @@ kernel void Multiply_types1_loop1_fast(global uchar *memory, ulong walk_, ulong 
 					sum_ = 0.0f;
 				}
 				// c[i*n+j] = sum
-				GLOBAL(float, c_ + (t6 + j_2_) * 4uL) = sum_;
-				j_2_ = j_2_ + t4;
+				GLOBAL(float, c_ + (i_ * n_ + j_2_) * 4uL) = sum_;
+				i_ = i_ + 1uL;
 			}
-			i_ = i_ + 1uL;
+			j_2_ = j_2_ + t4;
 		}
 		first_ = first_ + t5;
 	}
@@ -176,43 +182,48 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 	bool t3 = 0L < (long)n_;
 	ulong t4 = (ulong)(uint)get_num_groups(0) * t1;
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
-	ulong iteration_;
-	ulong f_x_;
-	ulong f_status_;
-	ulong f_y_;
-	while ((long)first_ < (long)hi_) {
-		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong i_ = first_;
-		while ((long)i_ < (long)end_) {
-			ulong t6 = i_ * count_;
-			// sum += T(a[i*n+k] * b[k*n+j])
-			ulong t7 = i_ * n_;
-			ulong j_2_ = j_;
-			while ((long)j_2_ < (long)count_) {
-				iteration_ = t6 + j_2_;
+	ulong hi_2_ = hi_;
+	while ((long)first_ < (long)hi_2_) {
+		ulong t6 = first_ + walk_;
+		ulong j_2_ = j_;
+		while ((long)j_2_ < (long)count_) {
+			ulong end_ = (ulong)min((long)t6, (long)hi_2_);
+			ulong i_ = first_;
+			ulong n_2_;
+			ulong f_;
+			ulong f_2_;
+			ulong f_3_;
+			for (;;) {
+				if ((long)i_ >= (long)end_) {
+					goto label1;
+				}
+				n_2_ = i_ * count_ + j_2_;
 				double sum_;
-				// for k := range n {
 				if (t3) {
+					// sum += T(a[i*n+k] * b[k*n+j])
+					ulong t7 = i_ * n_;
+					ulong t8 = n_ * 8uL;
+					ulong t9 = b_ + j_2_ * 8uL;
 					sum_ = 0.0;
 					ulong k_ = 0uL;
 					for (;;) {
-						// sum += T(a[i*n+k] * b[k*n+j])
-						f_x_ = t7 + k_;
-						if (f_x_ >= a_len_) {
-							f_status_ = 453uL;
-							f_y_ = a_len_;
-							goto label1;
+						f_ = t7 + k_;
+						if (f_ >= a_len_) {
+							f_2_ = 709uL;
+							f_3_ = a_len_;
+							goto label2;
 						}
-						double t8 = GLOBAL(double, a_ + f_x_ * 8uL);
-						f_x_ = k_ * n_ + j_2_;
-						if (f_x_ >= b_len_) {
-							f_status_ = 453uL;
-							f_y_ = b_len_;
-							goto label1;
+						double t10 = GLOBAL(double, a_ + f_ * 8uL);
+						f_ = k_ * n_ + j_2_;
+						if (f_ >= b_len_) {
+							f_2_ = 709uL;
+							f_3_ = b_len_;
+							goto label2;
 						}
-						sum_ = sum_ + t8 * GLOBAL(double, b_ + f_x_ * 8uL);
+						sum_ = sum_ + t10 * GLOBAL(double, t9);
 						k_ = k_ + 1uL;
 						// for k := range n {
+						t9 = t9 + t8;
 						if ((long)k_ >= (long)n_) {
 							break;
 						}
@@ -221,41 +232,42 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 					sum_ = 0.0;
 				}
 				// c[i*n+j] = sum
-				f_x_ = t7 + j_2_;
-				if (f_x_ >= c_len_) {
-					f_status_ = 709uL;
-					f_y_ = c_len_;
-					goto label1;
+				f_ = i_ * n_ + j_2_;
+				if (f_ >= c_len_) {
+					f_2_ = 453uL;
+					f_3_ = c_len_;
+					break;
 				}
-				GLOBAL(double, c_ + f_x_ * 8uL) = sum_;
-				j_2_ = j_2_ + t4;
+				GLOBAL(double, c_ + f_ * 8uL) = sum_;
+				i_ = i_ + 1uL;
 			}
-			i_ = i_ + 1uL;
+		label2:;
+			ulong rank_ = n_2_ << 16uL;
+			ulong value_ = rank_ | f_2_;
+			ulong t11 = atom_min(&GLOBAL(ulong, status_), value_);
+			ulong t12 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+			ulong value_2_ = rank_ | (f_ & 65535uL);
+			ulong t13 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+			ulong value_3_ = rank_ | ((f_ >> 16uL) & 65535uL);
+			ulong t14 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+			ulong value_4_ = rank_ | ((f_ >> 32uL) & 65535uL);
+			ulong t15 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+			ulong value_5_ = rank_ | (f_ >> 48uL);
+			ulong t16 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+			ulong value_6_ = rank_ | (f_3_ & 65535uL);
+			ulong t17 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+			ulong value_7_ = rank_ | ((f_3_ >> 16uL) & 65535uL);
+			ulong t18 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+			ulong value_8_ = rank_ | ((f_3_ >> 32uL) & 65535uL);
+			ulong t19 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+			ulong value_9_ = rank_ | (f_3_ >> 48uL);
+			ulong t20 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+			hi_2_ = i_;
+		label1:;
+			j_2_ = j_2_ + t4;
 		}
 		first_ = first_ + t5;
 	}
-	return;
-label1:;
-	ulong rank_ = iteration_ << 16uL;
-	ulong value_ = rank_ | f_status_;
-	ulong t9 = atom_min(&GLOBAL(ulong, status_), value_);
-	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
-	ulong value_2_ = rank_ | (f_x_ & 65535uL);
-	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
-	ulong value_3_ = rank_ | ((f_x_ >> 16uL) & 65535uL);
-	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
-	ulong value_4_ = rank_ | ((f_x_ >> 32uL) & 65535uL);
-	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
-	ulong value_5_ = rank_ | (f_x_ >> 48uL);
-	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
-	ulong value_6_ = rank_ | (f_y_ & 65535uL);
-	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
-	ulong value_7_ = rank_ | ((f_y_ >> 16uL) & 65535uL);
-	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
-	ulong value_8_ = rank_ | ((f_y_ >> 32uL) & 65535uL);
-	ulong t17 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
-	ulong value_9_ = rank_ | (f_y_ >> 48uL);
-	ulong t18 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 }
 
 kernel void Multiply_types2_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulong lo_,
@@ -271,23 +283,23 @@ kernel void Multiply_types2_loop1_fast(global uchar *memory, ulong walk_, ulong 
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
 	while ((long)first_ < (long)hi_) {
 		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong i_ = first_;
-		while ((long)i_ < (long)end_) {
-			// sum += T(a[i*n+k] * b[k*n+j])
-			ulong t6 = i_ * n_;
-			ulong j_2_ = j_;
-			while ((long)j_2_ < (long)count_) {
+		ulong j_2_ = j_;
+		while ((long)j_2_ < (long)count_) {
+			ulong i_ = first_;
+			while ((long)i_ < (long)end_) {
 				double sum_;
-				// for k := range n {
 				if (t3) {
+					// sum += T(a[i*n+k] * b[k*n+j])
+					ulong t6 = i_ * n_;
+					ulong t7 = n_ * 8uL;
+					ulong t8 = b_ + j_2_ * 8uL;
 					sum_ = 0.0;
 					ulong k_ = 0uL;
 					for (;;) {
-						// sum += T(a[i*n+k] * b[k*n+j])
-						ulong t7 = (t6 + k_) * 8uL;
-						sum_ = sum_ + GLOBAL(double, a_ + t7) * GLOBAL(double, b_ + (k_ * n_ + j_2_) * 8uL);
+						sum_ = sum_ + GLOBAL(double, a_ + (t6 + k_) * 8uL) * GLOBAL(double, t8);
 						k_ = k_ + 1uL;
 						// for k := range n {
+						t8 = t8 + t7;
 						if ((long)k_ >= (long)n_) {
 							break;
 						}
@@ -296,10 +308,10 @@ kernel void Multiply_types2_loop1_fast(global uchar *memory, ulong walk_, ulong 
 					sum_ = 0.0;
 				}
 				// c[i*n+j] = sum
-				GLOBAL(double, c_ + (t6 + j_2_) * 8uL) = sum_;
-				j_2_ = j_2_ + t4;
+				GLOBAL(double, c_ + (i_ * n_ + j_2_) * 8uL) = sum_;
+				i_ = i_ + 1uL;
 			}
-			i_ = i_ + 1uL;
+			j_2_ = j_2_ + t4;
 		}
 		first_ = first_ + t5;
 	}

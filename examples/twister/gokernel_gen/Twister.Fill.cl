@@ -24,7 +24,7 @@ typedef uint4 __attribute__((may_alias)) any_uint4;
 typedef ulong2 __attribute__((may_alias)) any_ulong2;
 
 kernel void Twister_Fill_loop1(global uchar *memory, ulong status_, ulong hi_, ulong lo_,
-	ulong ranged_, ulong ranged_len_, ulong out_, ulong out_len_, ulong t_, ulong t_2_, ulong t_3_,
+	ulong ranged_, ulong ranged_len_, ulong out_len_, ulong out_, ulong t_, ulong t_2_, ulong t_3_,
 	ulong t_len_, ulong t_nonnil_)
 {
 	private uchar private_bytes[96] __attribute__((aligned(16)));
@@ -35,15 +35,15 @@ kernel void Twister_Fill_loop1(global uchar *memory, ulong status_, ulong hi_, u
 	ulong t1 = (ulong)(uint)get_local_size(0);
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0));
 	ulong t2 = (ulong)(uint)get_num_groups(0) * t1;
-	ulong o_;
-	ulong o_2_;
-	ulong o_3_;
+	ulong f_;
+	ulong f_2_;
+	ulong f_3_;
 	while ((long)first_ < (long)hi_) {
 		// for s, seed := range t.Seeds {
 		if (first_ >= ranged_len_) {
-			o_ = 453uL;
-			o_2_ = first_;
-			o_3_ = ranged_len_;
+			f_ = 709uL;
+			f_2_ = first_;
+			f_3_ = ranged_len_;
 			goto label1;
 		}
 		uint seed_ = GLOBAL(uint, ranged_ + first_ * 4uL);
@@ -95,9 +95,9 @@ kernel void Twister_Fill_loop1(global uchar *memory, ulong status_, ulong hi_, u
 			uint t5 = PRIVATE(uint, 16uL + (ulong)((k_ + 9u) % 19u) * 4uL) ^ (y_ >> 1u);
 			uint t6 = y_ & 1u;
 			if (!t_nonnil_2_) {
-				o_ = 641uL;
-				o_2_ = 0uL;
-				o_3_ = 0uL;
+				f_ = 385uL;
+				f_2_ = 0uL;
+				f_3_ = 0uL;
 				goto label1;
 			}
 			uint y_2_ = t5 ^ (t6 * t_4_);
@@ -121,29 +121,29 @@ kernel void Twister_Fill_loop1(global uchar *memory, ulong status_, ulong hi_, u
 	return;
 label1:;
 	ulong rank_ = first_ << 16uL;
-	ulong value_ = rank_ | o_;
+	ulong value_ = rank_ | f_;
 	ulong t8 = atom_min(&GLOBAL(ulong, status_), value_);
 	ulong t9 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
-	ulong value_2_ = rank_ | (o_2_ & 65535uL);
+	ulong value_2_ = rank_ | (f_2_ & 65535uL);
 	ulong t10 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
-	ulong value_3_ = rank_ | ((o_2_ >> 16uL) & 65535uL);
+	ulong value_3_ = rank_ | ((f_2_ >> 16uL) & 65535uL);
 	ulong t11 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
-	ulong value_4_ = rank_ | ((o_2_ >> 32uL) & 65535uL);
+	ulong value_4_ = rank_ | ((f_2_ >> 32uL) & 65535uL);
 	ulong t12 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
-	ulong value_5_ = rank_ | (o_2_ >> 48uL);
+	ulong value_5_ = rank_ | (f_2_ >> 48uL);
 	ulong t13 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
-	ulong value_6_ = rank_ | (o_3_ & 65535uL);
+	ulong value_6_ = rank_ | (f_3_ & 65535uL);
 	ulong t14 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
-	ulong value_7_ = rank_ | ((o_3_ >> 16uL) & 65535uL);
+	ulong value_7_ = rank_ | ((f_3_ >> 16uL) & 65535uL);
 	ulong t15 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
-	ulong value_8_ = rank_ | ((o_3_ >> 32uL) & 65535uL);
+	ulong value_8_ = rank_ | ((f_3_ >> 32uL) & 65535uL);
 	ulong t16 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
-	ulong value_9_ = rank_ | (o_3_ >> 48uL);
+	ulong value_9_ = rank_ | (f_3_ >> 48uL);
 	ulong t17 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 }
 
 kernel void Twister_Fill_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong ranged_,
-	ulong out_, ulong out_len_, ulong t_, ulong t_2_, ulong t_3_, ulong t_len_)
+	ulong out_len_, ulong out_, ulong t_, ulong t_2_, ulong t_3_, ulong t_len_)
 {
 	private uchar private_bytes[96] __attribute__((aligned(16)));
 	uint t_4_ = (uint)t_;
