@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 	"time"
 )
@@ -28,7 +29,7 @@ func roundTrip[T any](b *testing.B, p *T, change func(*T)) func() {
 }
 
 // againstGob times a round trip in which every number changes. It reports how
-// many times longer gob takes to carry the value there, change it and carry it back.
+// many times longer gob takes to encode the value and decode it, once.
 func againstGob[T any](b *testing.B, p *T, change func(*T)) {
 	run := roundTrip(b, p, change)
 	run()
@@ -37,18 +38,11 @@ func againstGob[T any](b *testing.B, p *T, change func(*T)) {
 	}
 	const rounds = 3
 	var buffer bytes.Buffer
-	carry := func(from *T) *T {
-		to := new(T)
-		if err := errors.Join(gob.NewEncoder(&buffer).Encode(from), gob.NewDecoder(&buffer).Decode(to)); err != nil {
-			b.Fatal(err)
-		}
-		return to
-	}
 	start := time.Now()
 	for range rounds {
-		there := carry(p)
-		change(there)
-		carry(there)
+		if err := errors.Join(gob.NewEncoder(&buffer).Encode(p), gob.NewDecoder(&buffer).Decode(new(T))); err != nil {
+			b.Fatal(err)
+		}
 	}
 	b.ReportMetric(time.Since(start).Seconds()/rounds/(b.Elapsed().Seconds()/float64(b.N)), "gob/marshal")
 }
@@ -63,6 +57,26 @@ func newTree(depth int) *tree {
 		return nil
 	}
 	return &tree{newTree(depth - 1), newTree(depth - 1), rand.Float64()}
+}
+
+// shuffledTree links its nodes in an order that has nothing to do with their addresses.
+func shuffledTree(depth int) *tree {
+	nodes := shuffled[tree](1<<depth - 1)
+	for i, t := range nodes {
+		if t.Weight = rand.Float64(); 2*i+2 < len(nodes) {
+			t.Left, t.Right = nodes[2*i+1], nodes[2*i+2]
+		}
+	}
+	return nodes[0]
+}
+
+func shuffled[T any](n int) []*T {
+	objects := make([]*T, n)
+	for i := range objects {
+		objects[i] = new(T)
+	}
+	rand.Shuffle(n, func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
+	return objects
 }
 
 func (t *tree) grow() {
@@ -89,6 +103,7 @@ func growFloats(s *[]float64) {
 
 func BenchmarkAgainstGob(b *testing.B) {
 	b.Run("tree", func(b *testing.B) { againstGob(b, newTree(20), (*tree).grow) })
+	b.Run("shuffled", func(b *testing.B) { againstGob(b, shuffledTree(20), (*tree).grow) })
 	b.Run("floats", func(b *testing.B) { againstGob(b, new(newFloats(1<<22)), growFloats) })
 	b.Run("rows", func(b *testing.B) {
 		rows := make([][]float64, 1<<18)
@@ -103,19 +118,43 @@ func BenchmarkAgainstGob(b *testing.B) {
 	})
 }
 
-func BenchmarkList(b *testing.B) {
-	for n := 10_000; n <= 10_000_000; n *= 10 {
+// perLink times lists of up to ten million, and reports the memory that a first trip takes.
+func perLink(b *testing.B, prepare func(b *testing.B, n int) (run func())) {
+	for n := 100_000; n <= 10_000_000; n *= 10 {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			var head *listNode
-			for i := range n {
-				head = &listNode{head, i}
-			}
-			run := roundTrip(b, head, func(l *listNode) { l.value++ })
+			run := prepare(b, n)
+			runtime.GC()
+			runtime.GC() // empties the pool of Images
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
 			run()
+			runtime.ReadMemStats(&after)
 			for b.Loop() {
 				run()
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*n), "ns/link")
+			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/float64(n), "B/link")
 		})
 	}
+}
+
+func BenchmarkList(b *testing.B) {
+	b.Run("ordered", func(b *testing.B) {
+		perLink(b, func(b *testing.B, n int) func() {
+			var head *listNode
+			for i := range n {
+				head = &listNode{head, i}
+			}
+			return roundTrip(b, head, func(l *listNode) { l.value++ })
+		})
+	})
+	b.Run("shuffled", func(b *testing.B) {
+		perLink(b, func(b *testing.B, n int) func() {
+			nodes := shuffled[listNode](n)
+			for i, l := range nodes[1:] {
+				nodes[i].next = l
+			}
+			return roundTrip(b, nodes[0], func(l *listNode) { l.value++ })
+		})
+	})
 }

@@ -28,7 +28,7 @@ func (m *Image) funcWord(value unsafe.Pointer) (uint64, error) {
 		symbol := canonical(runtime.FuncForPC(code).Name())
 		if number = m.funcNumber(code, symbol); number != 0 {
 			f.listed[number] = value
-		} else if number = m.foreign.number(&m.schema, describeFunc(symbol)); number > maxFuncNumber {
+		} else if number = m.foreign.number(&m.schema, "func "+symbol); number > maxFuncNumber {
 			return 0, unfit("the arguments hold more than %d different funcs and dynamic types", maxFuncNumber)
 		}
 		f.numbers[code] = number
@@ -46,13 +46,6 @@ func (m *Image) funcNumber(code uintptr, symbol string) uint64 {
 		}
 	}
 	return 0
-}
-
-func describeFunc(symbol string) string {
-	if method, ok := strings.CutSuffix(symbol, "-fm"); ok {
-		return "method value " + method
-	}
-	return "func " + symbol
 }
 
 // hostFunc is the inverse of funcWord.
