@@ -2,9 +2,7 @@ package forms
 
 import "context"
 
-type Number interface {
-	~int8 | ~int | ~uint16 | ~float64
-}
+type Number interface{ ~int8 | ~int | ~uint16 | ~float64 }
 
 //gokernel:reduce types=int,float64,int8
 func Total[T Number](x []T, scale T) (sum T) {

@@ -38,9 +38,7 @@ func Fallible(x []int, _ ...bool) (n int, err error) {
 	if len(x) == 0 {
 		return 0, errEmpty
 	}
-	for i := range x {
-		x[i]++
-	}
+	for i := range x { x[i]++ }
 	return len(`two
 lines`), nil
 }
@@ -50,8 +48,8 @@ func Line(x []int, at int) {
 
 	for i := range x {
 
-		x[i] = 1
-		x[i] += 2
+
+		x[i] = 1; x[i] += 2
 		x[i] = x[i+at]
 	}
 }
