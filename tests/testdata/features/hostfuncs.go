@@ -3,32 +3,32 @@ package hostfuncs
 
 import (
 	"image/color"
-	"math"
+	"math/bits"
 	"slices"
 	"testing"
 
 	"programs/same"
 )
 
-type Op func(float64) float64
+type Op func(uint64) uint64
 
-type Celsius float64
+type Celsius uint64
 
-func (c Celsius) Kelvin() float64 { return float64(c) + 273 }
+func (c Celsius) Kelvin() uint64 { return uint64(c) + 273 }
 
-func half(x float64) float64 { return x / 2 }
+func half(x uint64) uint64 { return x / 2 }
 
 var named = map[string]Op{
-	"inc": func(x float64) float64 { return x + 1 },
-	"dec": func(x float64) float64 { return x - 1 },
+	"inc": func(x uint64) uint64 { return x + 1 },
+	"dec": func(x uint64) uint64 { return x - 1 },
 }
 
 var late Op
 
-func init() { late = func(x float64) float64 { return x * 7 } }
+func init() { late = func(x uint64) uint64 { return x * 7 } }
 
 //gokernel:parallel
-func Apply(x []float64, ops []Op) {
+func Apply(x []uint64, ops []Op) {
 	for i := range x {
 		if op := ops[i%len(ops)]; op != nil {
 			x[i] = op(x[i])
@@ -37,7 +37,7 @@ func Apply(x []float64, ops []Op) {
 }
 
 //gokernel:parallel
-func Convert(out []float64, convert func(Celsius) float64) {
+func Convert(out []uint64, convert func(Celsius) uint64) {
 	for i := range out {
 		out[i] = convert(Celsius(i))
 	}
@@ -46,7 +46,7 @@ func Convert(out []float64, convert func(Celsius) float64) {
 //gokernel:parallel
 func Choose(ops []Op) {
 	for i := range ops {
-		ops[i] = []Op{half, math.Sqrt, ops[i]}[i%3]
+		ops[i] = []Op{half, bits.Reverse64, ops[i]}[i%3]
 	}
 }
 
@@ -76,20 +76,20 @@ func Bound(x []int, scale int) {
 
 func twice(f func(int) int, n int) int { return f(f(n)) }
 
-func ramp() []float64 {
-	x := make([]float64, 40)
+func ramp() []uint64 {
+	x := make([]uint64, 40)
 	for i := range x {
-		x[i] = float64(i + 2)
+		x[i] = uint64(i + 2)
 	}
 	return x
 }
 
 func Check(t *testing.T) {
-	ops := []Op{half, math.Sqrt, nil, named["inc"], named["dec"], late, func(x float64) float64 { return -x }}
-	for range slices.Values([]int{1}) {
-		ops = append(ops, func(x float64) float64 { return x * x })
+	ops := []Op{half, bits.Reverse64, nil, named["inc"], named["dec"], late, func(x uint64) uint64 { return -x }}
+	for op := range slices.Values([]Op{bits.ReverseBytes64}) { // its body is no numbered literal
+		ops = append(ops, op)
 	}
-	ops = append(ops, func(x float64) float64 { return 1 / x })
+	ops = append(ops, func(x uint64) uint64 { return x * x })
 	got, want := ramp(), ramp()
 	same.OK(t, ApplyKernel(t.Context(), got, ops))
 	Apply(want, ops)
