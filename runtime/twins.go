@@ -11,7 +11,7 @@ import (
 // A value that a kernel makes of a type of package device/runtime comes to the
 // host as the type of the same name here, which must have the same layout.
 
-func init() { marshal.Register(plainError(""), fault{}) }
+func init() { marshal.Register(plainError(""), fault{}, message{}) }
 
 // A plainError is a run-time error that is given by its text.
 type plainError string
@@ -39,6 +39,8 @@ func hostValue(v any) any {
 	case nil:
 		return new(goruntime.PanicNilError)
 	case fault:
+		return v.value()
+	case message:
 		return v.value()
 	}
 	return v

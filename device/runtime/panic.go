@@ -58,5 +58,8 @@ func recoverPanic(offered bool) any {
 	case *p.thrown == nil:
 		return plainError("panic called with nil argument")
 	}
+	if _, isMessage := (*p.thrown).(message); isMessage {
+		unfit("it recovers a panic whose text only the host can format")
+	}
 	return *p.thrown
 }

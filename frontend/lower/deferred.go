@@ -37,6 +37,7 @@ type deferredCall struct {
 
 // deferCall translates a defer statement.
 func (f *function) deferCall(d *ssa.Defer) {
+	f.panics.defers = true
 	if d.Call.IsInvoke() { // a nil func panics only when it is called
 		f.require(plan.NilPointer, f.with(ir.Ne, f.value(d.Call.Value)[0], 0))
 	}

@@ -13,6 +13,7 @@ import (
 
 type panicState struct {
 	exit        *ir.Layout // of the loop's exit record
+	defers      bool       // the loop reaches a defer statement
 	recovers    bool       // the loop reaches a recover
 	constants   []constantPanic
 	dispatchers map[*ssa.Function]*ir.Func
@@ -48,7 +49,7 @@ func (f *function) panicWith(v ssa.Value) {
 	}
 	text := constantText(v)
 	if text == nil {
-		f.throw(f.value(v))
+		f.throw(f.panicOperand(v))
 		return
 	}
 	f.fail(&ir.Failure{Kind: plan.Explicit, Message: constant.StringVal(text.Value)}, f.Long(0))

@@ -53,7 +53,7 @@ func firstPos(b *ssa.BasicBlock) token.Pos {
 // isHidden reports whether Go's tracebacks leave fn out: it is a wrapper, a
 // part of the runtime, or one of the divisions that gc expands where they are called.
 func isHidden(fn *ssa.Function) bool {
-	return isWrapper(fn) || isRuntime(fn) || packagePath(fn) == "math/bits" && (fn.Name() == "Div" || fn.Name() == "Div64")
+	return isWrapper(fn) || isRuntime(fn) || standsForReflection(fn) || packagePath(fn) == "math/bits" && (fn.Name() == "Div" || fn.Name() == "Div64")
 }
 
 func isRuntime(fn *ssa.Function) bool { return packagePath(fn) == runtimePath }

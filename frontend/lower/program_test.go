@@ -22,7 +22,7 @@ const module = "github.com/gokernel/gokernel/"
 
 var loadProgram = sync.OnceValues(func() (*ssa.Program, error) {
 	cfg := &packages.Config{Mode: packages.LoadAllSyntax, Env: append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "CGO_ENABLED=0")}
-	loaded, err := packages.Load(cfg, "./testdata/sample", "./testdata/refused", "./testdata/shapes", module+"device/...")
+	loaded, err := packages.Load(cfg, "./testdata/sample", "./testdata/refused", "./testdata/shapes", "./testdata/operands", module+"device/...")
 	if err != nil {
 		return nil, err
 	}

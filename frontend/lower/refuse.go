@@ -12,7 +12,6 @@ import (
 
 // The reasons for refusing Go. Each completes "F cannot run on a device: ".
 const (
-	prints           = "it prints, which is not supported yet; store the values, and print them after the loop"
 	goroutine        = "it starts a goroutine; call the function directly, or start it outside the loop"
 	usesChannel      = "it uses a channel; write to the elements of a slice, and communicate outside the loop"
 	callsC           = "it calls C; write that function in Go, or call it outside the loop"

@@ -15,7 +15,7 @@ import (
 // unsafe.Sizeof in generic code.
 
 // unevaluated lists the instructions of fn that compute such operands, and
-// those that box the operand of a panic which needs no value.
+// those that box the operand of a panic which needs no value, or those of package fmt.
 func unevaluated(fn *ssa.Function) map[ssa.Instruction]bool {
 	skipped := map[ssa.Instruction]bool{}
 	skip := func(steps []ssa.Instruction) {
@@ -43,6 +43,7 @@ func unevaluated(fn *ssa.Function) map[ssa.Instruction]bool {
 			skip(stepsOf(p.X))
 		}
 	}
+	skip(bypassed(fn))
 	return skipped
 }
 
