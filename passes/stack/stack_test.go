@@ -210,3 +210,20 @@ func plain(ptr %out, ptr %start, i64 %end) {
 		}
 	}
 }
+
+func TestRecursionThatIsNeverReachedCostsNothing(t *testing.T) {
+	kernels := golden.Parse(t, caller+`func f(i64 %n, i64 %step, i64 %sum) i64 {
+@entry:
+	branch true, @end, @never
+@never:
+	%1 = tuple call {f} %n, %step, %sum
+	jump @end
+@end:
+	return %step
+}`)[:1]
+	Guard(kernels)
+	if frame := lay(t, kernels)[0]; frame != 0 {
+		t.Errorf("the frame has %d bytes", frame)
+	}
+	launch{}.want(t, kernels[0], 1, 3)
+}
