@@ -12,7 +12,7 @@ import (
 func (f *function) builtin(v *ssa.Call, name string) value {
 	switch name {
 	case "ssa:deferstack":
-		return f.deferStack()
+		return nil // a defer statement uses only the address of the variable that holds it
 	case "recover":
 		return f.recover(v)
 	case "print", "println":

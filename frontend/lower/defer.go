@@ -51,9 +51,6 @@ func (f *function) runDefers() {
 	}
 }
 
-// deferStack has no value: a defer statement uses the address of the variable that go/ssa puts it in.
-func (f *function) deferStack() value { return nil }
-
 func (f *function) borrow(t types.Type, name string) address {
 	param := f.out.NewParam(ir.Ptr, name)
 	f.defers.loans = append(f.defers.loans, loan{t, param})

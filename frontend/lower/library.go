@@ -21,7 +21,7 @@ func hookFor(fn *ssa.Function) hook {
 	}
 	hooks.Do(func() {
 		hooks.byName = threadHooks()
-		for _, table := range []map[string]hook{dataHooks(), mapHooks(), panicHooks(), formatHooks()} {
+		for _, table := range []map[string]hook{dataHooks(), mapHooks(), formatHooks()} {
 			maps.Copy(hooks.byName, table)
 		}
 	})

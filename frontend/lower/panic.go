@@ -21,8 +21,6 @@ type panicState struct {
 	openOffers  []*ir.Func        // the thunks that offer a panic to an unknown function
 }
 
-func panicHooks() map[string]hook { return nil }
-
 // put sets an entry in a map that may be nil.
 func put[K comparable, V any](m *map[K]V, key K, v V) {
 	if *m == nil {
