@@ -16,6 +16,9 @@ func dataHooks() map[string]hook {
 			return value{f.Emit(ir.Alloc, ir.Ptr, f.scalar(call.Call.Args[0]))}
 		},
 		"slices.overlaps": (*function).overlaps,
+
+		"(*strings.Replacer).Replace":     (*function).callReplacer,
+		"(*strings.Replacer).WriteString": (*function).callReplacer,
 	}
 	maps.Copy(hooks, atomicHooks())
 	return hooks
