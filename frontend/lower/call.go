@@ -92,11 +92,6 @@ func (f *function) operands(args []ssa.Value) (leaves value) {
 	return leaves
 }
 
-// deliver shares out, among the results of v, the leaves that came back and the places of large values.
-func (f *function) deliver(v *ssa.Call, leaves, places value) value {
-	return f.deliverValues(v, f.shareOut(typesOf(v.Call.Signature().Results()), leaves, places))
-}
-
 // deliverValues makes the results those of v.
 func (f *function) deliverValues(v ssa.Value, results []value) value {
 	if len(results) == 1 {

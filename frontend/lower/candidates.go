@@ -58,13 +58,12 @@ func findCandidates(cfg Config) *candidates {
 			c.addType(basic, usual)
 		}
 	}
-	// These stand in for the host's types of the same names, so they come before those.
-	for _, dir := range []string{"std/errors", "std/fmt"} {
-		if pkg := cfg.Library[dir]; pkg != nil {
-			for _, t := range declaredTypes(pkg.Pkg) {
-				if satisfies(types.NewPointer(t), errorType) {
-					c.addNamed(t, usual)
-				}
+	// Any package may have made these errors. The library's stand for the host's of the same names.
+	format := cfg.Library["std/fmt"].Pkg
+	for _, pkg := range append(slices.Clone(format.Imports()), format) {
+		for _, t := range declaredTypes(pkg) {
+			if (pkg == format || pkg.Path() == "errors") && satisfies(types.NewPointer(t), errorType) {
+				c.addNamed(t, usual)
 			}
 		}
 	}
@@ -74,7 +73,7 @@ func findCandidates(cfg Config) *candidates {
 		own, standard := pkg == cfg.Own, cfg.Standard(pkg.Pkg.Path())
 		for _, t := range declaredTypes(pkg.Pkg) {
 			switch {
-			case own || pkg.Pkg.Path() == "errors":
+			case own:
 				c.addNamed(t, usual)
 			case !standard || named[pkg] && t.Obj().Exported():
 				c.addNamed(t, imported)
@@ -92,11 +91,6 @@ func findCandidates(cfg Config) *candidates {
 					c.funcs = append(c.funcs, fn)
 				}
 			}
-		}
-	}
-	if errors := cfg.Own.Prog.ImportedPackage("errors"); errors != nil { // any package may have called it
-		for _, t := range declaredTypes(errors.Pkg) {
-			c.addNamed(t, usual)
 		}
 	}
 	return c

@@ -14,8 +14,8 @@ import (
 // Leaving one out is safe, as a kernel is unfit for a number that it does not know.
 type hostValues struct {
 	*Lowerer
-	*candidates
-	offered map[[2]any]bool // a kind of slot, and a dispatcher or package
+	candidates *candidates     // found when first needed
+	offered    map[[2]any]bool // a kind of slot, and a dispatcher or package
 }
 
 func newHostValues(l *Lowerer) *hostValues {
@@ -178,4 +178,6 @@ func (l *Lowerer) accesses() (variables []*ir.Layout, loads []*ir.Ref) {
 	return variables, loads
 }
 
-func isInLocal(p *ir.Value) bool { return p.Op == ir.Local || p.Op == ir.Offset && isInLocal(p.Args[0]) }
+func isInLocal(p *ir.Value) bool {
+	return p.Op == ir.Local || p.Op == ir.Offset && isInLocal(p.Args[0])
+}

@@ -6,6 +6,9 @@
 // variable becomes a Local, for the passes to promote after inlining. Whatever
 // Go checks or defines at run time is spelt out, so no later stage knows Go's rules.
 //
+// An interface or func value carries a number. A Lowerer serves one loop, and
+// Finish closes the set of numbers and gives each dispatcher a case for them.
+//
 // Lowering never fails. Go that cannot run on a device becomes a Refuse, which
 // matters only if it is still there once dead code has been dropped.
 //
