@@ -65,6 +65,8 @@ func (f *function) callCommon(c *ssa.CallCommon) []value {
 		return f.callFunction(fn, args...)
 	case c.IsInvoke():
 		return f.invoke(c.Value.Type(), c.Method, f.value(c.Value), args...)
+	case holdsInstance(loadOf(c.Value)):
+		return f.refuseResults(typesOf(c.Signature().Results()), ir.Reason(fmt.Sprintf(instanceVariable, loadOf(c.Value).Name())))
 	}
 	return f.callValue(c.Signature(), f.value(c.Value), args...)
 }

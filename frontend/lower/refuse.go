@@ -18,11 +18,12 @@ const (
 	runtimeErrorType = "it asserts a type of package runtime, whose errors have other types on a device; assert to runtime.Error"
 	unknownGo        = "it uses a part of Go that gokernel does not know; move that out of the loop"
 
-	hiddenVariable  = "it uses the variable %s.%s, which the standard library keeps to itself; call that package outside the loop"
-	hiddenCapture   = "a func literal that it calls uses a variable %s which is hidden where the loop stands; give that variable a name of its own"
-	indirectHook    = "it uses %s as a value or through an interface; call it by its name, in a func literal if need be"
-	sharedGenerator = "it reaches %s, whose generator all iterations would share; give each its own, as in rand.New(rand.NewPCG(seed, uint64(i)))"
-	noBody          = "it has no Go body for a device; write it in Go, or call it outside the loop"
+	hiddenVariable   = "it uses the variable %s.%s, which the standard library keeps to itself; call that package outside the loop"
+	hiddenCapture    = "a func literal that it calls uses a variable %s which is hidden where the loop stands; give that variable a name of its own"
+	indirectHook     = "it uses %s as a value or through an interface; call it by its name, in a func literal if need be"
+	sharedGenerator  = "it reaches %s, whose generator all iterations would share; give each its own, as in rand.New(rand.NewPCG(seed, uint64(i)))"
+	instanceVariable = "it calls the variable %s, and a device cannot be told which instance of a generic function that holds; call the function by its name"
+	noBody           = "it has no Go body for a device; write it in Go, or call it outside the loop"
 )
 
 // advice says what to do instead of calling the packages of which nothing runs on a device.

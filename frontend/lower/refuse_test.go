@@ -17,7 +17,7 @@ func TestRefusals(t *testing.T) {
 	reasons := map[int][]string{}
 	for _, member := range pkg.Members {
 		fn, ok := member.(*ssa.Function)
-		if !ok || !fn.Pos().IsValid() {
+		if !ok || !fn.Pos().IsValid() || fn.TypeParams().Len() > 0 {
 			continue
 		}
 		for _, v := range withOp(ir.Refuse, reached(t, lowerer.Func(fn))) {

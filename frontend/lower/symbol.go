@@ -134,3 +134,23 @@ func isLocal(t *types.Named) bool {
 func isInternal(path string) bool {
 	return slices.Contains(strings.Split(path, "/"), "internal") || strings.HasPrefix(path, "vendor/")
 }
+
+// holdsInstance reports whether p is a package variable that only ever holds an
+// instance of a generic function. The host has one name for all instances, so no call of it can run.
+func holdsInstance(p ssa.Value) bool {
+	g, ok := p.(*ssa.Global)
+	if !ok {
+		return false
+	}
+	g.Pkg.Build()
+	writes := slices.DeleteFunc(mentions(g), func(use ssa.Instruction) bool { return loadOf(use) != nil })
+	if len(writes) != 1 {
+		return false
+	}
+	store, ok := writes[0].(*ssa.Store)
+	if !ok {
+		return false
+	}
+	fn, _ := constantFunc(store.Val)
+	return fn != nil && len(fn.TypeArgs()) > 0
+}

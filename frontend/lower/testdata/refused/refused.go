@@ -34,3 +34,11 @@ func Input(n *int) {
 func Random() int {
 	return rand.N(6) // want "whose generator all iterations would share"
 }
+
+func same[T any](x T) T { return x }
+
+var sameInt = same[int]
+
+func Instance() int {
+	return sameInt(1) // want "which instance of a generic function"
+}
