@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -81,14 +82,15 @@ func (f *function) deferredThunk(d *ssa.Defer) *function {
 	thunk.Block = thunk.out.NewBlock()
 
 	panicking := thunk.out.Params[panickingParam]
-	switch {
-	case isBuiltin(&d.Call, "panic"):
+	switch builtin, _ := d.Call.Value.(*ssa.Builtin); {
+	case builtin == nil:
+		thunk.checkDeferredFunc(&d.Call)
+		thunk.offerPanic(&d.Call, panicking)
+	case builtin.Name() == "panic":
 		thunk.throw(thunk.value(d.Call.Args[0]))
 		return thunk
-	case isBuiltin(&d.Call, "recover"): // as if the function called it, unless that is itself panicking
+	case builtin.Name() == "recover": // as if the function called it, unless that is itself panicking
 		thunk.mayRecover = thunk.Op(ir.And, thunk.out.Params[mayRecoverParam], thunk.Op(ir.Not, panicking))
-	default:
-		thunk.offerPanic(&d.Call, panicking)
 	}
 	// go/ssa does not let its clients make a whole instruction, so this one starts as a copy.
 	call := *deferStackCall(deferrer(f.source))
@@ -97,6 +99,31 @@ func (f *function) deferredThunk(d *ssa.Defer) *function {
 		thunk.Return()
 	}
 	return thunk
+}
+
+// checkDeferredFunc panics if call is of a nil func.
+func (f *function) checkDeferredFunc(call *ssa.CallCommon) {
+	if callee, _ := f.callee(call); callee == nil && !call.IsInvoke() {
+		statement := f.Pos
+		f.moveTo(exitPos(deferrer(f.source)))
+		f.require(plan.NilPointer, f.with(ir.Ne, f.scalar(call.Value), 0))
+		f.Pos = statement
+	}
+}
+
+// exitPos is where gc makes fn's deferred calls: at its closing brace if they
+// are on a list, and otherwise at each return, of which this is the last.
+func exitPos(fn *ssa.Function) (last token.Pos) {
+	brace := fn.Syntax().End() - 1
+	if needsList(fn) {
+		return brace
+	}
+	for ret := range instructions[*ssa.Return](fn) {
+		if ret.Block() != fn.Recover {
+			last = max(last, cmp.Or(ret.Pos(), brace))
+		}
+	}
+	return last
 }
 
 // passLoans makes parameters of the loans that thunk uses, and lists them.

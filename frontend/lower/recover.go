@@ -30,11 +30,8 @@ func (f *function) recover(*ssa.Call) value {
 	return f.callRuntime("recoverPanic", f.mayRecover)
 }
 
-// offerPanic comes before a deferred call.
+// offerPanic comes before a deferred call of anything but a builtin.
 func (f *function) offerPanic(call *ssa.CallCommon, panicking *ir.Value) {
-	if _, ok := call.Value.(*ssa.Builtin); ok {
-		return
-	}
 	if callee := call.StaticCallee(); callee == nil || isWrapper(callee) {
 		f.panics.openOffers = append(f.panics.openOffers, f.out)
 	} else if !recovers(callee) {

@@ -46,6 +46,9 @@ func fail(mode int, table []int) (n int) {
 	case 6:
 		defer swallow()
 		return table[-mode]
+	case 7:
+		var missing func()
+		defer missing()
 	}
 	return table[0]
 }
@@ -59,9 +62,9 @@ func Fail(out, modes, table []int) {
 
 func Check(t *testing.T) {
 	var values []any
-	for mode := 1; mode <= 6; mode++ {
+	for mode := 1; mode <= 7; mode++ {
 		modes, table := make([]int, 300), []int{41}
-		modes[200], modes[201] = mode, 7-mode
+		modes[200], modes[201] = mode, 8-mode
 		got, want := make([]int, 300), make([]int, 300)
 		err := FailKernel(t.Context(), got, modes, table)
 		same.Panic(t, err, func() { Fail(want, modes, table) })
