@@ -29,11 +29,12 @@ func (s slice[T]) fresh(n int) []T {
 
 // Check panics unless make accepts this length and capacity.
 func (s slice[T]) Check(length, capacity int) {
-	if !s.holds(length) {
-		panic(plainError("runtime error: makeslice: len out of range"))
-	}
-	if !s.holds(capacity) || length > capacity {
-		panic(plainError("runtime error: makeslice: cap out of range"))
+	if !s.holds(capacity) || uint(length) > uint(capacity) {
+		text := "runtime error: makeslice: cap out of range"
+		if !s.holds(length) {
+			text = "runtime error: makeslice: len out of range"
+		}
+		panic(plainError(text))
 	}
 }
 
