@@ -60,9 +60,7 @@ func (s slice[T]) Grown(length int) (first *T, capacity int) {
 	bytes := uintptr(max(length, 2*cap(s))) * size
 	capacity = int((bytes + alignment - 1) &^ (alignment - 1) / size)
 	grown := s.fresh(capacity)
-	for i := range s {
-		grown[i] = s[i]
-	}
+	copy(grown, s)
 	clear(grown[length:])
 	return unsafe.SliceData(grown), capacity
 }
