@@ -5,6 +5,11 @@ run:
 
 linters:
   default: standard
+  exclusions:
+    rules:
+      # The compiler calls this package by name, and reads its structs by their layout.
+      - path: ^device/runtime/
+        linters: [unused]
 
 issues:
   max-issues-per-linter: 0

@@ -40,13 +40,18 @@ func (d dependences) refuseInCallees() {
 	}
 }
 
-// isOneVariable reports whether p is at a fixed place in an input, whoever calls its function.
+// isOneVariable reports whether p is at a fixed place in an input, or behind a pointer at such a place, whoever calls its function.
 func (d dependences) isOneVariable(p *ir.Value, seen map[*ir.Value]bool) bool {
 	root, _, fixed := splitConstant(p)
+	if fixed && root.Op == ir.Load {
+		holder, _ := split(root.Args[0])
+		return !seen[holder] && d.isOneVariable(root.Args[0], seen)
+	}
 	if !fixed || root.Op != ir.Param || seen[root] {
-		return fixed && (root.Op == ir.Input || seen[root])
+		return fixed && (root.Op == ir.Input || seen[root] && p == root) // a recursive call may pass it on
 	}
 	seen[root] = true
+	defer delete(seen, root)
 	args := d.flow.from[root]
 	return len(args) > 0 && !slices.ContainsFunc(args, func(arg *ir.Value) bool { return !d.isOneVariable(arg, seen) })
 }

@@ -29,6 +29,7 @@ func lowerHeap(u *unit) {
 	}
 	for _, v := range slices.Collect(u.values(ir.Alloc)) {
 		u.Plan.Heap = true
+		u.inliner.Keep(u.runtime("Allocate"))
 		before(v, func(b *ir.Builder) {
 			size := v.Args[0]
 			address := b.Call(u.runtime("Allocate"), size)[0]

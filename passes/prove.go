@@ -30,6 +30,11 @@ func proveChecks(u *unit) {
 			}
 		}
 	}
+	// Beside calls, checks that are made once cost too little to be worth compiling everything twice.
+	inLoop := func(check *ir.Value) bool { return u.analyses[u.iterate].Loops.Innermost(check.Block) != nil }
+	if len(u.callees()) > 0 && !slices.ContainsFunc(hoisted, inLoop) {
+		guards, hoisted = nil, nil
+	}
 	for _, g := range guards {
 		u.Plan.Guards = append(u.Plan.Guards, plan.Guard{Kind: g.Kind, Bound: u.bounds.Export(g.Bound)})
 	}

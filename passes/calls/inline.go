@@ -38,10 +38,13 @@ func Flatten(f *ir.Func, keep ...*ir.Func) {
 	in := NewInliner()
 	in.everything = true
 	for _, g := range append(keep, f) {
-		in.copies[g], in.kept[g] = g, true
+		in.Keep(g)
 	}
 	in.expand(f)
 }
+
+// Keep has f stay a function, unless just one call leads to it.
+func (in *Inliner) Keep(f *ir.Func) { in.copies[f], in.kept[f] = f, true }
 
 // Copy returns the copy of f, whose callees are copies too.
 func (in *Inliner) Copy(f *ir.Func) *ir.Func {
