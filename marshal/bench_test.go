@@ -23,7 +23,9 @@ func roundTrip[T any](b *testing.B, p *T, change func(*T)) func() {
 		if err := tr.Send(memory, memory.base); err != nil {
 			b.Fatal(err)
 		}
+		b.StopTimer()
 		change(copyOf[T](tr, 0))
+		b.StartTimer()
 		tr.receive()
 	}
 }
@@ -139,6 +141,22 @@ func perLink(b *testing.B, prepare func(b *testing.B, n int) (run func())) {
 }
 
 func BenchmarkList(b *testing.B) {
+	b.Run("allocated", func(b *testing.B) {
+		perLink(b, func(b *testing.B, n int) func() {
+			var head *listNode
+			types := &Types{Use: readWrite}
+			roots := []Root{rootOf(types, &head, readWrite)}
+			k := newKernel(16 * n)
+			list := k.list(n)
+			return func() {
+				head = nil
+				tr := k.send(b, Schema{Shapes: types.Shapes}, roots...)
+				defer tr.Release()
+				tr.store(tr.Addr(0), list)
+				k.receive(tr)
+			}
+		})
+	})
 	b.Run("ordered", func(b *testing.B) {
 		perLink(b, func(b *testing.B, n int) func() {
 			var head *listNode

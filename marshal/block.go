@@ -1,6 +1,9 @@
 package marshal
 
-import "unsafe"
+import (
+	"iter"
+	"unsafe"
+)
 
 // A Block is a union of overlapping ranges, which stays in one piece. Ranges
 // that merely touch stay apart: they may be different Go objects, and no
@@ -10,7 +13,7 @@ type Block struct {
 	Size int64
 
 	addr       uint64 // in the other address space
-	firstWrite int32  // index in Image.writes
+	firstWrite int32  // index in Image.writes, which has none for a block that may be written all over
 	traits     traits
 }
 
@@ -29,6 +32,12 @@ func (b *Block) addrOf(p unsafe.Pointer) uint64 {
 	return b.addr + uint64(uintptr(p)) - uint64(uintptr(b.Ptr))
 }
 
+// offsetOf returns how far after the block's start p lies.
+func (b *Block) offsetOf(p unsafe.Pointer) int64 { return int64(uintptr(p)) - int64(uintptr(b.Ptr)) }
+
+// holds reports whether p points into the block. An empty block holds its own address, so that equal pointers stay equal.
+func (b *Block) holds(p unsafe.Pointer) bool { return uint64(b.offsetOf(p)) < uint64(max(b.Size, 1)) }
+
 // bytes returns a part of the host's memory.
 //
 //go:nocheckptr
@@ -42,8 +51,43 @@ func (b *Block) bytes(s Span) []byte {
 // Blocks returns the blocks, ordered by address.
 func (m *Image) Blocks() []Block { return m.blocks }
 
-// Writes returns the parts of a block that the kernel may write, in order.
-func (m *Image) Writes(block int) []Span {
+// blockOf returns the block that holds p, or nil.
+func (m *Image) blockOf(p unsafe.Pointer) *Block {
+	lo, hi := m.byHost.around(uint64(uintptr(p)))
+	return search(m.blocks, p, lo, hi)
+}
+
+// search returns the block that holds p, or nil. Those before lo start below p, and those from hi on above it.
+func search(blocks []Block, p unsafe.Pointer, lo, hi int) *Block {
+	for lo < hi {
+		if mid := int(uint(lo+hi) / 2); uintptr(blocks[mid].Ptr) <= uintptr(p) {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	if lo == 0 || !blocks[lo-1].holds(p) {
+		return nil
+	}
+	return &blocks[lo-1]
+}
+
+// Writes yields the parts of a block that the kernel may write, in order.
+func (m *Image) Writes(block int) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		parts := m.partialWrites(block)
+		if len(parts) == 0 && m.blocks[block].traits&written != 0 {
+			yield(Span{0, m.blocks[block].Size})
+		}
+		for _, part := range parts {
+			if !yield(part) {
+				return
+			}
+		}
+	}
+}
+
+func (m *Image) partialWrites(block int) []Span {
 	end := len(m.writes)
 	if block+1 < len(m.blocks) {
 		end = int(m.blocks[block+1].firstWrite)
@@ -53,35 +97,48 @@ func (m *Image) Writes(block int) []Span {
 
 // writeHull returns the least span that holds all of a block's Writes.
 func (m *Image) writeHull(block int) Span {
-	writes := m.Writes(block)
-	if len(writes) == 0 {
+	switch parts := m.partialWrites(block); {
+	case len(parts) > 0:
+		return Span{parts[0].Lo, parts[len(parts)-1].Hi}
+	case m.blocks[block].traits&written != 0:
+		return Span{0, m.blocks[block].Size}
+	default:
 		return Span{}
 	}
-	return Span{writes[0].Lo, writes[len(writes)-1].Hi}
 }
 
 // merge makes the blocks from the reaches.
 func (m *Image) merge() {
+	m.sortReaches()
 	m.blocks = resize(m.blocks, len(m.reaches))[:0]
-	var b *Block
-	for _, k := range m.sortReaches() {
-		r := &m.reaches[k.reach]
-		// An empty block takes in what starts at its own address, so that equal pointers stay equal.
-		if b == nil || k.addr-uintptr(b.Ptr) >= uintptr(max(b.Size, 1)) {
-			m.blocks = append(m.blocks, Block{Ptr: r.ptr, firstWrite: int32(len(m.writes))})
-			b = &m.blocks[len(m.blocks)-1]
+	for rest := m.reaches; len(rest) > 0; {
+		m.blocks = append(m.blocks, Block{Ptr: rest[0].ptr, firstWrite: int32(len(m.writes))})
+		b := &m.blocks[len(m.blocks)-1]
+		if r := rest[0]; len(rest) == 1 || rest[1].addr()-r.addr() >= uintptr(max(r.size(), 1)) {
+			b.Size, b.traits, rest = r.size(), r.traits(), rest[1:]
+			continue
 		}
-		r.block = int32(len(m.blocks) - 1)
-		lo := int64(k.addr - uintptr(b.Ptr))
-		hi := lo + r.size
-		if r.traits&written != 0 {
-			if last := len(m.writes) - 1; b.traits&written != 0 && lo <= m.writes[last].Hi {
-				m.writes[last].Hi = max(m.writes[last].Hi, hi)
-			} else {
-				m.writes = push(m.writes, Span{lo, hi})
-			}
+		for ; len(rest) > 0 && b.holds(rest[0].ptr); rest = rest[1:] {
+			m.extend(b, rest[0])
 		}
-		b.Size = max(b.Size, hi)
-		b.traits |= r.traits
+		if parts := m.writes[b.firstWrite:]; len(parts) == 1 && parts[0] == (Span{0, b.Size}) {
+			m.writes = m.writes[:b.firstWrite]
+		}
 	}
+	m.byHost.build(len(m.blocks), func(i int) uint64 { return uint64(uintptr(m.blocks[i].Ptr)) })
+}
+
+// extend adds a reach to the last block.
+func (m *Image) extend(b *Block, r reach) {
+	lo := b.offsetOf(r.ptr)
+	hi := lo + r.size()
+	if r.traits()&written != 0 {
+		if last := len(m.writes) - 1; b.traits&written != 0 && lo <= m.writes[last].Hi {
+			m.writes[last].Hi = max(m.writes[last].Hi, hi)
+		} else {
+			m.writes = push(m.writes, Span{lo, hi})
+		}
+	}
+	b.Size = max(b.Size, hi)
+	b.traits |= r.traits()
 }

@@ -2,7 +2,6 @@ package marshal
 
 import (
 	"bytes"
-	"math/bits"
 	"runtime"
 	"sync"
 )
@@ -63,6 +62,7 @@ func storeChanges(host, sent, got []byte) {
 //go:norace
 func storeChangedWords(host, sent, got []byte) {
 	const high, low = 0x8080808080808080, 0x7f7f7f7f7f7f7f7f
+	var elsewhere [wordSize]byte
 	at := 0
 	for ; at+wordSize <= len(got); at += wordSize {
 		to, from := (*[wordSize]byte)(host[at:]), (*[wordSize]byte)(got[at:])
@@ -72,9 +72,14 @@ func storeChangedWords(host, sent, got []byte) {
 			*to = *from
 			continue
 		}
-		for ; changed != 0; changed &= changed - 1 {
-			i := bits.TrailingZeros64(changed) / 8 % wordSize
-			to[i] = from[i]
+		if changed == 0 {
+			continue
+		}
+		// Which bytes of a number change is too hard to predict, so the others are stored too, but elsewhere.
+		places := [2]*[wordSize]byte{&elsewhere, to}
+		for i := range wordSize {
+			places[changed>>7&1][i] = from[i]
+			changed >>= 8
 		}
 	}
 	for ; at < len(got); at++ {

@@ -12,7 +12,8 @@ type dynamicTypes struct {
 	byType   map[reflect.Type]uint64
 	numbers  map[unsafe.Pointer]uint64 // of the first words that were sent
 	firsts   map[typeIn]unsafe.Pointer
-	known    typeSet // of Schema.Known, once that is needed
+	byName   map[string]reflect.Type // what goType found without a test
+	known    typeSet                 // of Schema.Known, once that is needed
 }
 
 // A typeIn is a dynamic type in one interface type.
@@ -24,6 +25,7 @@ type typeIn struct {
 func (d *dynamicTypes) init() {
 	if d.byNumber == nil {
 		d.byNumber, d.byType = map[uint64]reflect.Type{}, map[reflect.Type]uint64{}
+		d.byName = map[string]reflect.Type{}
 		d.numbers, d.firsts = map[unsafe.Pointer]uint64{}, map[typeIn]unsafe.Pointer{}
 	}
 }
@@ -132,6 +134,9 @@ func (m *Image) listedType(listed *Type) (reflect.Type, error) {
 
 // goType finds the one type of a Name that fits, if there is such a test.
 func (m *Image) goType(text string, fits func(reflect.Type) bool) (reflect.Type, error) {
+	if t := m.dynamic.byName[text]; t != nil && fits == nil {
+		return t, nil
+	}
 	n := parseName(text)
 	found := slices.DeleteFunc(typesCalled(n), func(t reflect.Type) bool { return fits != nil && !fits(t) })
 	if len(found) == 0 {
@@ -143,6 +148,10 @@ func (m *Image) goType(text string, fits func(reflect.Type) bool) (reflect.Type,
 	}
 	if len(found) != 1 {
 		return nil, ambiguous(n)
+	}
+	if fits == nil {
+		m.dynamic.init()
+		m.dynamic.byName[text] = found[0]
 	}
 	return found[0], nil
 }

@@ -274,5 +274,7 @@ func TestOverlappingSlicesAreScannedOnce(t *testing.T) {
 		views = append(views, cells[n-1-i:], cells[i:])
 	}
 	tr := sendValue(t, &views, Follow)
-	want(t, "reaches", len(tr.reaches), 2+len(views)+n)
+	var bytes int64
+	tr.eachScan(0, len(tr.blocks), func(_ *Block, _ int, _, lo, hi int64) { bytes += hi - lo })
+	want(t, "bytes scanned", bytes, int64(24+24*len(views)+8*n))
 }

@@ -28,10 +28,12 @@ type Image struct {
 	slots  slotTable
 	roots  []Root
 
-	visited visited
-	reaches []reach
-	scans   []scan
-	starts  []int32 // for each root, its reach, or none
+	visited               visited
+	reaches, spareReaches []reach // ordered by address, once they are merged
+	cuts                  []cut
+	starts                []unsafe.Pointer // for each root, its reach, or nil
+	pointy                bool             // some reach is
+	prefetched            byte             // is never used
 
 	substitutes []substitute
 	dynamic     dynamicTypes
@@ -39,17 +41,18 @@ type Image struct {
 	foreign     foreigners
 	maps        mapTables
 
-	keys, spareKeys []key
-	blocks          []Block // ordered by host address
-	writes          []Span
+	blocks []Block   // ordered by host address
+	byHost directory // of the blocks
+	writes []Span
 
-	base   uint64
-	bounds [areas + 1]int64 // of the areas, from base
-	sent   []byte           // the areas that are packed, as they were sent
-	words  []uint32         // for each word of sent, the number of the slot that starts there; empty if none does
-	saved  []byte           // the writable parts of direct blocks, as they were sent
-	got    []byte           // what was last read back
-	byAddr []int32          // blocks in the order of the other address space, once that is needed
+	base    uint64
+	bounds  [areas + 1]int64 // of the areas, from base
+	sent    []byte           // the areas that are packed, as they were sent
+	patched []bool           // for each word of sent, if some reach is pointy: whether it has another form on the host
+	saved   []byte           // the writable parts of direct blocks, as they were sent
+	got     []byte           // what was last read back
+	byAddr  []int32          // blocks in the order of the other address space, once that is needed
+	byOther directory        // of those
 
 	changed   bool // got differs from sent
 	changes   []change
@@ -57,9 +60,6 @@ type Image struct {
 	heap      heapWalk
 	allocator allocator
 }
-
-// none is the index of no reach or block.
-const none = -1
 
 // images recycles an Image's tables, since fresh memory for them costs more than filling it.
 var images = sync.Pool{New: func() any { return new(Image) }}
@@ -85,12 +85,12 @@ func Visit(shapes []Shape, roots []Root, f func(p unsafe.Pointer, size int64, sh
 		return err
 	}
 	for _, r := range m.reaches {
-		if len(shapes[r.shape].Slots) == 0 {
-			f(r.ptr, r.size, int(r.shape))
+		if r.traits()&scanned != 0 || len(shapes[r.shape()].Slots) == 0 {
+			f(r.ptr, r.size(), r.shape())
 		}
 	}
-	for _, s := range m.scans {
-		f(unsafe.Add(s.origin, s.lo), s.hi-s.lo, int(m.reaches[s.reach].shape))
+	for _, c := range m.cuts {
+		f(unsafe.Add(c.origin, c.lo), c.hi-c.lo, c.shape)
 	}
 	return nil
 }
@@ -98,7 +98,9 @@ func Visit(shapes []Shape, roots []Root, f func(p unsafe.Pointer, size int64, sh
 // Release ends the use of m, and of all that its methods returned.
 func (m *Image) Release() {
 	clear(m.reaches)
-	clear(m.scans)
+	clear(m.spareReaches)
+	clear(m.cuts)
+	clear(m.starts)
 	clear(m.blocks)
 	clear(m.substitutes)
 	clear(m.changes)
@@ -106,11 +108,11 @@ func (m *Image) Release() {
 	m.visited.reset()
 	m.heap.reset()
 	m.maps.reset()
-	m.schema, m.roots, m.changed = Schema{}, nil, false
+	m.schema, m.roots, m.pointy, m.changed = Schema{}, nil, false, false
 	m.dynamic, m.funcs, m.foreign = dynamicTypes{}, sentFuncs{}, foreigners{}
 	m.substitutes, m.changes, m.stores = m.substitutes[:0], m.changes[:0], m.stores[:0]
-	m.reaches, m.scans, m.starts = m.reaches[:0], m.scans[:0], m.starts[:0]
-	m.blocks, m.writes, m.words, m.byAddr = m.blocks[:0], m.writes[:0], m.words[:0], m.byAddr[:0]
+	m.reaches, m.spareReaches, m.cuts, m.starts = m.reaches[:0], m.spareReaches[:0], m.cuts[:0], m.starts[:0]
+	m.blocks, m.writes, m.byAddr = m.blocks[:0], m.writes[:0], m.byAddr[:0]
 	images.Put(m)
 }
 
@@ -120,10 +122,10 @@ func (m *Image) Addr(root int) uint64 {
 	switch start := m.starts[root]; {
 	case ptr == nil:
 		return 0
-	case start == none:
+	case start == nil:
 		return Mark
 	default:
-		return m.blocks[m.reaches[start].block].addrOf(ptr)
+		return m.blockOf(start).addrOf(ptr)
 	}
 }
 

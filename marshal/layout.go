@@ -38,18 +38,18 @@ func (m *Image) Place(block int, addr uint64) bool {
 		return false
 	}
 	b.addr = addr
-	if b.traits&rooted != 0 && m.hidesRoot(func(other *Block) bool { return other == b }, 0) {
+	if b.traits&rooted != 0 && m.hidesRoot(func(other *Block) bool { return other == b }) {
 		return false
 	}
 	b.traits |= placed
 	return true
 }
 
-// hidesRoot reports whether moving the chosen blocks by shift makes a root look
+// hidesRoot reports whether the address of one of the chosen blocks makes a root look
 // like nil or Mark. A root's Ptr may lie before its block, so it can have any address.
-func (m *Image) hidesRoot(chosen func(*Block) bool, shift uint64) bool {
+func (m *Image) hidesRoot(chosen func(*Block) bool) bool {
 	for root, start := range m.starts {
-		if start != none && chosen(&m.blocks[m.reaches[start].block]) && m.Addr(root)+shift <= Mark {
+		if start != nil && chosen(m.blockOf(start)) && m.Addr(root) <= Mark {
 			return true
 		}
 	}
@@ -86,15 +86,15 @@ func (m *Image) Layout() uint64 {
 func (m *Image) settle(base uint64) {
 	for i := range m.blocks {
 		if b := &m.blocks[i]; !b.Placed() {
-			b.addr += uint64(m.bounds[b.area()])
+			b.addr += base + uint64(m.bounds[b.area()])
 		}
 	}
-	for m.hidesRoot(func(b *Block) bool { return !b.Placed() }, base) {
-		base += alignment // each root objects once at most
-	}
-	for i := range m.blocks {
-		if b := &m.blocks[i]; !b.Placed() {
-			b.addr += base
+	for m.hidesRoot(func(b *Block) bool { return !b.Placed() }) { // each root objects once at most
+		base += alignment
+		for i := range m.blocks {
+			if b := &m.blocks[i]; !b.Placed() {
+				b.addr += alignment
+			}
 		}
 	}
 	m.base = base

@@ -98,7 +98,7 @@ func TestRootMayCutElements(t *testing.T) {
 	} {
 		root.Lo, root.Hi = cut.lo, cut.hi
 		tr := send(t, types.Shapes, root)
-		want(t, "reaches", int64(len(tr.reaches)), 1+cut.followed)
+		want(t, "blocks", int64(len(tr.blocks)), 1+cut.followed)
 		for at := cut.lo &^ 7; at < cut.hi; at += 8 {
 			got := tr.load(tr.Addr(0) + uint64(at))
 			switch i := uint64(at / 32); at % 32 {

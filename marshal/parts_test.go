@@ -12,7 +12,6 @@ func TestVisitedReportsEachElementOnce(t *testing.T) {
 	const size, elements = 24, 10 * pageBits
 	for range 50 {
 		var v visited
-		v.init(2)
 		model := map[[2]int][]bool{}
 		for range 60 {
 			shape, phase, first := r.IntN(2), r.IntN(2)*8, r.IntN(elements)

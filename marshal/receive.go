@@ -2,6 +2,7 @@ package marshal
 
 import (
 	"bytes"
+	"sync"
 	"unsafe"
 )
 
@@ -15,7 +16,7 @@ func (m *Image) Receive(from Memory, heap Heap, results ...Result) error {
 	if err := m.readPacked(from); err != nil {
 		return err
 	}
-	if m.changed && len(m.words) > 0 {
+	if m.changed && m.pointy && m.patchedWordChanged() {
 		m.takeChanges()
 	}
 	if m.heap.begin(from, heap); heap.Size > 0 {
@@ -143,32 +144,52 @@ type change struct {
 	got  [3 * wordSize]byte
 }
 
+// patchedWordChanged is much cheaper than takeChanges, and most kernels change only numbers.
+func (m *Image) patchedWordChanged() bool {
+	start := m.bounds[compared]
+	sent := m.sent[start:]
+	for i, patched := range m.patched[start/wordSize:] {
+		if at := i * wordSize; patched && [wordSize]byte(m.got[at:]) != [wordSize]byte(sent[at:]) {
+			return true
+		}
+	}
+	return false
+}
+
 // takeChanges lists the slots that changed, and undoes those changes in got, which leaves only scalars to compare.
 func (m *Image) takeChanges() {
-	for i := range m.blocks {
-		b := &m.blocks[i]
-		if b.traits&pointy == 0 || !b.in(compared) {
-			continue
+	var mu sync.Mutex
+	share(len(m.blocks), len(m.got), func(first, end int) {
+		changes := m.changesIn(first, end)
+		mu.Lock()
+		defer mu.Unlock()
+		m.changes = append(m.changes, changes...)
+	})
+}
+
+func (m *Image) changesIn(first, end int) (changes []change) {
+	m.eachScan(first, end, func(b *Block, shape int, origin, lo, hi int64) {
+		if b.traits&written == 0 {
+			return
 		}
 		start := m.offset(b)
 		sent, got := m.sent[start:][:b.Size], m.got[start-m.bounds[compared]:][:b.Size]
-		for at := -start & (wordSize - 1); at+wordSize <= b.Size; at += wordSize {
-			number := m.words[(start+at)/wordSize]
-			if number == 0 {
-				continue
-			}
-			slot := &m.slots.all[number].Slot
+		m.eachSlot(shape, origin, lo, hi, func(at int64, slot *numberedSlot) {
 			last := at + slot.pointerBytes() - wordSize
-			if word(got[at:]) == word(sent[at:]) && word(got[last:]) == word(sent[last:]) {
-				continue
+			if word(got[at:]) != word(sent[at:]) || word(got[last:]) != word(sent[last:]) {
+				changes = push(changes, newChange(b, at, &slot.Slot, got[at:]))
+				copy(got[at:last+wordSize], sent[at:])
 			}
-			c := change{word: unsafe.Add(b.Ptr, at), slot: slot}
-			// A root may cut a slice or string short. The host still has the rest.
-			if n := int64(copy(c.got[:], got[at:])); n < slot.size() {
-				Copy(c.got[n:], b.bytes(Span{at + n, at + slot.size()}))
-			}
-			m.changes = push(m.changes, c)
-			copy(got[at:last+wordSize], sent[at:])
-		}
+		})
+	})
+	return changes
+}
+
+func newChange(b *Block, at int64, slot *Slot, got []byte) change {
+	c := change{word: unsafe.Add(b.Ptr, at), slot: slot}
+	// A root may cut a slice or string short. The host still has the rest.
+	if n := int64(copy(c.got[:], got)); n < slot.size() {
+		Copy(c.got[n:], b.bytes(Span{at + n, at + slot.size()}))
 	}
+	return c
 }

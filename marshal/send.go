@@ -1,9 +1,6 @@
 package marshal
 
-import (
-	"encoding/binary"
-	"unsafe"
-)
+import "encoding/binary"
 
 // Send copies the blocks that Layout arranged to its allocation, which starts
 // at base. That must be a multiple of 16, and not 0 unless Layout's size was.
@@ -35,46 +32,8 @@ func (m *Image) pack() {
 	})
 }
 
-// patch replaces the host's pointers in sent. It marks them all and then
-// translates those that were followed, so that a word which one route follows
-// and another does not is translated.
-func (m *Image) patch() {
-	if len(m.scans) == 0 {
-		return
-	}
-	m.words = resize(m.words, len(m.sent)/wordSize)
-	clear(m.words)
-	for _, s := range m.scans {
-		r := &m.reaches[s.reach]
-		origin := m.sentOffset(r, s.origin)
-		m.eachSlot(int(r.shape), 0, s.lo, s.hi, func(offset int64, slot *numberedSlot) {
-			at := origin + offset
-			if number := &m.words[at/wordSize]; *number == 0 || slot.Use != 0 {
-				*number = slot.number
-			}
-			for end := at + slot.pointerBytes(); at < end; at += wordSize {
-				putWord(m.sent[at:], min(word(m.sent[at:]), Mark))
-			}
-		})
-	}
-	for _, s := range m.substitutes {
-		putWord(m.sent[m.sentOffset(&m.reaches[s.holder], s.word):], s.value)
-	}
-	for i := range m.reaches {
-		if r := &m.reaches[i]; r.word != nil {
-			at := m.sentOffset(&m.reaches[r.holder], r.word)
-			putWord(m.sent[at:], m.blocks[r.block].addrOf(r.ptr))
-		}
-	}
-}
-
-// sentOffset returns the index in sent of p, which is relative to r's block.
-func (m *Image) sentOffset(r *reach, p unsafe.Pointer) int64 {
-	return int64(m.blocks[r.block].addrOf(p) - m.base)
-}
-
 // sendDirect sends each large block straight from the host's memory. A part
-// that the kernel may write goes through saved instead: Receive must compare
+// that the kernel may write goes through saved instead: Commit must compare
 // with the very bytes that were sent, whatever other goroutines do meanwhile.
 func (m *Image) sendDirect(to Memory) error {
 	if m.bounds[direct] == m.bounds[areas] {

@@ -10,6 +10,8 @@ type numberedSlot struct {
 type slotTable struct {
 	all     []numberedSlot
 	byShape [][]numberedSlot
+
+	someMarked bool // not all are followed pointers
 }
 
 func (t *slotTable) init(shapes []Shape) {
@@ -18,13 +20,20 @@ func (t *slotTable) init(shapes []Shape) {
 		count += len(shapes[i].Slots)
 	}
 	t.all, t.byShape = resize(t.all, count)[:1], resize(t.byShape, len(shapes))
+	t.someMarked = false
 	for i := range shapes {
 		first := len(t.all)
 		for _, slot := range shapes[i].Slots {
 			t.all = append(t.all, numberedSlot{slot, uint32(len(t.all))})
+			t.someMarked = t.someMarked || slot.Kind != Array && !slot.isFollowedPointer()
 		}
 		t.byShape[i] = t.all[first:]
 	}
+}
+
+// isFollowedPointer reports whether a slot's first word is sent as the address of the copy of what it points to.
+func (s *Slot) isFollowedPointer() bool {
+	return s.Use != 0 && (s.Kind == Pointer || s.Kind == Slice || s.Kind == String)
 }
 
 // size is the bytes that a slot other than an Array covers.

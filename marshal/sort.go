@@ -6,49 +6,46 @@ import (
 	"slices"
 )
 
-// A key stands for a reach while sorting. It is smaller, and moves without write barriers.
-type key struct {
-	addr  uintptr
-	reach int32
-}
+// sortReaches orders the reaches by address.
+func (m *Image) sortReaches() {
+	const digits = 1 << 12
 
-func compareKeys(a, b key) int { return cmp.Compare(a.addr, b.addr) }
-
-// sortReaches returns a key for each reach, ordered by address.
-func (m *Image) sortReaches() []key {
-	const digitBits, digits = 11, 1 << 11
-
-	m.keys = resize(m.keys, len(m.reaches))
-	var varying uintptr
-	for i := range m.reaches {
-		m.keys[i] = key{uintptr(m.reaches[i].ptr), int32(i)}
-		varying |= m.keys[i].addr ^ m.keys[0].addr
+	if len(m.reaches) < digits/8 {
+		slices.SortFunc(m.reaches, func(a, b reach) int { return cmp.Compare(a.addr(), b.addr()) })
+		return
 	}
-	if len(m.keys) < digits/4 || slices.IsSortedFunc(m.keys, compareKeys) {
-		slices.SortFunc(m.keys, compareKeys)
-		return m.keys
+	least, ordered := m.reaches[0].addr(), true
+	for i, r := range m.reaches[1:] {
+		least, ordered = min(least, r.addr()), ordered && m.reaches[i].addr() <= r.addr()
+	}
+	if ordered {
+		return
+	}
+	var varying uintptr
+	for _, r := range m.reaches {
+		varying |= r.addr() - least
 	}
 
 	// A radix sort, on only those bits in which the addresses differ.
-	m.spareKeys = resize(m.spareKeys, len(m.keys))
-	next := make([]int32, digits)
+	from, to := m.reaches, resize(m.spareReaches, len(m.reaches))
+	next := new([digits]int)
 	for varying != 0 {
-		shift := bits.TrailingZeros(uint(varying))
+		shift := bits.TrailingZeros(uint(varying)) % bits.UintSize
 		varying &^= (digits - 1) << shift
-		clear(next)
-		for _, k := range m.keys {
-			next[k.addr>>shift%digits]++
+		clear(next[:])
+		for _, r := range from {
+			next[(r.addr()-least)>>shift%digits]++
 		}
-		var sum int32
+		var sum int
 		for digit, count := range next {
 			next[digit], sum = sum, sum+count
 		}
-		for _, k := range m.keys {
-			at := &next[k.addr>>shift%digits]
-			m.spareKeys[*at] = k
+		for _, r := range from {
+			at := &next[(r.addr()-least)>>shift%digits]
+			to[*at] = r
 			*at++
 		}
-		m.keys, m.spareKeys = m.spareKeys, m.keys
+		from, to = to, from
 	}
-	return m.keys
+	m.reaches, m.spareReaches = from, to
 }

@@ -120,7 +120,8 @@ func (m *Image) locate(addr uint64) (b *Block, offset int64) {
 	if len(m.byAddr) == 0 {
 		m.orderByAddr()
 	}
-	after := sort.Search(len(m.byAddr), func(i int) bool { return m.blocks[m.byAddr[i]].addr > addr })
+	lo, hi := m.byOther.around(addr)
+	after := lo + sort.Search(hi-lo, func(i int) bool { return m.blocks[m.byAddr[lo+i]].addr > addr })
 	if after == 0 {
 		return nil, 0
 	}
@@ -141,4 +142,5 @@ func (m *Image) orderByAddr() {
 		}
 	}
 	slices.SortFunc(m.byAddr, func(i, j int32) int { return cmp.Compare(m.blocks[i].addr, m.blocks[j].addr) })
+	m.byOther.build(len(m.byAddr), func(i int) uint64 { return m.blocks[m.byAddr[i]].addr })
 }

@@ -6,8 +6,8 @@ import "math/bits"
 // number is its address divided by its size, so that an array's elements are
 // consecutive bits and neighbouring objects share a page.
 type visited struct {
-	pages  map[pageKey]*page
-	recent []*page // for each shape, the page last used
+	table []*page // open-addressed, and at most half full; several times faster than a map
+	pages int
 }
 
 const pageBits = 4096
@@ -25,18 +25,23 @@ type page struct {
 	bits  [pageBits / 64]uint64
 }
 
-func (v *visited) init(shapes int) { v.recent = resize(v.recent, shapes) }
-
-func (v *visited) reset() {
-	clear(v.recent)
-	v.pages = nil
-}
+func (v *visited) reset() { *v = visited{} }
 
 // claim adds count elements at addr to the set, and calls fresh for each run
 // [first, end) of them that was not in it.
 func (v *visited) claim(shape int32, addr, size uintptr, count int64, fresh func(first, end int64)) {
 	start := addr / size
 	key := pageKey{shape: shape, phase: uint32(addr % size / 4)}
+	if count == 1 {
+		key.number = start / pageBits
+		p := v.page(key)
+		if word, bit := &p.bits[start%pageBits/64], uint64(1)<<(start%64); *word&bit == 0 {
+			*word |= bit
+			p.count++
+			fresh(0, 1)
+		}
+		return
+	}
 	var run Span
 	for n, end := start, start+uintptr(count); n < end; {
 		key.number = n / pageBits
@@ -68,20 +73,38 @@ func (v *visited) claim(shape int32, addr, size uintptr, count int64, fresh func
 	}
 }
 
+// page returns the page with a key, adding it if there is none.
 func (v *visited) page(key pageKey) *page {
-	p := v.recent[key.shape]
-	if p != nil && p.key == key {
-		return p
+	if 2*v.pages >= len(v.table) {
+		v.grow()
 	}
-	if p = v.pages[key]; p == nil {
-		if v.pages == nil {
-			v.pages = make(map[pageKey]*page)
+	at := v.find(key)
+	if *at == nil {
+		*at = &page{key: key, skip: key.number + 1}
+		v.pages++
+	}
+	return *at
+}
+
+// find returns the place in the table that has, or would get, the page with a key.
+func (v *visited) find(key pageKey) **page {
+	const golden = 0x9E3779B97F4A7C15
+	hash := (uint64(key.number) ^ uint64(key.shape)<<48 ^ uint64(key.phase)<<32) * golden
+	for i := int(hash >> (64 - bits.TrailingZeros(uint(len(v.table))))); ; i++ {
+		if at := &v.table[i&(len(v.table)-1)]; *at == nil || (*at).key == key {
+			return at
 		}
-		p = &page{key: key, skip: key.number + 1}
-		v.pages[key] = p
 	}
-	v.recent[key.shape] = p
-	return p
+}
+
+func (v *visited) grow() {
+	old := v.table
+	v.table = make([]*page, max(8, 2*len(old)))
+	for _, p := range old {
+		if p != nil {
+			*v.find(p.key) = p
+		}
+	}
 }
 
 // afterFull returns the number of the first page after the full page p that is
@@ -90,7 +113,7 @@ func (v *visited) page(key pageKey) *page {
 func (v *visited) afterFull(p *page) uintptr {
 	for key := p.key; ; {
 		key.number = p.skip
-		next := v.pages[key]
+		next := *v.find(key)
 		if next == nil || next.count < pageBits {
 			return key.number
 		}

@@ -2,43 +2,11 @@ package marshal
 
 import "unsafe"
 
-// A reach is the range that one root, pointer, slice or string leads to.
-type reach struct {
-	ptr    unsafe.Pointer
-	size   int64
-	word   unsafe.Pointer // where ptr was found; nil for a root
-	holder int32          // a reach that contains word
-	block  int32          // set by merge
-	shape  int32
-	traits traits
-}
-
-// traits are facts about a reach, and about a block that has such a reach.
-type traits uint8
-
-const (
-	written traits = 1 << iota // the kernel may write it
-	needed                     // its bytes must be sent: it is neither empty nor dense
-	sliced                     // a slice with capacity left may come to point at its end
-	rooted                     // a root leads to it
-	pointy                     // it holds pointers
-	placed                     // a block that is in the other address space already
-)
-
-// A scan is a part of a reach whose slots are followed: the bytes [lo, hi) of
-// an array that starts at origin. Each element is in one scan for each of its
-// shapes, however many reaches contain it.
-type scan struct {
-	origin unsafe.Pointer
-	lo, hi int64
-	reach  int32
-}
-
-// A substitute is a number or a handle that is sent in place of a word.
+// A substitute is sent in place of a word that is not simply a pointer.
 type substitute struct {
 	word   unsafe.Pointer
-	value  uint64
-	holder int32 // a reach that contains word
+	target unsafe.Pointer // what is pointed to in its stead, or else nil
+	value  uint64         // a number or a handle
 }
 
 // header is the layout of a slice. Strings and pointers have a prefix of it.
@@ -47,76 +15,82 @@ type header struct {
 	len, cap int
 }
 
-// walk fills in the reaches and scans. It goes depth first, the order in which
-// graphs are usually allocated, so that every later step moves through memory in order.
+// batch is how many cache misses are taken together, so that they overlap.
+const batch = 64
+
+// walk fills in the reaches, which are also its queue. It goes breadth first, so
+// that it knows many objects before it needs them. Later steps go by address.
 func (m *Image) walk(schema Schema, roots []Root) (err error) {
 	m.schema, m.roots = schema, roots
+	if len(schema.Shapes) > maxShapes {
+		return unfit("the values have more than %d types", maxShapes)
+	}
 	m.slots.init(schema.Shapes)
-	m.visited.init(len(schema.Shapes))
 	for i := range roots {
+		if roots[i].Hi > maxSize {
+			return errTooLarge
+		}
 		m.starts = append(m.starts, m.start(&roots[i]))
 	}
-	var waiting []Span // a stack of runs of scans
-	for known := int64(0); ; {
-		if found := int64(len(m.scans)); found > known {
-			waiting, known = append(waiting, Span{known, found}), found
+	var origin unsafe.Pointer
+	follow := func(offset int64, slot *numberedSlot) {
+		if err == nil {
+			err = m.follow(unsafe.Add(origin, offset), &slot.Slot)
 		}
-		if len(waiting) == 0 || err != nil {
-			return err
-		}
-		top := &waiting[len(waiting)-1]
-		s := m.scans[top.Lo]
-		if top.Lo++; top.Lo == top.Hi {
-			waiting = waiting[:len(waiting)-1]
-		}
-		m.eachSlot(int(m.reaches[s.reach].shape), 0, s.lo, s.hi, func(offset int64, slot *numberedSlot) {
-			if err == nil {
-				err = m.follow(unsafe.Add(s.origin, offset), &slot.Slot, s.reach)
-			}
-		})
 	}
+	for _, c := range m.cuts {
+		origin = c.origin
+		m.eachSlot(c.shape, 0, c.lo, c.hi, follow)
+	}
+	for next := 0; next < len(m.reaches) && err == nil; {
+		ahead := m.reaches[next:min(next+batch, len(m.reaches))]
+		next += len(ahead)
+		m.prefetched += prefetch(ahead)
+		for _, r := range ahead {
+			if r.traits()&scanned != 0 {
+				origin = r.ptr
+				m.eachSlot(r.shape(), 0, 0, r.size(), follow)
+			}
+		}
+	}
+	return err
 }
 
-// start adds the reach of a root.
-func (m *Image) start(root *Root) int32 {
-	if root.Ptr == nil || root.Use == 0 {
-		return none
+var errTooLarge = unfit("a slice or string is larger than any device's memory")
+
+// prefetch brings reaches into the cache. Its result only keeps the loads from being optimised away.
+//
+//go:norace
+func prefetch(reaches []reach) (sum byte) {
+	for _, r := range reaches {
+		if r.traits()&scanned != 0 {
+			sum += *(*byte)(r.ptr)
+		}
 	}
-	r := reach{ptr: root.Ptr, shape: int32(root.Shape), traits: rooted | sliced}
-	lo, hi := root.Lo, root.Hi
+	return sum
+}
+
+// start adds the reach of a root, and returns where that starts, or nil if it has none.
+func (m *Image) start(root *Root) unsafe.Pointer {
+	if root.Ptr == nil || root.Use == 0 {
+		return nil
+	}
+	t, lo, hi := rooted|sliced, root.Lo, root.Hi
 	if lo >= hi {
-		return m.add(r)
+		return m.add(root.Ptr, 0, root.Shape, t)
 	}
 	if root.Use&Write != 0 || root.Dense {
-		r.traits |= written
+		t |= written
 	}
-	shape := &m.schema.Shapes[root.Shape]
+	if !root.Dense {
+		t |= needed
+	}
 	if wordLo, wordHi := m.widen(root.Shape, lo, hi); m.hasSlot(root.Shape, wordLo, wordHi) {
-		lo, hi = wordLo, wordHi
-		r.traits |= pointy
+		t, lo, hi = t|pointy|needed, wordLo, wordHi
+		m.pointy = true
+		m.queueRoot(root, lo, hi)
 	}
-	if r.traits&pointy != 0 || !root.Dense {
-		r.traits |= needed
-	}
-	r.ptr, r.size = unsafe.Add(root.Ptr, lo), hi-lo
-	index := m.add(r)
-	if r.traits&pointy == 0 {
-		return index
-	}
-
-	// Elements that the range cuts do not count as visited.
-	wholeLo := min(hi, (lo+shape.Size-1)/shape.Size*shape.Size)
-	wholeHi := max(wholeLo, hi/shape.Size*shape.Size)
-	if lo < wholeLo {
-		m.scans = push(m.scans, scan{root.Ptr, lo, wholeLo, index})
-	}
-	if wholeLo < wholeHi {
-		m.queue(index, unsafe.Add(root.Ptr, wholeLo), (wholeHi-wholeLo)/shape.Size)
-	}
-	if wholeHi < hi {
-		m.scans = push(m.scans, scan{root.Ptr, wholeHi, hi, index})
-	}
-	return index
+	return m.add(unsafe.Add(root.Ptr, lo), hi-lo, root.Shape, t)
 }
 
 // widen rounds a range of an array of a shape out to whole words and interfaces, since half of one cannot be translated.
@@ -131,11 +105,27 @@ func (m *Image) widen(shape int, lo, hi int64) (int64, int64) {
 	return lo, hi
 }
 
+// queueRoot has the slots in the bytes [lo, hi) of a root followed. Elements that the range cuts do not count as visited.
+func (m *Image) queueRoot(root *Root, lo, hi int64) {
+	size := m.schema.Shapes[root.Shape].Size
+	wholeLo := min(hi, (lo+size-1)/size*size)
+	wholeHi := max(wholeLo, hi/size*size)
+	if lo < wholeLo {
+		m.cuts = append(m.cuts, cut{root.Ptr, lo, wholeLo, root.Shape})
+	}
+	if wholeLo < wholeHi {
+		m.queue(unsafe.Add(root.Ptr, wholeLo), (wholeHi-wholeLo)/size, root.Shape, pointy)
+	}
+	if wholeHi < hi {
+		m.cuts = append(m.cuts, cut{root.Ptr, wholeHi, hi, root.Shape})
+	}
+}
+
 // follow adds what the slot at word leads to.
 //
 //go:norace
 //go:nocheckptr
-func (m *Image) follow(word unsafe.Pointer, slot *Slot, holder int32) (err error) {
+func (m *Image) follow(word unsafe.Pointer, slot *Slot) (err error) {
 	if slot.Use == 0 && slot.Kind != Interface && slot.Kind != FuncValue {
 		return nil
 	}
@@ -143,74 +133,90 @@ func (m *Image) follow(word unsafe.Pointer, slot *Slot, holder int32) (err error
 	if ptr == nil {
 		return nil
 	}
-	s := substitute{word: word, holder: holder}
+	s := substitute{word: word}
 	switch slot.Kind {
 	case Interface:
 		if s.value, err = m.typeNumber(slot, ptr); err == nil && slot.Use != 0 {
-			data := m.dataSlot(slot, s.value)
-			err = m.follow(unsafe.Add(word, wordSize), &data, holder)
+			err = m.followData(unsafe.Add(word, wordSize), m.dataSlot(slot, s.value))
 		}
 	case FuncValue:
 		s.value, err = m.funcWord(ptr)
 	case Opaque:
 		s.value = m.foreign.handle(ptr)
 	case Map:
-		if ptr, err = m.maps.table(m, slot, ptr); err != nil {
-			return err
+		if s.target, err = m.maps.table(m, slot, ptr); err == nil {
+			err = m.reach(s.target, word, slot)
 		}
-		fallthrough
 	default:
-		m.reach(ptr, word, slot, holder)
-		return nil
+		return m.reach(ptr, word, slot)
 	}
 	m.substitutes = push(m.substitutes, s)
 	return err
+}
+
+// followData adds what the second word of an interface leads to.
+//
+//go:norace
+func (m *Image) followData(word unsafe.Pointer, slot Slot) error {
+	ptr := *(*unsafe.Pointer)(word)
+	if slot.Kind != Pointer || ptr == nil {
+		return m.follow(word, &slot)
+	}
+	m.substitutes = push(m.substitutes, substitute{word: word, target: ptr})
+	return m.reach(ptr, word, &slot)
 }
 
 // reach adds the range at ptr, which the slot at word leads to.
 //
 //go:norace
 //go:nocheckptr
-func (m *Image) reach(ptr, word unsafe.Pointer, slot *Slot, holder int32) {
-	h := (*header)(word)
-	r := reach{ptr: ptr, word: word, holder: holder, shape: int32(slot.Shape)}
+func (m *Image) reach(ptr, word unsafe.Pointer, slot *Slot) error {
+	var t traits
 	count := int64(1)
-	switch {
+	switch h := (*header)(word); {
 	case slot.Kind == Slice && slot.Use&Spare != 0:
 		count = int64(h.cap)
 	case slot.Kind == Slice:
 		count = int64(h.len)
 		if h.cap > h.len {
-			r.traits |= sliced
+			t |= sliced
 		}
 	case slot.Kind == String:
 		count = int64(h.len)
 	}
 	shape := m.target(slot)
-	if r.size = count * shape.Size; r.size > 0 {
-		r.traits |= needed
+	size := count * shape.Size
+	if size > maxSize {
+		return errTooLarge
+	}
+	if size > 0 {
+		t |= needed
 		if slot.Use&Write != 0 {
-			r.traits |= written
-		}
-		if len(shape.Slots) > 0 {
-			r.traits |= pointy
+			t |= written
 		}
 	}
-	if index := m.add(r); r.traits&pointy != 0 {
-		m.queue(index, r.ptr, count)
+	if size > 0 && len(shape.Slots) > 0 {
+		m.queue(ptr, count, slot.Shape, t|pointy)
+	} else {
+		m.add(ptr, size, slot.Shape, t)
 	}
+	return nil
 }
 
-func (m *Image) add(r reach) int32 {
-	m.reaches = push(m.reaches, r)
-	return int32(len(m.reaches) - 1)
+func (m *Image) add(ptr unsafe.Pointer, size int64, shape int, t traits) unsafe.Pointer {
+	m.reaches = push(m.reaches, newReach(ptr, size, shape, t))
+	return ptr
 }
 
-// queue adds scans for those of a reach's count elements at p that have none yet.
-func (m *Image) queue(reach int32, p unsafe.Pointer, count int64) {
-	shape := m.reaches[reach].shape
+// queue adds the reach of count elements at p, and has the slots followed of those that are new.
+func (m *Image) queue(p unsafe.Pointer, count int64, shape int, t traits) {
 	size := m.schema.Shapes[shape].Size
-	m.visited.claim(shape, uintptr(p), uintptr(size), count, func(first, end int64) {
-		m.scans = push(m.scans, scan{p, first * size, end * size, reach})
+	m.visited.claim(int32(shape), uintptr(p), uintptr(size), count, func(first, end int64) {
+		if end-first == count {
+			t |= scanned
+		} else {
+			m.add(unsafe.Add(p, first*size), (end-first)*size, shape, scanned)
+		}
 	})
+	m.add(p, count*size, shape, t)
 }

@@ -138,7 +138,7 @@ func (u *use) placeBlocks(image *marshal.Image) (needed, rest spanSet) {
 		if b.Needed() {
 			needed.extend(at)
 		}
-		for _, w := range image.Writes(i) {
+		for w := range image.Writes(i) {
 			u.written.extend(span{Lo: at.Lo + w.Lo, Hi: at.Lo + w.Hi})
 		}
 	}
@@ -173,7 +173,7 @@ func (t *table) invalidateCopied(image *marshal.Image) {
 		if b.Placed() {
 			continue
 		}
-		for _, w := range image.Writes(i) {
+		for w := range image.Writes(i) {
 			sections = t.appendSections(sections, extent{unsafe.Add(b.Ptr, w.Lo), w.Hi - w.Lo})
 		}
 	}
