@@ -65,3 +65,21 @@ func isOmitted(p ssa.Value) bool {
 	v, ok := p.(*ssa.Alloc)
 	return ok && (v.Comment == "defer$stack" || namedFunc(v) != nil)
 }
+
+// leavesClosure reports whether store puts a closure in a package variable that
+// is never given anything else, so that the closure would have to cross to the host.
+func leavesClosure(store *ssa.Store) bool {
+	storesClosure := func(store *ssa.Store) bool {
+		fn, _ := constantFunc(unboxed(store.Val))
+		return fn != nil && len(fn.FreeVars) > 0
+	}
+	g, ok := store.Addr.(*ssa.Global)
+	if !ok || !storesClosure(store) {
+		return false
+	}
+	g.Pkg.Build()
+	return !slices.ContainsFunc(mentions(g), func(use ssa.Instruction) bool {
+		other, ok := use.(*ssa.Store)
+		return loadOf(use) == nil && (!ok || !storesClosure(other))
+	})
+}

@@ -21,7 +21,9 @@ func (f *function) instruction(instr ssa.Instruction) {
 			f.panicWith(instr.X)
 		}
 	case *ssa.Store:
-		if !isOmitted(instr.Addr) {
+		if leavesClosure(instr) {
+			f.refuse(ir.Reason(fmt.Sprintf(closureVariable, instr.Addr.Name())))
+		} else if !isOmitted(instr.Addr) {
 			f.assign(f.dereference(instr.Addr), instr.Val)
 		}
 	case *ssa.MapUpdate:

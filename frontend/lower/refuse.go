@@ -23,6 +23,7 @@ const (
 	indirectHook     = "it uses %s as a value or through an interface; call it by its name, in a func literal if need be"
 	sharedGenerator  = "it reaches %s, whose generator all iterations would share; give each its own, as in rand.New(rand.NewPCG(seed, uint64(i)))"
 	instanceVariable = "it calls the variable %s, and a device cannot be told which instance of a generic function that holds; call the function by its name"
+	closureVariable  = "it leaves a closure or method value in the variable %s, and those cannot cross to the host; store the data that it needs instead"
 	noBody           = "it has no Go body for a device; write it in Go, or call it outside the loop"
 )
 

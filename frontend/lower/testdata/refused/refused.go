@@ -42,3 +42,9 @@ var sameInt = same[int]
 func Instance() int {
 	return sameInt(1) // want "which instance of a generic function"
 }
+
+var kept any
+
+func Keep(n int) {
+	kept = func() int { return n } // want "cannot cross to the host"
+}
