@@ -32,6 +32,8 @@ func (f *file) literal(v reflect.Value) *jen.Statement {
 		return f.typeName(t).Add(f.sliceLiteral(v))
 	case t.Kind() == reflect.String:
 		return jen.Id(strconv.Quote(v.String()))
+	case t.Kind() == reflect.Bool && f.pkg.Types.Scope().Lookup("true") != nil:
+		return jen.Id("0 == 0") // the package has a true of its own; fields that are false are left out
 	case constantName(v) != "":
 		return f.qualified(t.PkgPath(), constantName(v))
 	}
