@@ -2,7 +2,6 @@ package marshal
 
 import (
 	"reflect"
-	"sort"
 	"sync"
 	"unsafe"
 )
@@ -17,8 +16,7 @@ func (ts *mapTables) hashKeys(m *Image) {
 		if t.count == 0 {
 			continue
 		}
-		links, _ := m.blockAt(unsafe.Pointer(&t.links[0]))
-		if links == nil {
+		if m.blockOf(unsafe.Pointer(&t.links[0])) == nil {
 			continue // the kernel needs only the length
 		}
 		share(t.count, t.count*hashCost, func(first, end int) {
@@ -38,23 +36,10 @@ func (ts *mapTables) hashKeys(m *Image) {
 // hashCost is about how many bytes can be copied in the time that a hash takes.
 const hashCost = 64
 
-// blockAt finds the block that holds the host's byte at p, and its offset there.
-func (m *Image) blockAt(p unsafe.Pointer) (*Block, int64) {
-	after := sort.Search(len(m.blocks), func(i int) bool { return uintptr(m.blocks[i].Ptr) > uintptr(p) })
-	if after == 0 {
-		return nil, 0
-	}
-	b := &m.blocks[after-1]
-	if offset := int64(uintptr(p) - uintptr(b.Ptr)); offset < b.Size {
-		return b, offset
-	}
-	return nil, 0
-}
-
 // sentAt returns the packed bytes from those for p on, or nil if there are none.
 func (m *Image) sentAt(p unsafe.Pointer) []byte {
-	if b, offset := m.blockAt(p); b != nil && (b.in(readOnly) || b.in(compared)) {
-		return m.sent[m.offset(b):][offset:b.Size]
+	if b := m.blockOf(p); b != nil && (b.in(readOnly) || b.in(compared)) {
+		return m.sent[m.offset(b):][b.offsetOf(p):b.Size]
 	}
 	return nil
 }
