@@ -14,6 +14,7 @@ type Func struct {
 
 	Dispatch *Dispatch // stands for the blocks, until the passes make them
 	Runtime  bool      // of package device/runtime, or made up by the compiler
+	Shared   bool      // its callers gain nothing but length by inlining it
 
 	// The rest is for back ends.
 	Lanes        int   // the most threads in a group
@@ -130,7 +131,7 @@ func (f *Func) Sweep() {
 // Clone is a deep copy of f under another name.
 func (f *Func) Clone(name string) *Func {
 	g := &Func{
-		Name: name, Results: slices.Clone(f.Results), Dispatch: f.Dispatch, Runtime: f.Runtime,
+		Name: name, Results: slices.Clone(f.Results), Dispatch: f.Dispatch, Runtime: f.Runtime, Shared: f.Shared,
 		Lanes: f.Lanes, PrivateBytes: f.PrivateBytes, GroupBytes: f.GroupBytes, FastMath: f.FastMath,
 	}
 	for _, p := range f.Params {

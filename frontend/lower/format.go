@@ -17,6 +17,7 @@ import (
 
 type formatState struct {
 	prints   bool
+	dynamic  []directive // those that have dispatchers, which are named by their places here
 	helpers  []formatHelper
 	messages []panicMessage // those that have no body yet
 }
@@ -89,7 +90,11 @@ func (f *function) formatCall(m formatter, call *ssa.Call) value {
 
 // callLibrary calls a function of a package of the device library, and returns the leaves of its results.
 func (f *function) callLibrary(dir, name string, args ...value) value {
-	return f.Call(f.translate(funcKey{source: f.cfg.Library[dir].Func(name)}), slices.Concat(args...)...)
+	return f.Call(f.libraryFunc(dir, name), slices.Concat(args...)...)
+}
+
+func (l *Lowerer) libraryFunc(dir, name string) *ir.Func {
+	return l.translate(funcKey{source: l.cfg.Library[dir].Func(name)})
 }
 
 func (f *function) emitText(file int64, text value) {

@@ -28,7 +28,9 @@ func (p printer) string() value { return p.bytes()[:capacityLeaf:capacityLeaf] }
 
 // step applies a function of package device/std/fmt to the buffer, and returns its other results.
 func (p printer) step(name string, args ...*ir.Value) value {
-	results := p.callLibrary("std/fmt", name, p.bytes(), args)
+	callee := p.libraryFunc("std/fmt", name)
+	callee.Shared = true
+	results := p.Call(callee, append(p.bytes(), args...)...)
 	p.store(p.buffer, bytesType, results)
 	return results[capacityLeaf+1:]
 }

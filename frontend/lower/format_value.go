@@ -60,8 +60,12 @@ func (p printer) dynamic(d directive, x operand) {
 	case !d.nested && !d.isOneOf("vT"):
 		absent = "%!" + string(d.Verb) + "(<nil>)"
 	}
+	if !slices.Contains(p.format.dynamic, d) {
+		p.format.dynamic = append(p.format.dynamic, d)
+	}
 	p.store(p.buffer, bytesType, p.byType(perType{
-		name: fmt.Sprintf("print %v or %s", d, absent), over: x.typ, params: printerParams, results: []types.Type{bytesType},
+		name: fmt.Sprint("print ", 1+slices.Index(p.format.dynamic, d)), over: x.typ, about: x.typ,
+		params: printerParams, results: []types.Type{bytesType},
 		each: func(f *function, t types.Type, x value, args []value) []value {
 			p := f.printerOf(args)
 			switch {

@@ -113,6 +113,8 @@ func (in *Inliner) wants(call *ir.Value, total int) bool {
 		return false
 	case in.sites[callee] == 1:
 		return true
+	case callee.Shared:
+		return false
 	case n <= tinySize:
 		return true
 	case total > crowdedSize || call.Block.End().Op == ir.Panic:
