@@ -3,7 +3,7 @@
 // Go's own runtime is on the host: the heap, maps, strings and panics.
 //
 // A package under std stands for the standard one at the same path.
-// Each of its exported functions replaces the one of that name there.
+// Each of its exported functions and variables replaces the one of that name there.
 //
 // This package is part of the compiler and is not offered for import.
 package device

@@ -17,7 +17,8 @@ const (
 	lightLanes     = 256
 	heavyLanes     = 128 // a group ends with its slowest thread, and heavy threads are uneven
 	threadsPerUnit = 2048
-	maxWalk        = 8
+	maxWalk        = 16
+	heavyRow       = 8 // the threads of a warp take more similar paths in a block than in a line
 	maxFrameBytes  = 1 << 30
 
 	// A core runs a group's threads one after another, so more of them only use up heap and stack.
@@ -111,7 +112,7 @@ func (s Shaper) Nest(k *plan.Kernel, counts []int) (grid driver.Grid, walk int) 
 		threads[outermost-axis] = count
 		iterations *= count
 	}
-	walk, row := 1, warp
+	walk, row := 1, heavyRow
 	if !k.Heavy {
 		// Walking spreads a thread's set-up over several iterations, as long as threads are plenty.
 		walk = min(max(iterations/(2*threadsPerUnit*max(s.Device.Units, 1)), 1), maxWalk, counts[0])

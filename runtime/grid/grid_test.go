@@ -66,11 +66,11 @@ func TestShapesSuitTheirLoops(t *testing.T) {
 		lanes  [3]uint32
 		walk   int
 	}{
-		{light, []int{400, 400, 400}, [3]uint32{64, 4, 1}, 8},
+		{light, []int{400, 400, 400}, [3]uint32{64, 4, 1}, 16},
 		{light, []int{100, 100}, [3]uint32{64, 4, 1}, 1},
 		{light, []int{1000, 3}, [3]uint32{4, 64, 1}, 1},
 		{light, []int{2, 1000}, [3]uint32{128, 2, 1}, 1},
-		{heavy, []int{4096, 4096}, [3]uint32{32, 4, 1}, 1},
+		{heavy, []int{4096, 4096}, [3]uint32{8, 16, 1}, 1},
 	} {
 		if g, walk := s.Nest(c.k, c.counts); g.Lanes != c.lanes || walk != c.walk {
 			t.Errorf("%v: got lanes %v and walk %d, want %v and %d", c.counts, g.Lanes, walk, c.lanes, c.walk)
