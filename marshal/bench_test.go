@@ -77,7 +77,7 @@ func shuffled[T any](n int) []*T {
 	for i := range objects {
 		objects[i] = new(T)
 	}
-	rand.Shuffle(n, func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
+	rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, j int) { objects[i], objects[j] = objects[j], objects[i] })
 	return objects
 }
 
@@ -168,11 +168,7 @@ func BenchmarkList(b *testing.B) {
 	})
 	b.Run("shuffled", func(b *testing.B) {
 		perLink(b, func(b *testing.B, n int) func() {
-			nodes := shuffled[listNode](n)
-			for i, l := range nodes[1:] {
-				nodes[i].next = l
-			}
-			return roundTrip(b, nodes[0], func(l *listNode) { l.value++ })
+			return roundTrip(b, shuffledList(n), func(l *listNode) { l.value++ })
 		})
 	})
 }

@@ -191,6 +191,6 @@ func TestWhatCannotCrossIsFoundBeforeAnyStore(t *testing.T) {
 		tr.store(tr.Addr(0), append([]uint64{1, object}, rest(object)...)...)
 		wantUnfit(t, tr.Receive(k.flat, k.heap), reason)
 		tr.Release()
-		want(t, "untouched", r.n == 0 && r.p == nil && r.f(1) == 3, true)
+		want(t, "untouched", r.n == 0 && r.p == nil && r.f(1) == 3 && r.value == nil && r.raw == nil, true)
 	}
 }

@@ -229,18 +229,13 @@ type listNode struct {
 
 // shuffledList returns a list of the numbers from 0 to n-1, whose links are scattered in memory.
 func shuffledList(n int) (head *listNode) {
-	links := make([]*listNode, n)
-	for i := range links {
-		links[i] = new(listNode)
-	}
-	rand.New(rand.NewPCG(1, 2)).Shuffle(n, func(i, j int) { links[i], links[j] = links[j], links[i] })
-	for i, l := range slices.Backward(links) {
+	for i, l := range slices.Backward(shuffled[listNode](n)) {
 		*l, head = listNode{head, i}, l
 	}
 	return head
 }
 
-// Reversing a list overwrites the only pointer to each listNode before it stores another.
+// Reversing a list overwrites the only pointer to each link before it stores another.
 func TestLongListIsReversedWhileCollecting(t *testing.T) {
 	const n = 200_000
 	head := shuffledList(n)
