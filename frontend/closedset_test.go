@@ -57,7 +57,8 @@ func F(x []int, errs []error, s *Scene) {
 	}
 }
 `)
-	for i, want := range [][]string{nil, nil, {"Square"}, {"*Square", "Square", "plainError"}, {"Live.func1", "double"}} {
+	// The literals of Dead have no sure names, and are known only by their lines.
+	for i, want := range [][]string{nil, nil, {"Square"}, {"*Square", "Square", "plainError"}, {"", "", "Live.func1", "double"}} {
 		var got []string
 		for _, typ := range loops[i].Types {
 			got = append(got, strings.Repeat("*", strings.Count(typ.Name, "*"))+path.Ext(typ.Name)[1:])

@@ -1,6 +1,10 @@
 package ir
 
-import "go/token"
+import (
+	"go/token"
+
+	"github.com/gokernel/gokernel/marshal"
+)
 
 // A Loop is one kernel loop, or a nest collapsed into one, as the front end hands it to the passes.
 type Loop struct {
@@ -50,6 +54,7 @@ type DynamicTypeInfo struct {
 type FuncInfo struct {
 	Symbol        string // as runtime.FuncForPC names it; "" for one with an environment
 	Package, Name string // how Go source can name it, if it can
+	Literal       marshal.Literal
 }
 
 // An Axis describes the counter of one loop in a nest.

@@ -1,8 +1,10 @@
 package marshal
 
 import (
+	"path"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -45,7 +47,23 @@ func (m *Image) funcNumber(code uintptr, symbol string) uint64 {
 			return uint64(i + 1)
 		}
 	}
-	return 0
+	if !isLiteral(symbol) {
+		return 0
+	}
+	file, line := runtime.FuncForPC(code).FileLine(code)
+	return uint64(1 + slices.IndexFunc(m.schema.Funcs, func(f Func) bool { return f.Literal.covers(symbol, file, line) }))
+}
+
+// covers reports whether l is the source of a literal, in its own package or inlined into another.
+func (l Literal) covers(symbol, file string, line int) bool {
+	return l.From <= line && line <= l.To && path.Base(file) == l.File &&
+		(strings.HasPrefix(symbol, canonical(l.Package+".")) || strings.Contains(symbol, "."+l.Outer+"."))
+}
+
+// isLiteral reports whether a symbol ends as those of func literals do, in .func1 or .1.
+func isLiteral(symbol string) bool {
+	stem := strings.TrimRight(symbol, "0123456789")
+	return stem != symbol && strings.HasSuffix(strings.TrimSuffix(stem, "func"), ".")
 }
 
 // hostFunc is the inverse of funcWord.

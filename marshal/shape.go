@@ -44,8 +44,18 @@ const (
 // A Func is code that func values may have. In the other address space such a
 // value is its index in the table plus 1, shifted by FuncShift, plus the address of its environment.
 type Func struct {
-	Symbol string // as runtime.FuncForPC names it; "" for one with an environment, which cannot cross
-	Value  any    // the func itself, if generated code can name it
+	Symbol  string // as runtime.FuncForPC names it; "" for one with an environment, which cannot cross
+	Value   any    // the func itself, if generated code can name it
+	Literal Literal
+}
+
+// A Literal says where the source of a func literal is, if no other of its
+// signature shares a line with it. Each copy that inlining makes has a symbol of its own.
+type Literal struct {
+	Package  string // as symbols spell it
+	Outer    string // the name of the declared function around it
+	File     string // without the directory
+	From, To int    // its first and last lines
 }
 
 // FuncShift is above every address.

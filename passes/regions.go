@@ -54,7 +54,7 @@ func (u *unit) describeDynamic(shapes *shapeTable) {
 	}
 	u.Funcs = u.loop.Funcs
 	for _, f := range u.loop.Funcs {
-		u.Plan.Funcs = append(u.Plan.Funcs, marshal.Func{Symbol: f.Symbol})
+		u.Plan.Funcs = append(u.Plan.Funcs, marshal.Func{Symbol: f.Symbol, Literal: f.Literal})
 	}
 	for v := range u.values(ir.Panic) {
 		switch v.Aux.(*ir.Failure).Kind {

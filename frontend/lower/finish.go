@@ -39,7 +39,7 @@ func (l *Lowerer) grow() bool {
 
 // describeFunc says how generated code can name a func that the kernel may hand to the host.
 func (l *Lowerer) describeFunc(fn *dynamicFunc) ir.FuncInfo {
-	info, src := ir.FuncInfo{Symbol: fn.symbol}, fn.source
+	info, src := ir.FuncInfo{Symbol: fn.symbol, Literal: l.placeOf(fn.source)}, fn.source
 	if !fn.made || fn.symbol == "" || src.Pkg == nil || src.Pkg.Func(src.Name()) != src {
 		return info
 	}

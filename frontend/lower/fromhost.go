@@ -72,7 +72,7 @@ func (h *hostValues) admitFuncs(static types.Type) {
 			if key := [2]any{s, from}; !h.offered[key] {
 				h.offered[key] = true
 				for _, fn := range funcs() {
-					if s.calls(fn) && h.symbolOf(fn) != "" {
+					if s.calls(fn) && (h.symbolOf(fn) != "" || h.placeOf(fn).File != "") {
 						h.dynamicFunc(fn)
 					}
 				}

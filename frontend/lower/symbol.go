@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/marshal"
 )
 
 // symbolOf is the name by which the host knows a func value of fn, or "" if
@@ -117,6 +120,26 @@ func (l *Lowerer) initialisesInOrder(init *ssa.Function) bool {
 		}
 	}
 	return l.cfg.Portable(init.Pkg.Pkg)
+}
+
+// placeOf is where the host can recognise fn, if that is a literal without variables, by its lines.
+func (l *Lowerer) placeOf(fn *ssa.Function) marshal.Literal {
+	outer := outermost(fn)
+	if fn == outer || len(fn.FreeVars) > 0 || len(outer.TypeArgs()) > 0 || isGenerated(outer) || isLibrary(packagePath(fn)) {
+		return marshal.Literal{}
+	}
+	place := func(fn *ssa.Function) marshal.Literal {
+		from, to := l.prog.Fset.Position(fn.Syntax().Pos()), l.prog.Fset.Position(fn.Syntax().End())
+		return marshal.Literal{Package: linkerPath(packageOf(fn)), Outer: outer.Name(), File: filepath.Base(from.Filename), From: from.Line, To: to.Line}
+	}
+	own := place(fn)
+	var hasRival func(*ssa.Function) bool
+	hasRival = func(other *ssa.Function) bool {
+		p := place(other)
+		meets := other != fn && p.File == own.File && p.From <= own.To && own.From <= p.To
+		return meets && types.IdenticalIgnoreTags(other.Signature, fn.Signature) || slices.ContainsFunc(other.AnonFuncs, hasRival)
+	}
+	return either(slices.ContainsFunc(outer.AnonFuncs, hasRival), marshal.Literal{}, own)
 }
 
 // linkerPath is what the names of a package's symbols start with.

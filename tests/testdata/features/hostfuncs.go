@@ -76,6 +76,20 @@ func Bound(x []int, scale int) {
 
 func twice(f func(int) int, n int) int { return f(f(n)) }
 
+// inlined makes a copy of its literal, under another name, wherever it is called.
+func inlined() Op { return func(x uint64) uint64 { return x ^ 5 } }
+
+//gokernel:parallel
+func Table(x []uint64) {
+	ops := []Op{
+		func(x uint64) uint64 { return x + 3 },
+		func(x uint64) uint64 { return x * 3 },
+	}
+	for i := range x {
+		x[i] = ops[i%2](x[i])
+	}
+}
+
 func ramp() []uint64 {
 	x := make([]uint64, 40)
 	for i := range x {
@@ -89,10 +103,14 @@ func Check(t *testing.T) {
 	for op := range slices.Values([]Op{bits.ReverseBytes64}) { // its body is no numbered literal
 		ops = append(ops, op)
 	}
-	ops = append(ops, func(x uint64) uint64 { return x * x })
+	ops = append(ops, inlined(), func(x uint64) uint64 { return x * x })
 	got, want := ramp(), ramp()
 	same.OK(t, ApplyKernel(t.Context(), got, ops))
 	Apply(want, ops)
+	same.Bits(t, got, want)
+
+	same.OK(t, TableKernel(t.Context(), got))
+	Table(want)
 	same.Bits(t, got, want)
 
 	chosen := slices.Clone(ops)
