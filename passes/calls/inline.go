@@ -12,8 +12,8 @@ const (
 	tinySize      = 40   // no longer than a call
 	revealingSize = 300  // given a variable's address, or a func that it may then call directly
 	leafSize      = 400  // plain arithmetic, where a call would cost registers and hide the bounds of indexes
-	crowdedSize   = 4000 // a caller that takes no more of the last two
-	largestSize   = 20_000
+	crowdedSize   = 2000 // a caller that takes no more of the last two
+	largestSize   = 2500 // drivers take more than linear time to compile a function
 
 	maxRounds = 32 // each may make more calls direct, for ever if a function is passed to itself
 )
