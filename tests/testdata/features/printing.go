@@ -10,11 +10,18 @@ import (
 	"programs/same"
 )
 
+func countDown(from int) {
+	defer fmt.Print(from, from+1, "\n")
+	for k := range 2 {
+		defer fmt.Printf("%d ", from+k)
+	}
+}
+
 //gokernel:parallel
 func Log(sizes []int, divisors []int) {
 	for i, by := range divisors {
 		if i%3 == 0 {
-			fmt.Print(i, by, "\n")
+			countDown(i)
 		}
 		sizes[i], _ = fmt.Printf("%d/%d = ", i, by)
 		fmt.Println(i/by, "exactly", i%by == 0)
