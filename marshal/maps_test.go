@@ -9,10 +9,10 @@ import (
 
 // A sentMap is a table on the other side. The programs in package tests check it against real kernels.
 type sentMap[K comparable, V any] struct {
-	count      int
-	used, free int32
-	links      []link
-	entries    []struct {
+	_       int
+	used, _ int32
+	links   []link
+	entries []struct {
 		value V
 		key   K
 	}

@@ -5,6 +5,9 @@ package runtime
 // An entry keeps its number for as long as it exists, even when the table
 // grows. So a range is a counter, and the host can tell which entries changed.
 // Looking up and ranging never write, since threads share the host's maps.
+//
+// Each type of map has a copy of the methods, so they leave what they can to
+// chains. The methods of both are compiled without nil and bounds checks.
 type Map[K comparable, V any] struct {
 	chains
 	entries []entry[K, V] // as many as links; zero where not in use
@@ -71,10 +74,9 @@ func (m *Map[K, V]) assign(key K, value V) {
 		if holdsNaN(key) {
 			hash = uint32(m.count) // it is never found, so keep it from making one long chain with its like
 		}
-		if m.count == len(m.entries) {
-			m.resize(max(leastEntries, 2*m.count))
+		if n = m.add(hash); int(n) > len(m.entries) {
+			m.moveEntries()
 		}
-		n = m.add(hash)
 	}
 	e := &m.entries[n-1]
 	e.key, e.value = key, value // -0 replaces the key 0
@@ -95,14 +97,14 @@ func (m *Map[K, V]) removeAll() {
 	}
 }
 
-// resize moves the entries to fresh memory.
-func (m *Map[K, V]) resize(size int) {
-	entries := make([]entry[K, V], size)
-	for i := range m.entries {
-		entries[i] = m.entries[i]
+// moveEntries moves the entries to fresh memory, with room for one to each link.
+func (m *Map[K, V]) moveEntries() {
+	old := m.entries
+	m.entries = slice[entry[K, V]](nil).fresh(len(m.links))
+	for i := range old {
+		m.entries[i] = old[i]
 	}
-	m.entries = entries
-	m.relink(size)
+	clear(m.entries[len(old):])
 }
 
 func (m *Map[K, V]) clone() *Map[K, V] {
@@ -110,7 +112,8 @@ func (m *Map[K, V]) clone() *Map[K, V] {
 		return nil
 	}
 	twin := *m
-	twin.resize(len(m.entries))
+	twin.moveLinks(len(m.links))
+	twin.moveEntries()
 	return &twin
 }
 
@@ -143,8 +146,11 @@ func (c *chains) enter(n int32, hash uint32) {
 	l.hash, l.next, *head = hash, *head, n
 }
 
-// add gives out the number of an entry, for which there must be room.
+// add gives out the number of an entry.
 func (c *chains) add(hash uint32) int32 {
+	if c.count == len(c.links) {
+		c.moveLinks(max(leastEntries, 2*c.count))
+	}
 	n := c.free
 	if n != 0 {
 		c.free = ^c.links[n-1].next
@@ -172,10 +178,11 @@ func (c *chains) drop(n int32) {
 	c.count--
 }
 
-// relink moves the links to fresh memory, with that many buckets.
-func (c *chains) relink(size int) {
+// moveLinks moves the links to fresh memory, with that many buckets.
+func (c *chains) moveLinks(size int) {
 	old := c.links[:c.used]
-	c.links = make([]link, size)
+	c.links = slice[link](nil).fresh(size)
+	clear(c.links)
 	for i := range old {
 		if old[i].next < 0 {
 			c.links[i].next = old[i].next

@@ -3,10 +3,12 @@ package lower
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/runtime/plan"
 )
 
 // A map value points to a Map of package device/runtime, whose methods do the work.
@@ -25,9 +27,29 @@ func (l *Lowerer) tableOf(t types.Type) types.Type {
 	return l.runtimeType("Map", m.Key(), m.Elem())
 }
 
-func (f *function) callMap(m ssa.Value, method string, args ...value) []value {
-	fn := f.runtimeMethod(types.NewPointer(f.tableOf(m.Type())), method)
-	return f.callFunction(fn, append([]value{f.value(m)}, args...)...)
+func (f *function) callMap(m ssa.Value, name string, args ...value) []value {
+	source := f.runtimeMethod(types.NewPointer(f.tableOf(m.Type())), name)
+	method := f.translate(funcKey{source: source})
+	method.Shared = slices.Contains([]string{"lookup", "assign", "remove", "removeAll", "clone"}, name)
+	dropChecks(method)
+	return f.callTyped(method, typesOf(source.Signature.Results()), append([]value{f.value(m)}, args...)...)
+}
+
+// dropChecks removes the nil and bounds checks from a method of Map, and from the table's other
+// methods that it calls. They cannot fail, and would make each caller of a lookup pass on a status.
+func dropChecks(method *ir.Func) {
+	for v := range method.Values() {
+		switch v.Op {
+		case ir.Check:
+			if kind := v.Aux.(*ir.Failure).Kind; kind == plan.NilPointer || kind == plan.Index || kind == plan.SliceCapacity {
+				v.Args[0] = method.Bool(true)
+			}
+		case ir.Call:
+			if g := v.Callee(); g.Runtime && (strings.HasPrefix(g.Name, "(*Map[") || strings.HasPrefix(g.Name, "(*chains)")) {
+				dropChecks(g)
+			}
+		}
+	}
 }
 
 // makeMap ignores the size hint, which every thread would pay for at once.
