@@ -31,9 +31,7 @@ const MaxAmount = 1_000_000
 func extend(b []byte, n int) []byte {
 	if len(b)+n > cap(b) {
 		grown := make([]byte, len(b), 2*cap(b)+n+32)
-		for i, c := range b {
-			grown[i] = c
-		}
+		copy(grown, b)
 		b = grown
 	}
 	return b[:len(b)+n]
