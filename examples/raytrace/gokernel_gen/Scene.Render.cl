@@ -291,6 +291,45 @@ static method_Hit_results method_Hit_func(global uchar *memory, ulong t1, ulong 
 	return (method_Hit_results){left_, data_, limit_, t5, x_, 0uL};
 }
 
+static ulong Allocate_func(global uchar *memory, ulong size_, ulong thread_)
+{
+	ulong a_ = thread_ + 24uL;
+	ulong size_2_ = (max(size_, 1uL) + 7uL) & -8uL;
+	ulong t1 = thread_ + 48uL;
+	ulong end_ = GLOBAL(ulong, t1);
+	ulong t2 = thread_ + 40uL;
+	ulong next_ = GLOBAL(ulong, t2);
+	if (end_ - next_ < size_2_) {
+		ulong t3 = thread_ + 56uL;
+		ulong mark_ = GLOBAL(ulong, t3);
+		ulong t4 = thread_ + 64uL;
+		ulong earlier_ = GLOBAL(ulong, t4);
+		ulong earlier_2_ = earlier_ + (next_ - mark_);
+		GLOBAL(ulong, t4) = earlier_2_;
+		ulong chunk_ = max(size_2_ + earlier_2_, 256uL);
+		ulong t5 = thread_ + 32uL;
+		ulong heapSize_ = GLOBAL(ulong, t5);
+		ulong t6 = min(chunk_, heapSize_);
+		ulong heap_ = GLOBAL(ulong, a_);
+		ulong t7 = atom_add(&GLOBAL(ulong, heap_ + 8uL), t6);
+		ulong used_ = t7 + t6;
+		ulong heapSize_2_ = GLOBAL(ulong, t5);
+		if (heapSize_2_ <= used_) {
+			return 0uL;
+		}
+		ulong heap_2_ = GLOBAL(ulong, a_);
+		ulong end_2_ = heap_2_ + used_;
+		GLOBAL(ulong, t1) = end_2_;
+		ulong t8 = end_2_ - chunk_;
+		GLOBAL(ulong, t2) = t8;
+		GLOBAL(ulong, t3) = t8;
+	}
+	ulong next_2_ = GLOBAL(ulong, t2);
+	ulong next_3_ = next_2_ + size_2_;
+	GLOBAL(ulong, t2) = next_3_;
+	return next_2_;
+}
+
 typedef struct { ulong s0; ulong s1; ulong s2; ulong s3; } Matte_Shade_results;
 
 __attribute__((noinline))
@@ -464,98 +503,33 @@ static Matte_Shade_results Matte_Shade_func(global uchar *memory, ulong m_Textur
 		} else if (m_Texture_type_ == 9uL) {
 			// func (m Mandelbrot) Colour(p *Vec) *Vec {
 			if (m_Texture_data_ == 0uL) {
-				ulong a_ = thread_ + 24uL;
-				ulong t30 = thread_ + 48uL;
-				ulong end_ = GLOBAL(ulong, t30);
-				ulong t31 = thread_ + 40uL;
-				ulong next_ = GLOBAL(ulong, t31);
-				if (end_ - next_ < 16uL) {
-					ulong t32 = thread_ + 56uL;
-					ulong mark_ = GLOBAL(ulong, t32);
-					ulong t33 = thread_ + 64uL;
-					ulong earlier_ = GLOBAL(ulong, t33);
-					ulong earlier_2_ = earlier_ + (next_ - mark_);
-					GLOBAL(ulong, t33) = earlier_2_;
-					ulong chunk_ = max(earlier_2_ + 16uL, 256uL);
-					ulong t34 = thread_ + 32uL;
-					ulong heapSize_ = GLOBAL(ulong, t34);
-					ulong t35 = min(chunk_, heapSize_);
-					ulong heap_ = GLOBAL(ulong, a_);
-					ulong t36 = atom_add(&GLOBAL(ulong, heap_ + 8uL), t35);
-					ulong used_ = t36 + t35;
-					ulong heapSize_2_ = GLOBAL(ulong, t34);
-					if (heapSize_2_ <= used_) {
-						failure_ = 3984uL;
-						x_ = 16uL;
-						y_ = 0uL;
-						goto label1;
-					}
-					ulong heap_2_ = GLOBAL(ulong, a_);
-					ulong end_2_ = heap_2_ + used_;
-					GLOBAL(ulong, t30) = end_2_;
-					ulong t37 = end_2_ - chunk_;
-					GLOBAL(ulong, t31) = t37;
-					GLOBAL(ulong, t32) = t37;
-				}
-				ulong next_2_ = GLOBAL(ulong, t31);
-				ulong next_3_ = next_2_ + 16uL;
-				GLOBAL(ulong, t31) = next_3_;
 				// func panicWithText(text string) { panic(plainError(text)) }
-				if (next_2_ == 0uL) {
+				ulong t30 = Allocate_func(memory, 16uL, thread_);
+				ulong t31 = t30;
+				if (t31 == 0uL) {
 					failure_ = 3984uL;
 					x_ = 16uL;
 					y_ = 0uL;
 					goto label1;
 				}
-				ulong tmp_ = next_2_;
+				ulong tmp_ = t31;
 				GLOBAL(ulong, tmp_) = text_;
 				GLOBAL(ulong, tmp_ + 8uL) = 72uL;
-				ulong end_3_ = GLOBAL(ulong, t30);
-				if (end_3_ - next_3_ < 16uL) {
-					ulong t38 = thread_ + 56uL;
-					ulong mark_2_ = GLOBAL(ulong, t38);
-					ulong t39 = thread_ + 64uL;
-					ulong earlier_3_ = GLOBAL(ulong, t39);
-					ulong earlier_4_ = earlier_3_ + (next_3_ - mark_2_);
-					GLOBAL(ulong, t39) = earlier_4_;
-					ulong chunk_2_ = max(earlier_4_ + 16uL, 256uL);
-					ulong t40 = thread_ + 32uL;
-					ulong heapSize_3_ = GLOBAL(ulong, t40);
-					ulong t41 = min(chunk_2_, heapSize_3_);
-					ulong heap_3_ = GLOBAL(ulong, a_);
-					ulong t42 = atom_add(&GLOBAL(ulong, heap_3_ + 8uL), t41);
-					ulong used_2_ = t42 + t41;
-					ulong heapSize_4_ = GLOBAL(ulong, t40);
-					if (heapSize_4_ <= used_2_) {
-						failure_ = 3984uL;
-						x_ = 16uL;
-						y_ = 0uL;
-						goto label1;
-					}
-					ulong heap_4_ = GLOBAL(ulong, a_);
-					ulong end_4_ = heap_4_ + used_2_;
-					GLOBAL(ulong, t30) = end_4_;
-					ulong t43 = end_4_ - chunk_2_;
-					GLOBAL(ulong, t31) = t43;
-					GLOBAL(ulong, t38) = t43;
-				}
-				ulong next_4_ = GLOBAL(ulong, t31);
-				ulong next_5_ = next_4_ + 16uL;
-				GLOBAL(ulong, t31) = next_5_;
 				// func throw(v any) *any {
-				if (next_4_ == 0uL) {
+				ulong t32 = Allocate_func(memory, 16uL, thread_);
+				x_ = t32;
+				if (x_ == 0uL) {
 					failure_ = 3984uL;
 					x_ = 16uL;
 					y_ = 0uL;
 					goto label1;
 				}
-				ulong v_4_ = next_4_;
+				ulong v_4_ = x_;
 				GLOBAL(ulong, v_4_) = 7uL;
 				GLOBAL(ulong, v_4_ + 8uL) = tmp_;
 				// self().thrown = &v
 				GLOBAL(ulong, thread_ + 80uL) = v_4_;
 				failure_ = 3982uL;
-				x_ = next_4_;
 				y_ = 0uL;
 				goto label1;
 			}
@@ -580,21 +554,21 @@ static Matte_Shade_results Matte_Shade_func(global uchar *memory, ulong m_Textur
 				ulong n_2_ = 0uL;
 				for (;;) {
 					// if z = z*z + c; real(z)*real(z)+imag(z)*imag(z) > 4 {
-					double t44 = z_3_ * z_4_;
+					double t33 = z_3_ * z_4_;
 					z_3_ = z_3_ * z_3_ - z_4_ * z_4_ + c_3_;
-					z_4_ = t44 + t44 + c_4_;
+					z_4_ = t33 + t33 + c_4_;
 					if (4.0 < z_3_ * z_3_ + z_4_ * z_4_) {
 						// band := float64(n%12) / 12
 						double band_2_ = (double)(long)(ulong)((long)n_2_ % 12L) / 12.0;
 						// return &Vec{0.9 - 0.6*band, 0.8 - 0.3*band, 0.4 + 0.5*band}
 						PRIVATE(double, 64uL) = 0.0;
-						ulong t45 = 64uL + 8uL;
-						PRIVATE(double, t45) = 0.0;
-						ulong t46 = 64uL + 16uL;
-						PRIVATE(double, t46) = 0.0;
+						ulong t34 = 64uL + 8uL;
+						PRIVATE(double, t34) = 0.0;
+						ulong t35 = 64uL + 16uL;
+						PRIVATE(double, t35) = 0.0;
 						PRIVATE(double, 64uL) = 0x1.ccccccccccccdp-01 - band_2_ * 0x1.3333333333333p-01;
-						PRIVATE(double, t45) = 0x1.999999999999ap-01 - band_2_ * 0x1.3333333333333p-02;
-						PRIVATE(double, t46) = band_2_ * 0.5 + 0x1.999999999999ap-02;
+						PRIVATE(double, t34) = 0x1.999999999999ap-01 - band_2_ * 0x1.3333333333333p-02;
+						PRIVATE(double, t35) = band_2_ * 0.5 + 0x1.999999999999ap-02;
 						v_3_ = 64uL;
 						goto label2;
 					}
@@ -607,13 +581,13 @@ static Matte_Shade_results Matte_Shade_func(global uchar *memory, ulong m_Textur
 			}
 			// return &Vec{0.08, 0.08, 0.15}
 			PRIVATE(double, 88uL) = 0.0;
-			ulong t47 = 88uL + 8uL;
-			PRIVATE(double, t47) = 0.0;
-			ulong t48 = 88uL + 16uL;
-			PRIVATE(double, t48) = 0.0;
+			ulong t36 = 88uL + 8uL;
+			PRIVATE(double, t36) = 0.0;
+			ulong t37 = 88uL + 16uL;
+			PRIVATE(double, t37) = 0.0;
 			PRIVATE(double, 88uL) = 0x1.47ae147ae147bp-04;
-			PRIVATE(double, t47) = 0x1.47ae147ae147bp-04;
-			PRIVATE(double, t48) = 0x1.3333333333333p-03;
+			PRIVATE(double, t36) = 0x1.47ae147ae147bp-04;
+			PRIVATE(double, t37) = 0x1.3333333333333p-03;
 			v_3_ = 88uL;
 		} else if (m_Texture_type_ == 10uL) {
 			double c_X_ = GLOBAL(double, m_Texture_data_);
@@ -621,115 +595,50 @@ static Matte_Shade_results Matte_Shade_func(global uchar *memory, ulong m_Textur
 			double c_Z_ = GLOBAL(double, m_Texture_data_ + 16uL);
 			// func (c Paint) Colour(*Vec) *Vec { return &Vec{c.X, c.Y, c.Z} }
 			PRIVATE(double, 112uL) = 0.0;
-			ulong t49 = 112uL + 8uL;
-			PRIVATE(double, t49) = 0.0;
-			ulong t50 = 112uL + 16uL;
-			PRIVATE(double, t50) = 0.0;
+			ulong t38 = 112uL + 8uL;
+			PRIVATE(double, t38) = 0.0;
+			ulong t39 = 112uL + 16uL;
+			PRIVATE(double, t39) = 0.0;
 			PRIVATE(double, 112uL) = c_X_;
-			PRIVATE(double, t49) = c_Y_;
-			PRIVATE(double, t50) = c_Z_;
+			PRIVATE(double, t38) = c_Y_;
+			PRIVATE(double, t39) = c_Z_;
 			v_3_ = 112uL;
 		} else {
 			if (m_Texture_type_ != 11uL) {
-				bool t51 = m_Texture_type_ == 0uL;
-				failure_ = t51 ? 3969uL : 3986uL;
-				x_ = t51 ? 0uL : m_Texture_type_;
+				bool t40 = m_Texture_type_ == 0uL;
+				failure_ = t40 ? 3969uL : 3986uL;
+				x_ = t40 ? 0uL : m_Texture_type_;
 				y_ = 0uL;
 				goto label1;
 			}
 			if (m_Texture_data_ == 0uL) {
-				ulong a_2_ = thread_ + 24uL;
-				ulong t52 = thread_ + 48uL;
-				ulong end_5_ = GLOBAL(ulong, t52);
-				ulong t53 = thread_ + 40uL;
-				ulong next_6_ = GLOBAL(ulong, t53);
-				if (end_5_ - next_6_ < 16uL) {
-					ulong t54 = thread_ + 56uL;
-					ulong mark_3_ = GLOBAL(ulong, t54);
-					ulong t55 = thread_ + 64uL;
-					ulong earlier_5_ = GLOBAL(ulong, t55);
-					ulong earlier_6_ = earlier_5_ + (next_6_ - mark_3_);
-					GLOBAL(ulong, t55) = earlier_6_;
-					ulong chunk_3_ = max(earlier_6_ + 16uL, 256uL);
-					ulong t56 = thread_ + 32uL;
-					ulong heapSize_5_ = GLOBAL(ulong, t56);
-					ulong t57 = min(chunk_3_, heapSize_5_);
-					ulong heap_5_ = GLOBAL(ulong, a_2_);
-					ulong t58 = atom_add(&GLOBAL(ulong, heap_5_ + 8uL), t57);
-					ulong used_3_ = t58 + t57;
-					ulong heapSize_6_ = GLOBAL(ulong, t56);
-					if (heapSize_6_ <= used_3_) {
-						failure_ = 3984uL;
-						x_ = 16uL;
-						y_ = 0uL;
-						goto label1;
-					}
-					ulong heap_6_ = GLOBAL(ulong, a_2_);
-					ulong end_6_ = heap_6_ + used_3_;
-					GLOBAL(ulong, t52) = end_6_;
-					ulong t59 = end_6_ - chunk_3_;
-					GLOBAL(ulong, t53) = t59;
-					GLOBAL(ulong, t54) = t59;
-				}
-				ulong next_7_ = GLOBAL(ulong, t53);
-				ulong next_8_ = next_7_ + 16uL;
-				GLOBAL(ulong, t53) = next_8_;
 				// func panicWithText(text string) { panic(plainError(text)) }
-				if (next_7_ == 0uL) {
+				ulong t41 = Allocate_func(memory, 16uL, thread_);
+				ulong t42 = t41;
+				if (t42 == 0uL) {
 					failure_ = 3984uL;
 					x_ = 16uL;
 					y_ = 0uL;
 					goto label1;
 				}
-				ulong tmp_2_ = next_7_;
+				ulong tmp_2_ = t42;
 				GLOBAL(ulong, tmp_2_) = text_2_;
 				GLOBAL(ulong, tmp_2_ + 8uL) = 62uL;
-				ulong end_7_ = GLOBAL(ulong, t52);
-				if (end_7_ - next_8_ < 16uL) {
-					ulong t60 = thread_ + 56uL;
-					ulong mark_4_ = GLOBAL(ulong, t60);
-					ulong t61 = thread_ + 64uL;
-					ulong earlier_7_ = GLOBAL(ulong, t61);
-					ulong earlier_8_ = earlier_7_ + (next_8_ - mark_4_);
-					GLOBAL(ulong, t61) = earlier_8_;
-					ulong chunk_4_ = max(earlier_8_ + 16uL, 256uL);
-					ulong t62 = thread_ + 32uL;
-					ulong heapSize_7_ = GLOBAL(ulong, t62);
-					ulong t63 = min(chunk_4_, heapSize_7_);
-					ulong heap_7_ = GLOBAL(ulong, a_2_);
-					ulong t64 = atom_add(&GLOBAL(ulong, heap_7_ + 8uL), t63);
-					ulong used_4_ = t64 + t63;
-					ulong heapSize_8_ = GLOBAL(ulong, t62);
-					if (heapSize_8_ <= used_4_) {
-						failure_ = 3984uL;
-						x_ = 16uL;
-						y_ = 0uL;
-						goto label1;
-					}
-					ulong heap_8_ = GLOBAL(ulong, a_2_);
-					ulong end_8_ = heap_8_ + used_4_;
-					GLOBAL(ulong, t52) = end_8_;
-					ulong t65 = end_8_ - chunk_4_;
-					GLOBAL(ulong, t53) = t65;
-					GLOBAL(ulong, t60) = t65;
-				}
-				ulong next_9_ = GLOBAL(ulong, t53);
-				ulong next_10_ = next_9_ + 16uL;
-				GLOBAL(ulong, t53) = next_10_;
 				// func throw(v any) *any {
-				if (next_9_ == 0uL) {
+				ulong t43 = Allocate_func(memory, 16uL, thread_);
+				x_ = t43;
+				if (x_ == 0uL) {
 					failure_ = 3984uL;
 					x_ = 16uL;
 					y_ = 0uL;
 					goto label1;
 				}
-				ulong v_5_ = next_9_;
+				ulong v_5_ = x_;
 				GLOBAL(ulong, v_5_) = 7uL;
 				GLOBAL(ulong, v_5_ + 8uL) = tmp_2_;
 				// self().thrown = &v
 				GLOBAL(ulong, thread_ + 80uL) = v_5_;
 				failure_ = 3982uL;
-				x_ = next_9_;
 				y_ = 0uL;
 				goto label1;
 			}
@@ -738,69 +647,35 @@ static Matte_Shade_results Matte_Shade_func(global uchar *memory, ulong m_Textur
 			double c_Y_2_ = GLOBAL(double, m_Texture_data_ + 8uL);
 			double c_Z_2_ = GLOBAL(double, m_Texture_data_ + 16uL);
 			PRIVATE(double, 136uL) = 0.0;
-			ulong t66 = 136uL + 8uL;
-			PRIVATE(double, t66) = 0.0;
-			ulong t67 = 136uL + 16uL;
-			PRIVATE(double, t67) = 0.0;
+			ulong t44 = 136uL + 8uL;
+			PRIVATE(double, t44) = 0.0;
+			ulong t45 = 136uL + 16uL;
+			PRIVATE(double, t45) = 0.0;
 			PRIVATE(double, 136uL) = c_X_2_;
-			PRIVATE(double, t66) = c_Y_2_;
-			PRIVATE(double, t67) = c_Z_2_;
+			PRIVATE(double, t44) = c_Y_2_;
+			PRIVATE(double, t45) = c_Z_2_;
 			v_3_ = 136uL;
 		}
 	label2:;
-		ulong a_3_ = thread_ + 24uL;
-		ulong t68 = thread_ + 48uL;
-		ulong end_9_ = GLOBAL(ulong, t68);
-		ulong t69 = thread_ + 40uL;
-		ulong next_11_ = GLOBAL(ulong, t69);
-		if (end_9_ - next_11_ < 24uL) {
-			ulong t70 = thread_ + 56uL;
-			ulong mark_5_ = GLOBAL(ulong, t70);
-			ulong t71 = thread_ + 64uL;
-			ulong earlier_9_ = GLOBAL(ulong, t71);
-			ulong earlier_10_ = earlier_9_ + (next_11_ - mark_5_);
-			GLOBAL(ulong, t71) = earlier_10_;
-			ulong chunk_5_ = max(earlier_10_ + 24uL, 256uL);
-			ulong t72 = thread_ + 32uL;
-			ulong heapSize_9_ = GLOBAL(ulong, t72);
-			ulong t73 = min(chunk_5_, heapSize_9_);
-			ulong heap_9_ = GLOBAL(ulong, a_3_);
-			ulong t74 = atom_add(&GLOBAL(ulong, heap_9_ + 8uL), t73);
-			ulong used_5_ = t74 + t73;
-			ulong heapSize_10_ = GLOBAL(ulong, t72);
-			if (heapSize_10_ <= used_5_) {
-				failure_ = 2192uL;
-				x_ = 24uL;
-				y_ = 0uL;
-				goto label1;
-			}
-			ulong heap_10_ = GLOBAL(ulong, a_3_);
-			ulong end_10_ = heap_10_ + used_5_;
-			GLOBAL(ulong, t68) = end_10_;
-			ulong t75 = end_10_ - chunk_5_;
-			GLOBAL(ulong, t69) = t75;
-			GLOBAL(ulong, t70) = t75;
-		}
-		ulong next_12_ = GLOBAL(ulong, t69);
-		ulong next_13_ = next_12_ + 24uL;
-		GLOBAL(ulong, t69) = next_13_;
 		// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
-		if (next_12_ != 0uL) {
-			ulong t76 = next_12_;
-			GLOBAL(double, t76) = 0.0;
-			ulong t77 = t76 + 8uL;
-			GLOBAL(double, t77) = 0.0;
-			ulong t78 = t76 + 16uL;
-			GLOBAL(double, t78) = 0.0;
+		ulong t46 = Allocate_func(memory, 24uL, thread_);
+		ulong t47 = t46;
+		if (t47 != 0uL) {
+			ulong t48 = t47;
+			GLOBAL(double, t48) = 0.0;
+			ulong t49 = t48 + 8uL;
+			GLOBAL(double, t49) = 0.0;
+			ulong t50 = t48 + 16uL;
+			GLOBAL(double, t50) = 0.0;
 			if (v_3_ != 0uL) {
 				double X_6_ = PRIVATE(double, v_3_);
-				GLOBAL(double, t76) = light_ * X_6_;
+				GLOBAL(double, t48) = light_ * X_6_;
 				double Y_4_ = PRIVATE(double, v_3_ + 8uL);
-				GLOBAL(double, t77) = light_ * Y_4_;
+				GLOBAL(double, t49) = light_ * Y_4_;
 				double Z_6_ = PRIVATE(double, v_3_ + 16uL);
-				GLOBAL(double, t78) = light_ * Z_6_;
+				GLOBAL(double, t50) = light_ * Z_6_;
 				// return m.Texture.Colour(p).Scale(light)
-				return (Matte_Shade_results){t76, 0uL, 0uL, 0uL};
+				return (Matte_Shade_results){t48, 0uL, 0uL, 0uL};
 			}
 			failure_ = 2177uL;
 			x_ = 0uL;
@@ -848,22 +723,21 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 			double Y_;
 			double Z_;
 			ulong v_;
-			ulong t14;
 			if ((int)GLOBAL(uint, t12) < 1) {
 				// own := m.Base.Shade(s, r, p, normal, bounces)
 				reflected_ = top_ + -192uL;
-				ulong t15 = top_ + -48uL;
-				ulong2 t16 = GLOBAL(ulong2, t15);
-				ulong t17 = t16.s0;
-				ulong data_2_ = t17;
-				ulong t18 = t16.s1;
-				ulong t19 = top_ + -32uL;
-				ulong2 t20 = GLOBAL(ulong2, t19);
-				ulong t21 = t20.s0;
-				ulong t22 = t20.s1;
-				ulong t23 = GLOBAL(ulong, top_ + -16uL);
-				ulong t24 = t9 | 3584uL;
-				failure_ = (t9 + -1uL < 255uL) ? t24 : t9;
+				ulong t14 = top_ + -48uL;
+				ulong2 t15 = GLOBAL(ulong2, t14);
+				ulong t16 = t15.s0;
+				ulong data_2_ = t16;
+				ulong t17 = t15.s1;
+				ulong t18 = top_ + -32uL;
+				ulong2 t19 = GLOBAL(ulong2, t18);
+				ulong t20 = t19.s0;
+				ulong t21 = t19.s1;
+				ulong t22 = GLOBAL(ulong, top_ + -16uL);
+				ulong t23 = t9 | 3584uL;
+				failure_ = (t9 + -1uL < 255uL) ? t23 : t9;
 				if (t9 != 0uL) {
 					state_ = -1u;
 					data_ = 0uL;
@@ -873,7 +747,7 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					goto label1;
 				}
 				// if bounces == 0 {
-				if (t23 == 0uL) {
+				if (t22 == 0uL) {
 					state_ = -1u;
 					failure_ = 0uL;
 					t10 = 0uL;
@@ -884,7 +758,7 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					goto label1;
 				}
 				// reflected := newRay(p, r.Dir.Sub(normal.Scale(2*r.Dir.Dot(normal))))
-				if (t18 == 0uL) {
+				if (t17 == 0uL) {
 					state_ = -1u;
 					failure_ = 3457uL;
 					data_ = 0uL;
@@ -895,10 +769,10 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					t11 = 0uL;
 					goto label1;
 				}
-				ulong v_2_ = t18 + 24uL;
+				ulong v_2_ = t17 + 24uL;
 				// func (v *Vec) Dot(w *Vec) float64 { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
 				double X_2_ = GLOBAL(double, v_2_);
-				if (t22 == 0uL) {
+				if (t21 == 0uL) {
 					state_ = -1u;
 					failure_ = 3201uL;
 					data_ = 0uL;
@@ -909,14 +783,14 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					t11 = 0uL;
 					goto label1;
 				}
-				double X_3_ = GLOBAL(double, t22);
-				double Y_2_ = GLOBAL(double, t18 + 32uL);
-				double Y_3_ = GLOBAL(double, t22 + 8uL);
-				double Z_2_ = GLOBAL(double, t18 + 40uL);
-				double Z_3_ = GLOBAL(double, t22 + 16uL);
-				double t25 = X_2_ * X_3_ + Y_2_ * Y_3_ + Z_2_ * Z_3_;
+				double X_3_ = GLOBAL(double, t21);
+				double Y_2_ = GLOBAL(double, t17 + 32uL);
+				double Y_3_ = GLOBAL(double, t21 + 8uL);
+				double Z_2_ = GLOBAL(double, t17 + 40uL);
+				double Z_3_ = GLOBAL(double, t21 + 16uL);
+				double t24 = X_2_ * X_3_ + Y_2_ * Y_3_ + Z_2_ * Z_3_;
 				// reflected := newRay(p, r.Dir.Sub(normal.Scale(2*r.Dir.Dot(normal))))
-				double k_ = t25 * 2.0;
+				double k_ = t24 * 2.0;
 				// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
 				double X_4_ = k_ * X_3_;
 				double Y_4_ = k_ * Y_3_;
@@ -927,23 +801,23 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 				double Z_5_ = Z_2_ - Z_4_;
 				// func newRay(from, dir *Vec) *Ray { return &Ray{*from, *dir, Vec{1 / dir.X, 1 / dir.Y, 1 / dir.Z}} }
 				GLOBAL(double, reflected_) = 0.0;
-				ulong t26 = top_ + -184uL;
+				ulong t25 = top_ + -184uL;
+				GLOBAL(double, t25) = 0.0;
+				ulong t26 = top_ + -176uL;
 				GLOBAL(double, t26) = 0.0;
-				ulong t27 = top_ + -176uL;
-				GLOBAL(double, t27) = 0.0;
 				ulong v_3_ = top_ + -168uL;
 				GLOBAL(double, v_3_) = 0.0;
-				ulong t28 = top_ + -160uL;
+				ulong t27 = top_ + -160uL;
+				GLOBAL(double, t27) = 0.0;
+				ulong t28 = top_ + -152uL;
 				GLOBAL(double, t28) = 0.0;
-				ulong t29 = top_ + -152uL;
+				ulong t29 = top_ + -144uL;
 				GLOBAL(double, t29) = 0.0;
-				ulong t30 = top_ + -144uL;
+				ulong t30 = top_ + -136uL;
 				GLOBAL(double, t30) = 0.0;
-				ulong t31 = top_ + -136uL;
+				ulong t31 = top_ + -128uL;
 				GLOBAL(double, t31) = 0.0;
-				ulong t32 = top_ + -128uL;
-				GLOBAL(double, t32) = 0.0;
-				if (t21 == 0uL) {
+				if (t20 == 0uL) {
 					state_ = -1u;
 					failure_ = 2945uL;
 					data_ = 0uL;
@@ -954,17 +828,17 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					t11 = 0uL;
 					goto label1;
 				}
-				double t33 = GLOBAL(double, t21 + 8uL);
-				double t34 = GLOBAL(double, t21 + 16uL);
-				GLOBAL(double, reflected_) = GLOBAL(double, t21);
+				double t32 = GLOBAL(double, t20 + 8uL);
+				double t33 = GLOBAL(double, t20 + 16uL);
+				GLOBAL(double, reflected_) = GLOBAL(double, t20);
+				GLOBAL(double, t25) = t32;
 				GLOBAL(double, t26) = t33;
-				GLOBAL(double, t27) = t34;
 				GLOBAL(double, v_3_) = X_5_;
-				GLOBAL(double, t28) = Y_5_;
-				GLOBAL(double, t29) = Z_5_;
-				GLOBAL(double, t30) = 1.0 / X_5_;
-				GLOBAL(double, t31) = 1.0 / Y_5_;
-				GLOBAL(double, t32) = 1.0 / Z_5_;
+				GLOBAL(double, t27) = Y_5_;
+				GLOBAL(double, t28) = Z_5_;
+				GLOBAL(double, t29) = 1.0 / X_5_;
+				GLOBAL(double, t30) = 1.0 / Y_5_;
+				GLOBAL(double, t31) = 1.0 / Z_5_;
 				// return own.Scale(1 - m.Shine).Add(s.trace(reflected, bounces-1).Scale(m.Shine))
 				t13 = data_2_ + 16uL;
 				double Shine_ = GLOBAL(double, t13);
@@ -988,7 +862,7 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 				double Z_6_ = GLOBAL(double, data_ + 16uL);
 				Z_ = k_2_ * Z_6_;
 				// return own.Scale(1 - m.Shine).Add(s.trace(reflected, bounces-1).Scale(m.Shine))
-				ulong bounces_ = t23 + -1uL;
+				ulong bounces_ = t22 + -1uL;
 				// for _, shape := range s.Shapes {
 				if (t1 == 0uL) {
 					state_ = -1u;
@@ -1006,26 +880,26 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 				ulong first_ = 0uL;
 				ulong first_2_ = 0uL;
 				double distance_ = as_double(0x7ff0000000000000uL);
-				ulong t35 = -1uL;
+				ulong t34 = -1uL;
 				for (;;) {
-					ulong t36 = t35 + 1uL;
-					if ((long)t36 >= (long)Shapes_len_) {
+					ulong t35 = t34 + 1uL;
+					if ((long)t35 >= (long)Shapes_len_) {
 						break;
 					}
-					ulong t37 = Shapes_ + t35 * 16uL;
-					ulong shape_ = GLOBAL(ulong, t37 + 16uL);
-					ulong shape_2_ = GLOBAL(ulong, t37 + 24uL);
+					ulong t36 = Shapes_ + t34 * 16uL;
+					ulong shape_ = GLOBAL(ulong, t36 + 16uL);
+					ulong shape_2_ = GLOBAL(ulong, t36 + 24uL);
 					// if surface, d := shape.Hit(r, distance); surface != nil {
-					method_Hit_results t38 = method_Hit_func(memory, reflected_, t15, stackEnd_, shape_, shape_2_, distance_);
-					ulong t39 = t38.s3;
-					x_ = t38.s4;
-					t11 = t38.s5;
-					ulong surface_ = t38.s0;
-					ulong surface_2_ = t38.s1;
-					double d_ = t38.s2;
-					ulong t40 = t39 | 1536uL;
-					failure_ = (t39 + -1uL < 255uL) ? t40 : t39;
-					if (t39 != 0uL) {
+					method_Hit_results t37 = method_Hit_func(memory, reflected_, t14, stackEnd_, shape_, shape_2_, distance_);
+					ulong t38 = t37.s3;
+					x_ = t37.s4;
+					t11 = t37.s5;
+					ulong surface_ = t37.s0;
+					ulong surface_2_ = t37.s1;
+					double d_ = t37.s2;
+					ulong t39 = t38 | 1536uL;
+					failure_ = (t38 + -1uL < 255uL) ? t39 : t38;
+					if (t38 != 0uL) {
 						state_ = -1u;
 						data_ = 0uL;
 						t10 = 0uL;
@@ -1033,47 +907,47 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 						normal_ = 0uL;
 						goto label1;
 					}
-					bool t41 = surface_ != 0uL;
-					first_ = t41 ? surface_ : first_;
-					first_2_ = t41 ? surface_2_ : first_2_;
-					distance_ = t41 ? d_ : distance_;
-					t35 = t36;
+					bool t40 = surface_ != 0uL;
+					first_ = t40 ? surface_ : first_;
+					first_2_ = t40 ? surface_2_ : first_2_;
+					distance_ = t40 ? d_ : distance_;
+					t34 = t35;
 				}
 				// if surface == nil {
 				if (first_ != 0uL) {
 					// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
 					double X_7_ = GLOBAL(double, v_3_);
 					double X_8_ = distance_ * X_7_;
-					double Y_7_ = GLOBAL(double, t28);
+					double Y_7_ = GLOBAL(double, t27);
 					double Y_8_ = distance_ * Y_7_;
-					double Z_7_ = GLOBAL(double, t29);
+					double Z_7_ = GLOBAL(double, t28);
 					double Z_8_ = distance_ * Z_7_;
 					// func (v *Vec) Add(w *Vec) *Vec { return &Vec{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
 					p_ = top_ + -120uL;
 					GLOBAL(double, p_) = 0.0;
-					ulong t42 = top_ + -112uL;
+					ulong t41 = top_ + -112uL;
+					GLOBAL(double, t41) = 0.0;
+					ulong t42 = top_ + -104uL;
 					GLOBAL(double, t42) = 0.0;
-					ulong t43 = top_ + -104uL;
-					GLOBAL(double, t43) = 0.0;
 					double X_9_ = GLOBAL(double, reflected_);
 					double X_10_ = X_9_ + X_8_;
 					GLOBAL(double, p_) = X_10_;
-					double Y_9_ = GLOBAL(double, t26);
+					double Y_9_ = GLOBAL(double, t25);
 					double Y_10_ = Y_9_ + Y_8_;
-					GLOBAL(double, t42) = Y_10_;
-					double Z_9_ = GLOBAL(double, t27);
+					GLOBAL(double, t41) = Y_10_;
+					double Z_9_ = GLOBAL(double, t26);
 					double Z_10_ = Z_9_ + Z_8_;
-					GLOBAL(double, t43) = Z_10_;
+					GLOBAL(double, t42) = Z_10_;
 					ulong material_;
 					ulong material_2_;
 					if (first_ == 1uL) {
 						// func (g *Ground) At(*Vec) (*Vec, Material) { return &Vec{Y: 1}, g.Material }
 						normal_ = top_ + -96uL;
 						GLOBAL(double, normal_) = 0.0;
-						ulong t44 = top_ + -88uL;
-						GLOBAL(double, t44) = 0.0;
+						ulong t43 = top_ + -88uL;
+						GLOBAL(double, t43) = 0.0;
 						GLOBAL(double, top_ + -80uL) = 0.0;
-						GLOBAL(double, t44) = 1.0;
+						GLOBAL(double, t43) = 1.0;
 						if (first_2_ == 0uL) {
 							state_ = -1u;
 							failure_ = 1409uL;
@@ -1090,12 +964,12 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 						material_ = Material_type_;
 						material_2_ = Material_data_;
 					} else {
-						bool t45 = first_ == 3uL;
+						bool t44 = first_ == 3uL;
 						// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
-						bool t46 = first_2_ != 0uL;
-						failure_ = t45 ? 1153uL : 402uL;
-						x_ = t45 ? 0uL : first_;
-						if (!(t45 & t46)) {
+						bool t45 = first_2_ != 0uL;
+						failure_ = t44 ? 1153uL : 402uL;
+						x_ = t44 ? 0uL : first_;
+						if (!(t44 & t45)) {
 							state_ = -1u;
 							data_ = 0uL;
 							t10 = 0uL;
@@ -1117,13 +991,13 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 						// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
 						normal_ = top_ + -72uL;
 						GLOBAL(double, normal_) = 0.0;
-						ulong t47 = top_ + -64uL;
+						ulong t46 = top_ + -64uL;
+						GLOBAL(double, t46) = 0.0;
+						ulong t47 = top_ + -56uL;
 						GLOBAL(double, t47) = 0.0;
-						ulong t48 = top_ + -56uL;
-						GLOBAL(double, t48) = 0.0;
 						GLOBAL(double, normal_) = k_3_ * X_12_;
-						GLOBAL(double, t47) = k_3_ * Y_12_;
-						GLOBAL(double, t48) = k_3_ * Z_12_;
+						GLOBAL(double, t46) = k_3_ * Y_12_;
+						GLOBAL(double, t47) = k_3_ * Z_12_;
 						// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
 						ulong Material_type_2_ = GLOBAL(ulong, first_2_ + 32uL);
 						ulong Material_data_2_ = GLOBAL(ulong, first_2_ + 40uL);
@@ -1131,8 +1005,8 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 						material_2_ = Material_data_2_;
 					}
 					// return material.Shade(s, r, p, normal, bounces)
-					GLOBAL(ulong2, t15) = (ulong2)(t17, as_ulong(X_));
-					GLOBAL(ulong2, t19) = (ulong2)(as_ulong(Y_), as_ulong(Z_));
+					GLOBAL(ulong2, t14) = (ulong2)(t16, as_ulong(X_));
+					GLOBAL(ulong2, t18) = (ulong2)(as_ulong(Y_), as_ulong(Z_));
 					GLOBAL(uint, t12) = 1u;
 					state_ = 0u;
 					failure_ = material_;
@@ -1144,31 +1018,30 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					goto label1;
 				}
 				// height := max(r.Dir.Y, 0)
-				double Y_13_ = GLOBAL(double, t28);
+				double Y_13_ = GLOBAL(double, t27);
 				double height_ = (Y_13_ <= 0.0) ? 0.0 : Y_13_;
 				// return &Vec{0.8 - 0.6*height, 0.85 - 0.4*height, 1}
 				GLOBAL(double, t8) = 0.0;
-				ulong t49 = t8 + 8uL;
+				ulong t48 = t8 + 8uL;
+				GLOBAL(double, t48) = 0.0;
+				ulong t49 = t8 + 16uL;
 				GLOBAL(double, t49) = 0.0;
-				ulong t50 = t8 + 16uL;
-				GLOBAL(double, t50) = 0.0;
 				GLOBAL(double, t8) = 0x1.999999999999ap-01 - height_ * 0x1.3333333333333p-01;
-				GLOBAL(double, t49) = 0x1.b333333333333p-01 - height_ * 0x1.999999999999ap-02;
-				GLOBAL(double, t50) = 1.0;
+				GLOBAL(double, t48) = 0x1.b333333333333p-01 - height_ * 0x1.999999999999ap-02;
+				GLOBAL(double, t49) = 1.0;
 				v_ = t8;
-				t14 = thread_;
 			} else {
 				// return material.Shade(s, r, p, normal, bounces)
 				reflected_ = top_ + -192uL;
-				ulong2 t51 = GLOBAL(ulong2, top_ + -48uL);
-				ulong data_3_ = t51.s0;
-				X_ = as_double(t51.s1);
-				ulong2 t52 = GLOBAL(ulong2, top_ + -32uL);
-				Y_ = as_double(t52.s0);
-				Z_ = as_double(t52.s1);
+				ulong2 t50 = GLOBAL(ulong2, top_ + -48uL);
+				ulong data_3_ = t50.s0;
+				X_ = as_double(t50.s1);
+				ulong2 t51 = GLOBAL(ulong2, top_ + -32uL);
+				Y_ = as_double(t51.s0);
+				Z_ = as_double(t51.s1);
 				t13 = data_3_ + 16uL;
-				ulong t53 = t9 | 768uL;
-				failure_ = (t9 + -1uL < 255uL) ? t53 : t9;
+				ulong t52 = t9 | 768uL;
+				failure_ = (t9 + -1uL < 255uL) ? t52 : t9;
 				if (t9 != 0uL) {
 					state_ = -1u;
 					data_ = 0uL;
@@ -1178,7 +1051,6 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					goto label1;
 				}
 				v_ = data_;
-				t14 = thread_;
 			}
 			// return own.Scale(1 - m.Shine).Add(s.trace(reflected, bounces-1).Scale(m.Shine))
 			double Shine_2_ = GLOBAL(double, t13);
@@ -1190,58 +1062,19 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 				double Y_15_ = Shine_2_ * Y_14_;
 				double Z_13_ = GLOBAL(double, v_ + 16uL);
 				double Z_14_ = Shine_2_ * Z_13_;
-				ulong a_ = t14 + 24uL;
-				ulong t54 = t14 + 48uL;
-				ulong end_ = GLOBAL(ulong, t54);
-				ulong t55 = t14 + 40uL;
-				ulong next_ = GLOBAL(ulong, t55);
-				if (end_ - next_ < 24uL) {
-					ulong t56 = t14 + 56uL;
-					ulong mark_ = GLOBAL(ulong, t56);
-					ulong t57 = t14 + 64uL;
-					ulong earlier_ = GLOBAL(ulong, t57);
-					ulong earlier_2_ = earlier_ + (next_ - mark_);
-					GLOBAL(ulong, t57) = earlier_2_;
-					ulong chunk_ = max(earlier_2_ + 24uL, 256uL);
-					ulong t58 = t14 + 32uL;
-					ulong heapSize_ = GLOBAL(ulong, t58);
-					ulong t59 = min(chunk_, heapSize_);
-					ulong heap_ = GLOBAL(ulong, a_);
-					ulong t60 = atom_add(&GLOBAL(ulong, heap_ + 8uL), t59);
-					ulong used_ = t60 + t59;
-					ulong heapSize_2_ = GLOBAL(ulong, t58);
-					if (heapSize_2_ <= used_) {
-						state_ = -1u;
-						failure_ = 2448uL;
-						data_ = 0uL;
-						t10 = 0uL;
-						p_ = 0uL;
-						normal_ = 0uL;
-						x_ = 24uL;
-						t11 = 0uL;
-						goto label1;
-					}
-					ulong heap_2_ = GLOBAL(ulong, a_);
-					ulong end_2_ = heap_2_ + used_;
-					GLOBAL(ulong, t54) = end_2_;
-					ulong t61 = end_2_ - chunk_;
-					GLOBAL(ulong, t55) = t61;
-					GLOBAL(ulong, t56) = t61;
-				}
-				ulong next_2_ = GLOBAL(ulong, t55);
-				ulong next_3_ = next_2_ + 24uL;
-				GLOBAL(ulong, t55) = next_3_;
 				// func (v *Vec) Add(w *Vec) *Vec { return &Vec{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
-				if (next_2_ != 0uL) {
-					data_ = next_2_;
+				ulong t53 = Allocate_func(memory, 24uL, thread_);
+				ulong t54 = t53;
+				if (t54 != 0uL) {
+					data_ = t54;
 					GLOBAL(double, data_) = 0.0;
-					ulong t62 = data_ + 8uL;
-					GLOBAL(double, t62) = 0.0;
-					ulong t63 = data_ + 16uL;
-					GLOBAL(double, t63) = 0.0;
+					ulong t55 = data_ + 8uL;
+					GLOBAL(double, t55) = 0.0;
+					ulong t56 = data_ + 16uL;
+					GLOBAL(double, t56) = 0.0;
 					GLOBAL(double, data_) = X_ + X_14_;
-					GLOBAL(double, t62) = Y_ + Y_15_;
-					GLOBAL(double, t63) = Z_ + Z_14_;
+					GLOBAL(double, t55) = Y_ + Y_15_;
+					GLOBAL(double, t56) = Z_ + Z_14_;
 					state_ = -1u;
 					failure_ = 0uL;
 					t10 = 0uL;
@@ -1269,17 +1102,15 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 				x_ = 0uL;
 				t11 = 0uL;
 			}
-			goto label1;
-		}
-		// own := m.Base.Shade(s, r, p, normal, bounces)
-		if (top_ + 192uL <= stackEnd_) {
+		} else if (top_ + 192uL <= stackEnd_) {
+			// own := m.Base.Shade(s, r, p, normal, bounces)
 			ulong text_ = GLOBAL(ulong, GLOBAL(ulong, thread_));
 			if (t9 == 4uL) {
-				Matte_Shade_results t64 = Matte_Shade_func(memory, GLOBAL(ulong, data_), GLOBAL(ulong, data_ + 8uL), t1, t10, p_, normal_, x_, top_ + 144uL, stackEnd_, thread_);
-				failure_ = t64.s1;
-				x_ = t64.s2;
-				t11 = t64.s3;
-				data_ = t64.s0;
+				Matte_Shade_results t57 = Matte_Shade_func(memory, GLOBAL(ulong, data_), GLOBAL(ulong, data_ + 8uL), t1, t10, p_, normal_, x_, top_ + 144uL, stackEnd_, thread_);
+				failure_ = t57.s1;
+				x_ = t57.s2;
+				t11 = t57.s3;
+				data_ = t57.s0;
 				if (failure_ == 0uL) {
 					state_ = -1u;
 					reflected_ = top_;
@@ -1300,11 +1131,11 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 			} else if (t9 == 5uL) {
 				// func (m Matte) Shade(s *Scene, _ *Ray, p, normal *Vec, _ int) *Vec {
 				if (data_ != 0uL) {
-					Matte_Shade_results t65 = Matte_Shade_func(memory, GLOBAL(ulong, data_), GLOBAL(ulong, data_ + 8uL), t1, t10, p_, normal_, x_, top_ + 144uL, stackEnd_, thread_);
-					failure_ = t65.s1;
-					x_ = t65.s2;
-					t11 = t65.s3;
-					data_ = t65.s0;
+					Matte_Shade_results t58 = Matte_Shade_func(memory, GLOBAL(ulong, data_), GLOBAL(ulong, data_ + 8uL), t1, t10, p_, normal_, x_, top_ + 144uL, stackEnd_, thread_);
+					failure_ = t58.s1;
+					x_ = t58.s2;
+					t11 = t58.s3;
+					data_ = t58.s0;
 					if (failure_ == 0uL) {
 						state_ = -1u;
 						reflected_ = top_;
@@ -1323,94 +1154,18 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 						normal_ = 0uL;
 					}
 				} else {
-					ulong a_2_ = thread_ + 24uL;
-					ulong t66 = thread_ + 48uL;
-					ulong end_3_ = GLOBAL(ulong, t66);
-					ulong t67 = thread_ + 40uL;
-					ulong next_4_ = GLOBAL(ulong, t67);
-					if (end_3_ - next_4_ < 16uL) {
-						ulong t68 = thread_ + 56uL;
-						ulong mark_2_ = GLOBAL(ulong, t68);
-						ulong t69 = thread_ + 64uL;
-						ulong earlier_3_ = GLOBAL(ulong, t69);
-						ulong earlier_4_ = earlier_3_ + (next_4_ - mark_2_);
-						GLOBAL(ulong, t69) = earlier_4_;
-						ulong chunk_2_ = max(earlier_4_ + 16uL, 256uL);
-						ulong t70 = thread_ + 32uL;
-						ulong heapSize_3_ = GLOBAL(ulong, t70);
-						ulong t71 = min(chunk_2_, heapSize_3_);
-						ulong heap_3_ = GLOBAL(ulong, a_2_);
-						ulong t72 = atom_add(&GLOBAL(ulong, heap_3_ + 8uL), t71);
-						ulong used_2_ = t72 + t71;
-						ulong heapSize_4_ = GLOBAL(ulong, t70);
-						if (heapSize_4_ <= used_2_) {
-							state_ = -1u;
-							reflected_ = top_;
-							failure_ = 144uL;
-							data_ = 0uL;
-							t10 = 0uL;
-							p_ = 0uL;
-							normal_ = 0uL;
-							x_ = 16uL;
-							t11 = 0uL;
-							goto label1;
-						}
-						ulong heap_4_ = GLOBAL(ulong, a_2_);
-						ulong end_4_ = heap_4_ + used_2_;
-						GLOBAL(ulong, t66) = end_4_;
-						ulong t73 = end_4_ - chunk_2_;
-						GLOBAL(ulong, t67) = t73;
-						GLOBAL(ulong, t68) = t73;
-					}
-					ulong next_5_ = GLOBAL(ulong, t67);
-					ulong next_6_ = next_5_ + 16uL;
-					GLOBAL(ulong, t67) = next_6_;
 					// func panicWithText(text string) { panic(plainError(text)) }
-					if (next_5_ != 0uL) {
-						ulong tmp_ = next_5_;
+					ulong t59 = Allocate_func(memory, 16uL, thread_);
+					ulong t60 = t59;
+					if (t60 != 0uL) {
+						ulong tmp_ = t60;
 						GLOBAL(ulong, tmp_) = text_;
 						GLOBAL(ulong, tmp_ + 8uL) = 61uL;
-						ulong end_5_ = GLOBAL(ulong, t66);
-						if (end_5_ - next_6_ < 16uL) {
-							ulong t74 = thread_ + 56uL;
-							ulong mark_3_ = GLOBAL(ulong, t74);
-							ulong t75 = thread_ + 64uL;
-							ulong earlier_5_ = GLOBAL(ulong, t75);
-							ulong earlier_6_ = earlier_5_ + (next_6_ - mark_3_);
-							GLOBAL(ulong, t75) = earlier_6_;
-							ulong chunk_3_ = max(earlier_6_ + 16uL, 256uL);
-							ulong t76 = thread_ + 32uL;
-							ulong heapSize_5_ = GLOBAL(ulong, t76);
-							ulong t77 = min(chunk_3_, heapSize_5_);
-							ulong heap_5_ = GLOBAL(ulong, a_2_);
-							ulong t78 = atom_add(&GLOBAL(ulong, heap_5_ + 8uL), t77);
-							ulong used_3_ = t78 + t77;
-							ulong heapSize_6_ = GLOBAL(ulong, t76);
-							if (heapSize_6_ <= used_3_) {
-								state_ = -1u;
-								reflected_ = top_;
-								failure_ = 144uL;
-								data_ = 0uL;
-								t10 = 0uL;
-								p_ = 0uL;
-								normal_ = 0uL;
-								x_ = 16uL;
-								t11 = 0uL;
-								goto label1;
-							}
-							ulong heap_6_ = GLOBAL(ulong, a_2_);
-							ulong end_6_ = heap_6_ + used_3_;
-							GLOBAL(ulong, t66) = end_6_;
-							ulong t79 = end_6_ - chunk_3_;
-							GLOBAL(ulong, t67) = t79;
-							GLOBAL(ulong, t74) = t79;
-						}
-						ulong next_7_ = GLOBAL(ulong, t67);
-						ulong next_8_ = next_7_ + 16uL;
-						GLOBAL(ulong, t67) = next_8_;
 						// func throw(v any) *any {
-						if (next_7_ != 0uL) {
-							ulong v_4_ = next_7_;
+						ulong t61 = Allocate_func(memory, 16uL, thread_);
+						x_ = t61;
+						if (x_ != 0uL) {
+							ulong v_4_ = x_;
 							GLOBAL(ulong, v_4_) = 7uL;
 							GLOBAL(ulong, v_4_ + 8uL) = tmp_;
 							// self().thrown = &v
@@ -1422,7 +1177,6 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 							t10 = 0uL;
 							p_ = 0uL;
 							normal_ = 0uL;
-							x_ = next_7_;
 							t11 = 0uL;
 						} else {
 							state_ = -1u;
@@ -1473,9 +1227,9 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					t11 = 0uL;
 				}
 			} else {
-				bool t80 = t9 == 0uL;
-				failure_ = t80 ? 129uL : 146uL;
-				x_ = t80 ? 0uL : t9;
+				bool t62 = t9 == 0uL;
+				failure_ = t62 ? 129uL : 146uL;
+				x_ = t62 ? 0uL : t9;
 				state_ = -1u;
 				reflected_ = top_;
 				data_ = 0uL;
@@ -1889,360 +1643,5 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 			j_2_ = j_2_ + t15;
 		}
 		first_ = first_ + t16;
-	}
-}
-
-kernel void Scene_Render_loop1_fast(global uchar *memory, ulong stack_, ulong heap_, ulong spilled_,
-	ulong frames_, ulong status_, ulong walk_, ulong hi_, ulong lo_, ulong count_, ulong size_, ulong s_,
-	ulong pixels_, ulong right_, ulong right_2_, ulong right_3_, ulong ahead_, ulong ahead_2_,
-	ulong ahead_3_, ulong up_, ulong up_2_, ulong up_3_, ulong s_2_, ulong s_3_, ulong s_4_, ulong s_5_,
-	ulong s_6_, ulong s_len_)
-{
-	double right_4_ = as_double(right_);
-	double right_5_ = as_double(right_2_);
-	double right_6_ = as_double(right_3_);
-	double ahead_4_ = as_double(ahead_);
-	double ahead_5_ = as_double(ahead_2_);
-	double ahead_6_ = as_double(ahead_3_);
-	double up_4_ = as_double(up_);
-	double up_5_ = as_double(up_2_);
-	double up_6_ = as_double(up_3_);
-	double s_7_ = as_double(s_2_);
-	double s_8_ = as_double(s_3_);
-	double s_9_ = as_double(s_4_);
-	ulong t1 = stack_ + 400uL;
-	ulong t2 = (ulong)(uint)get_group_id(2) * (ulong)(uint)get_num_groups(1);
-	ulong t3 = (t2 + (ulong)(uint)get_group_id(1)) * (ulong)(uint)get_num_groups(0) + (ulong)(uint)get_group_id(0);
-	ulong t4 = (t3 * (ulong)(uint)get_local_size(2) + (ulong)(uint)get_local_id(2)) * (ulong)(uint)get_local_size(1);
-	ulong t5 = (ulong)(uint)get_local_id(1);
-	ulong thread_ = frames_ + ((t4 + t5) * (ulong)(uint)get_local_size(0) + (ulong)(uint)get_local_id(0)) * t1;
-	ulong stackEnd_ = thread_ + t1;
-	ulong stack_2_ = thread_ + t1 + (0uL - stack_);
-	ulong inputs_ = spilled_;
-	ulong frames_2_ = thread_ + t1;
-	ulong frameEnd_ = frames_2_;
-	GLOBAL(ulong, thread_) = inputs_;
-	GLOBAL(ulong, thread_ + 8uL) = frameEnd_;
-	ulong a_ = thread_ + 24uL;
-	GLOBAL(ulong, a_) = heap_;
-	ulong t6 = thread_ + 32uL;
-	GLOBAL(ulong, t6) = 0uL;
-	ulong t7 = thread_ + 40uL;
-	GLOBAL(ulong, t7) = 0uL;
-	GLOBAL(ulong, thread_ + 48uL) = 0uL;
-	ulong t8 = thread_ + 56uL;
-	GLOBAL(ulong, t8) = 0uL;
-	ulong t9 = thread_ + 64uL;
-	GLOBAL(ulong, t9) = 0uL;
-	ulong t10 = thread_ + 72uL;
-	GLOBAL(uchar, t10) = false;
-	if (heap_ != 0uL) {
-		ulong size_2_ = GLOBAL(ulong, heap_);
-		GLOBAL(ulong, t6) = size_2_;
-	}
-	GLOBAL(ulong, thread_ + 80uL) = 0uL;
-	GLOBAL(ulong, thread_ + 88uL) = 0uL;
-	GLOBAL(ulong, thread_ + 96uL) = 0uL;
-	GLOBAL(ulong, thread_ + 104uL) = 0uL;
-	GLOBAL(ulong, thread_ + 112uL) = 0uL;
-	GLOBAL(ulong, thread_ + 120uL) = 0uL;
-	GLOBAL(uchar, thread_ + 128uL) = false;
-	ulong t11 = (ulong)(uint)get_local_size(0);
-	ulong t12 = (ulong)(uint)get_local_size(1);
-	ulong first_ = lo_ + ((ulong)(uint)get_group_id(1) * t12 + (ulong)(uint)get_local_id(1)) * walk_;
-	ulong j_ = (ulong)(uint)get_group_id(0) * t11 + (ulong)(uint)get_local_id(0);
-	// u, v := (float64(x)+0.5)/float64(size)-0.5, 0.5-(float64(y)+0.5)/float64(size)
-	double t13 = (double)(long)size_;
-	ulong t14 = (ulong)(uint)get_num_groups(0) * t11;
-	ulong t15 = (ulong)(uint)get_num_groups(1) * t12 * walk_;
-	ulong hi_2_ = hi_;
-	while ((long)first_ < (long)hi_2_) {
-		ulong t16 = first_ + walk_;
-		ulong j_2_ = j_;
-		while ((long)j_2_ < (long)count_) {
-			ulong end_ = (ulong)min((long)t16, (long)hi_2_);
-			double u_ = ((double)(long)j_2_ + 0.5) / t13 - 0.5;
-			// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
-			double X_ = u_ * right_4_;
-			double Y_ = u_ * right_5_;
-			double Z_ = u_ * right_6_;
-			// func (v *Vec) Add(w *Vec) *Vec { return &Vec{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
-			double X_2_ = ahead_4_ + X_;
-			double Y_2_ = ahead_5_ + Y_;
-			double Z_2_ = ahead_6_ + Z_;
-			ulong i_ = first_;
-			ulong n_;
-			ulong f_;
-			ulong f_2_;
-			ulong f_3_;
-			for (;;) {
-				if ((long)i_ >= (long)end_) {
-					goto label1;
-				}
-				n_ = i_ * count_ + j_2_;
-				GLOBAL(ulong, thread_ + 16uL) = n_;
-				ulong next_ = GLOBAL(ulong, t7);
-				GLOBAL(ulong, t8) = next_;
-				GLOBAL(ulong, t9) = 0uL;
-				GLOBAL(uchar, t10) = false;
-				// u, v := (float64(x)+0.5)/float64(size)-0.5, 0.5-(float64(y)+0.5)/float64(size)
-				double v_ = 0.5 - ((double)(long)i_ + 0.5) / t13;
-				// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
-				double X_3_ = v_ * up_4_;
-				double Y_3_ = v_ * up_5_;
-				double Z_3_ = v_ * up_6_;
-				// func (v *Vec) Add(w *Vec) *Vec { return &Vec{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
-				double X_4_ = X_2_ + X_3_;
-				double Y_4_ = Y_2_ + Y_3_;
-				double Z_4_ = Z_2_ + Z_3_;
-				// func (v *Vec) Dot(w *Vec) float64 { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
-				double t17 = X_4_ * X_4_ + Y_4_ * Y_4_ + Z_4_ * Z_4_;
-				// func (v *Vec) Unit() *Vec { return v.Scale(1 / math.Sqrt(v.Dot(v))) }
-				double k_ = 1.0 / sqrt(t17);
-				// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
-				double X_5_ = k_ * X_4_;
-				double Y_5_ = k_ * Y_4_;
-				double Z_5_ = k_ * Z_4_;
-				// func newRay(from, dir *Vec) *Ray { return &Ray{*from, *dir, Vec{1 / dir.X, 1 / dir.Y, 1 / dir.Z}} }
-				ulong r_ = thread_ + 136uL;
-				GLOBAL(double, r_) = 0.0;
-				ulong t18 = r_ + 8uL;
-				GLOBAL(double, t18) = 0.0;
-				ulong t19 = r_ + 16uL;
-				GLOBAL(double, t19) = 0.0;
-				ulong v_2_ = r_ + 24uL;
-				GLOBAL(double, v_2_) = 0.0;
-				ulong t20 = r_ + 32uL;
-				GLOBAL(double, t20) = 0.0;
-				ulong t21 = r_ + 40uL;
-				GLOBAL(double, t21) = 0.0;
-				ulong t22 = r_ + 48uL;
-				GLOBAL(double, t22) = 0.0;
-				ulong t23 = r_ + 56uL;
-				GLOBAL(double, t23) = 0.0;
-				ulong t24 = r_ + 64uL;
-				GLOBAL(double, t24) = 0.0;
-				GLOBAL(double, r_) = s_7_;
-				GLOBAL(double, t18) = s_8_;
-				GLOBAL(double, t19) = s_9_;
-				GLOBAL(double, v_2_) = X_5_;
-				GLOBAL(double, t20) = Y_5_;
-				GLOBAL(double, t21) = Z_5_;
-				GLOBAL(double, t22) = 1.0 / X_5_;
-				GLOBAL(double, t23) = 1.0 / Y_5_;
-				GLOBAL(double, t24) = 1.0 / Z_5_;
-				ulong first_2_ = 0uL;
-				ulong first_3_ = 0uL;
-				double distance_ = as_double(0x7ff0000000000000uL);
-				ulong t25 = -1uL;
-				for (;;) {
-					// for _, shape := range s.Shapes {
-					ulong t26 = t25 + 1uL;
-					if ((long)t26 >= (long)s_len_) {
-						break;
-					}
-					ulong t27 = s_6_ + t25 * 16uL;
-					ulong shape_ = GLOBAL(ulong, t27 + 16uL);
-					ulong shape_2_ = GLOBAL(ulong, t27 + 24uL);
-					// if surface, d := shape.Hit(r, distance); surface != nil {
-					method_Hit_results t28 = method_Hit_func(memory, r_, stack_2_, stackEnd_, shape_, shape_2_, distance_);
-					ulong t29 = t28.s3;
-					f_ = t28.s4;
-					f_2_ = t28.s5;
-					ulong t30 = t29 | 1536uL;
-					f_3_ = (t29 + -1uL < 255uL) ? t30 : t29;
-					if (t29 != 0uL) {
-						goto label2;
-					}
-					ulong surface_ = t28.s0;
-					ulong surface_2_ = t28.s1;
-					double d_ = t28.s2;
-					bool t31 = surface_ != 0uL;
-					first_2_ = t31 ? surface_ : first_2_;
-					first_3_ = t31 ? surface_2_ : first_3_;
-					distance_ = t31 ? d_ : distance_;
-					t25 = t26;
-				}
-				ulong c_;
-				// if surface == nil {
-				if (first_2_ == 0uL) {
-					// height := max(r.Dir.Y, 0)
-					double Y_6_ = GLOBAL(double, t20);
-					double height_ = (Y_6_ <= 0.0) ? 0.0 : Y_6_;
-					// return &Vec{0.8 - 0.6*height, 0.85 - 0.4*height, 1}
-					c_ = thread_ + 208uL;
-					GLOBAL(double, c_) = 0.0;
-					ulong t32 = c_ + 8uL;
-					GLOBAL(double, t32) = 0.0;
-					ulong t33 = c_ + 16uL;
-					GLOBAL(double, t33) = 0.0;
-					GLOBAL(double, c_) = 0x1.999999999999ap-01 - height_ * 0x1.3333333333333p-01;
-					GLOBAL(double, t32) = 0x1.b333333333333p-01 - height_ * 0x1.999999999999ap-02;
-					GLOBAL(double, t33) = 1.0;
-				} else {
-					// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
-					double X_6_ = GLOBAL(double, v_2_);
-					double X_7_ = distance_ * X_6_;
-					double Y_7_ = GLOBAL(double, t20);
-					double Y_8_ = distance_ * Y_7_;
-					double Z_6_ = GLOBAL(double, t21);
-					double Z_7_ = distance_ * Z_6_;
-					// func (v *Vec) Add(w *Vec) *Vec { return &Vec{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
-					ulong p_ = thread_ + 232uL;
-					GLOBAL(double, p_) = 0.0;
-					ulong t34 = p_ + 8uL;
-					GLOBAL(double, t34) = 0.0;
-					ulong t35 = p_ + 16uL;
-					GLOBAL(double, t35) = 0.0;
-					double X_8_ = GLOBAL(double, r_);
-					double X_9_ = X_8_ + X_7_;
-					GLOBAL(double, p_) = X_9_;
-					double Y_9_ = GLOBAL(double, t18);
-					double Y_10_ = Y_9_ + Y_8_;
-					GLOBAL(double, t34) = Y_10_;
-					double Z_8_ = GLOBAL(double, t19);
-					double Z_9_ = Z_8_ + Z_7_;
-					GLOBAL(double, t35) = Z_9_;
-					ulong normal_;
-					ulong material_;
-					ulong material_2_;
-					if (first_2_ == 1uL) {
-						// func (g *Ground) At(*Vec) (*Vec, Material) { return &Vec{Y: 1}, g.Material }
-						normal_ = thread_ + 256uL;
-						GLOBAL(double, normal_) = 0.0;
-						ulong t36 = normal_ + 8uL;
-						GLOBAL(double, t36) = 0.0;
-						GLOBAL(double, normal_ + 16uL) = 0.0;
-						GLOBAL(double, t36) = 1.0;
-						if (first_3_ == 0uL) {
-							f_3_ = 1409uL;
-							f_ = 0uL;
-							f_2_ = 0uL;
-							break;
-						}
-						ulong Material_type_ = GLOBAL(ulong, first_3_);
-						ulong Material_data_ = GLOBAL(ulong, first_3_ + 8uL);
-						material_ = Material_type_;
-						material_2_ = Material_data_;
-					} else {
-						bool t37 = first_2_ == 3uL;
-						// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
-						bool t38 = first_3_ != 0uL;
-						ulong failure_ = t37 ? 1153uL : 402uL;
-						ulong x_ = t37 ? 0uL : first_2_;
-						if (!(t37 & t38)) {
-							f_3_ = failure_;
-							f_ = x_;
-							f_2_ = 0uL;
-							goto label2;
-						}
-						// func (v *Vec) Sub(w *Vec) *Vec { return &Vec{v.X - w.X, v.Y - w.Y, v.Z - w.Z} }
-						double X_10_ = GLOBAL(double, first_3_);
-						double X_11_ = X_9_ - X_10_;
-						double Y_11_ = GLOBAL(double, first_3_ + 8uL);
-						double Y_12_ = Y_10_ - Y_11_;
-						double Z_10_ = GLOBAL(double, first_3_ + 16uL);
-						double Z_11_ = Z_9_ - Z_10_;
-						// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
-						double Radius_ = GLOBAL(double, first_3_ + 24uL);
-						double k_2_ = 1.0 / Radius_;
-						// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
-						normal_ = thread_ + 280uL;
-						GLOBAL(double, normal_) = 0.0;
-						ulong t39 = normal_ + 8uL;
-						GLOBAL(double, t39) = 0.0;
-						ulong t40 = normal_ + 16uL;
-						GLOBAL(double, t40) = 0.0;
-						GLOBAL(double, normal_) = k_2_ * X_11_;
-						GLOBAL(double, t39) = k_2_ * Y_12_;
-						GLOBAL(double, t40) = k_2_ * Z_11_;
-						// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
-						ulong Material_type_2_ = GLOBAL(ulong, first_3_ + 32uL);
-						ulong Material_data_2_ = GLOBAL(ulong, first_3_ + 40uL);
-						material_ = Material_type_2_;
-						material_2_ = Material_data_2_;
-					}
-					// return material.Shade(s, r, p, normal, bounces)
-					method_Shade_results t41 = method_Shade_func(memory, s_, stack_2_, stackEnd_, material_, material_2_, r_, p_, normal_, s_5_, thread_);
-					ulong t42 = t41.s1;
-					f_ = t41.s2;
-					f_2_ = t41.s3;
-					ulong t43 = t42 | 768uL;
-					f_3_ = (t42 + -1uL < 255uL) ? t43 : t42;
-					if (t42 != 0uL) {
-						goto label2;
-					}
-					c_ = t41.s0;
-				}
-				// pixels[y*size+x] = color.RGBA{R: brightness(c.X), G: brightness(c.Y), B: brightness(c.Z), A: 255}
-				if (c_ == 0uL) {
-					f_3_ = 641uL;
-					f_ = 0uL;
-					f_2_ = 0uL;
-					break;
-				}
-				double X_12_ = GLOBAL(double, c_);
-				// func brightness(light float64) uint8 { return uint8(255 * math.Sqrt(min(light, 1))) }
-				uchar t44 = (uchar)(uint)convert_int_sat(sqrt((1.0 < X_12_) ? 1.0 : X_12_) * 255.0);
-				// pixels[y*size+x] = color.RGBA{R: brightness(c.X), G: brightness(c.Y), B: brightness(c.Z), A: 255}
-				double Y_13_ = GLOBAL(double, c_ + 8uL);
-				// func brightness(light float64) uint8 { return uint8(255 * math.Sqrt(min(light, 1))) }
-				uchar t45 = (uchar)(uint)convert_int_sat(sqrt((1.0 < Y_13_) ? 1.0 : Y_13_) * 255.0);
-				// pixels[y*size+x] = color.RGBA{R: brightness(c.X), G: brightness(c.Y), B: brightness(c.Z), A: 255}
-				double Z_12_ = GLOBAL(double, c_ + 16uL);
-				// func brightness(light float64) uint8 { return uint8(255 * math.Sqrt(min(light, 1))) }
-				uchar t46 = (uchar)(uint)convert_int_sat(sqrt((1.0 < Z_12_) ? 1.0 : Z_12_) * 255.0);
-				// pixels[y*size+x] = color.RGBA{R: brightness(c.X), G: brightness(c.Y), B: brightness(c.Z), A: 255}
-				ulong t47 = pixels_ + (i_ * size_ + j_2_) * 4uL;
-				GLOBAL(uchar, t47) = t44;
-				GLOBAL(uchar, t47 + 1uL) = t45;
-				GLOBAL(uchar, t47 + 2uL) = t46;
-				GLOBAL(uchar, t47 + 3uL) = (uchar)255;
-				f_3_ = 0uL;
-				f_ = 0uL;
-				f_2_ = 0uL;
-				goto label3;
-			label2:;
-				if (f_3_ != 0uL) {
-					goto label4;
-				}
-			label3:;
-				bool escaped_ = (bool)GLOBAL(uchar, t10);
-				if (!escaped_) {
-					ulong mark_ = GLOBAL(ulong, t8);
-					GLOBAL(ulong, t7) = mark_;
-				}
-			label4:;
-				if (f_3_ != 0uL) {
-					break;
-				}
-				i_ = i_ + 1uL;
-			}
-			ulong rank_ = n_ << 16uL;
-			ulong value_ = rank_ | (f_3_ & 65535uL);
-			ulong t48 = atom_min(&GLOBAL(ulong, status_), value_);
-			ulong value_2_ = rank_ | (f_3_ >> 16uL);
-			ulong t49 = atom_min(&GLOBAL(ulong, status_ + 8uL), value_2_);
-			ulong value_3_ = rank_ | (f_ & 65535uL);
-			ulong t50 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_3_);
-			ulong value_4_ = rank_ | ((f_ >> 16uL) & 65535uL);
-			ulong t51 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_4_);
-			ulong value_5_ = rank_ | ((f_ >> 32uL) & 65535uL);
-			ulong t52 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_5_);
-			ulong value_6_ = rank_ | (f_ >> 48uL);
-			ulong t53 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_6_);
-			ulong value_7_ = rank_ | (f_2_ & 65535uL);
-			ulong t54 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_7_);
-			ulong value_8_ = rank_ | ((f_2_ >> 16uL) & 65535uL);
-			ulong t55 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_8_);
-			ulong value_9_ = rank_ | ((f_2_ >> 32uL) & 65535uL);
-			ulong t56 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_9_);
-			ulong value_10_ = rank_ | (f_2_ >> 48uL);
-			ulong t57 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_10_);
-			hi_2_ = i_;
-		label1:;
-			j_2_ = j_2_ + t14;
-		}
-		first_ = first_ + t15;
 	}
 }
