@@ -47,7 +47,7 @@ func (e *execution) readInputs() error {
 		case plan.GlobalAddr:
 			e.inputs[k] = pointerInput(reflect.ValueOf(e.plan.Globals[in.Index]).UnsafePointer())
 		case plan.ConstantAddr:
-			e.inputs[k] = pointerInput(unsafe.Pointer(unsafe.StringData(e.plan.Constants[in.Index])))
+			e.inputs[k] = pointerInput(constantData(&e.plan.Constants[in.Index]))
 		case plan.LoadBits, plan.LoadPointer:
 			e.inputs[k], err = e.load(in)
 		case plan.NonNil:
