@@ -108,7 +108,7 @@ func (f *function) complexBinary(op token.Token, x, y value) value {
 	}
 	parts := f.resizeFloats(slices.Concat(x, y), ir.F64)
 	if op == token.QUO {
-		return f.resizeFloats(f.Call(f.translate(funcKey{source: f.cfg.Library["std/math"].Func("ComplexDivide")}), parts...), x[0].Type)
+		return f.resizeFloats(f.Call(f.translate(f.cfg.Library["std/math"].Func("ComplexDivide")), parts...), x[0].Type)
 	}
 	a, b, c, d := parts[0], parts[1], parts[2], parts[3]
 	return f.resizeFloats(value{

@@ -84,7 +84,7 @@ func (f *function) callFunction(fn *ssa.Function, args ...value) []value {
 	if why := f.whyNotCallable(fn); why != "" {
 		return f.refuseResults(results, why)
 	}
-	return f.callTyped(f.translate(funcKey{source: fn}), results, args...)
+	return f.callTyped(f.translate(fn), results, args...)
 }
 
 func (f *function) operands(args []ssa.Value) (leaves value) {

@@ -36,7 +36,7 @@ func (f *function) bodyWithDefers() {
 		f.body()
 		return
 	}
-	body := f.declare(f.funcKey)
+	body := f.declare(f.source)
 	body.out.Name, body.out.Results = f.out.Name+"$body", nil
 	body.Block, body.mayRecover = body.out.NewBlock(), body.out.NewParam(ir.Bool, "mayRecover")
 	body.borrowVariables()

@@ -75,7 +75,7 @@ func (f *function) deferCall(d *ssa.Defer) {
 // translation tells which values the call needs. The entry is left empty, to load them.
 func (f *function) deferredThunk(d *ssa.Defer) *function {
 	thunk, _ := f.declareThunk(f.out.Name+"$deferred", thunkParams, nil)
-	thunk.funcKey, thunk.name, thunk.hidden, thunk.Pos = f.funcKey, f.name, f.hidden, f.Pos
+	thunk.source, thunk.name, thunk.hidden, thunk.Pos = f.source, f.name, f.hidden, f.Pos
 	thunk.out.Runtime = f.out.Runtime
 	thunk.values, thunk.tuples = f.values, f.tuples
 	thunk.out.NewBlock()

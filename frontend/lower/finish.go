@@ -14,7 +14,7 @@ var runtimeEntries = []string{"Start", "ThreadSize", "Allocate", "Stored", "Begi
 func (l *Lowerer) Finish(loop *ir.Loop) {
 	loop.Library = l.Library(l.cfg.Library["launch"])
 	for _, name := range runtimeEntries {
-		loop.Library[name] = l.translate(funcKey{source: l.cfg.Library["runtime"].Func(name)})
+		loop.Library[name] = l.translate(l.cfg.Library["runtime"].Func(name))
 	}
 	for l.grow() {
 	}

@@ -94,7 +94,7 @@ func (f *function) callLibrary(dir, name string, args ...value) value {
 }
 
 func (l *Lowerer) libraryFunc(dir, name string) *ir.Func {
-	return l.translate(funcKey{source: l.cfg.Library[dir].Func(name)})
+	return l.translate(l.cfg.Library[dir].Func(name))
 }
 
 func (f *function) emitText(file int64, text value) {

@@ -173,7 +173,7 @@ func (l *Lowerer) accesses() (variables []*ir.Layout, loads []*ir.Ref) {
 		}
 	}
 	for _, root := range l.roots {
-		visit(l.translate(funcKey{source: root}))
+		visit(l.translate(root))
 	}
 	return variables, loads
 }

@@ -15,7 +15,7 @@ import (
 type function struct {
 	*Lowerer
 	ir.Builder
-	funcKey
+	source *ssa.Function // nil in a thunk
 	out    *ir.Func
 	name   string
 	hidden bool
@@ -31,14 +31,13 @@ type function struct {
 }
 
 // declare gives the translation its name, parameters and results.
-func (l *Lowerer) declare(key funcKey) *function {
-	src := key.source
+func (l *Lowerer) declare(src *ssa.Function) *function {
 	out := &ir.Func{Name: src.RelString(packageOf(src)), Runtime: isRuntime(src)}
 	f := &function{
 		Lowerer: l,
 		Builder: ir.Builder{Func: out},
 		out:     out,
-		funcKey: key,
+		source:  src,
 		name:    l.displayName(src),
 		hidden:  isHidden(src),
 		values:  map[ssa.Value]value{},

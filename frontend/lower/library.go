@@ -47,7 +47,7 @@ func threadHooks() map[string]hook {
 
 // callRuntime calls a function of package device/runtime, from the leaves of its operands to those of its results.
 func (f *function) callRuntime(name string, args ...*ir.Value) value {
-	return f.Call(f.translate(funcKey{source: f.cfg.Library["runtime"].Func(name)}), args...)
+	return f.Call(f.translate(f.cfg.Library["runtime"].Func(name)), args...)
 }
 
 // runtimeType is an instance of a generic type of package device/runtime.

@@ -57,7 +57,7 @@ type Lowerer struct {
 	prog *ssa.Program
 	cfg  Config
 
-	funcs     map[funcKey]*ir.Func
+	funcs     map[*ssa.Function]*ir.Func
 	libraries map[*ssa.Package]bool
 	files     map[string]*sourceFile
 	captured  map[capturedKey]*ir.Var
@@ -74,17 +74,12 @@ type Lowerer struct {
 	format  formatState
 }
 
-// A funcKey names a translation.
-type funcKey struct {
-	source *ssa.Function
-}
-
 // New returns a Lowerer for prog.
 func New(prog *ssa.Program, cfg Config) *Lowerer {
 	l := &Lowerer{
 		prog:      prog,
 		cfg:       cfg,
-		funcs:     map[funcKey]*ir.Func{},
+		funcs:     map[*ssa.Function]*ir.Func{},
 		libraries: map[*ssa.Package]bool{},
 		files:     map[string]*sourceFile{},
 		captured:  map[capturedKey]*ir.Var{},
@@ -106,7 +101,7 @@ func (l *Lowerer) Func(fn *ssa.Function) *ir.Func {
 	if fn.Parent() != nil {
 		l.roots, l.onHost[fn] = append(l.roots, fn), true
 	}
-	return l.translate(funcKey{source: fn})
+	return l.translate(fn)
 }
 
 // Library translates the functions of pkg that are not generic, and returns
@@ -122,17 +117,17 @@ func (l *Lowerer) Library(pkg *ssa.Package) map[string]*ir.Func {
 	return funcs
 }
 
-func (l *Lowerer) translate(key funcKey) *ir.Func {
-	if known := l.funcs[key]; known != nil {
+func (l *Lowerer) translate(fn *ssa.Function) *ir.Func {
+	if known := l.funcs[fn]; known != nil {
 		return known
 	}
-	build(key.source)
-	if pkg := key.source.Pkg; pkg != nil && l.cfg.Standard(pkg.Pkg.Path()) && !slices.Contains(l.reached, pkg) {
+	build(fn)
+	if pkg := fn.Pkg; pkg != nil && l.cfg.Standard(pkg.Pkg.Path()) && !slices.Contains(l.reached, pkg) {
 		l.reached = append(l.reached, pkg)
 	}
-	f := l.declare(key)
-	l.funcs[key] = f.out // before the body, which may call it
-	if len(key.source.Blocks) > 0 {
+	f := l.declare(fn)
+	l.funcs[fn] = f.out // before the body, which may call it
+	if len(fn.Blocks) > 0 {
 		f.bodyWithDefers()
 	}
 	return f.out

@@ -29,7 +29,7 @@ func (l *Lowerer) tableOf(t types.Type) types.Type {
 
 func (f *function) callMap(m ssa.Value, name string, args ...value) []value {
 	source := f.runtimeMethod(types.NewPointer(f.tableOf(m.Type())), name)
-	method := f.translate(funcKey{source: source})
+	method := f.translate(source)
 	method.Shared = slices.Contains([]string{"lookup", "assign", "remove", "removeAll", "clone"}, name)
 	dropChecks(method)
 	return f.callTyped(method, typesOf(source.Signature.Results()), append([]value{f.value(m)}, args...)...)

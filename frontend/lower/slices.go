@@ -30,7 +30,7 @@ func (f *function) callSlice(elem types.Type, method string, s value, args ...*i
 	if s == nil {
 		s = f.zero(t)
 	}
-	return f.Call(f.translate(funcKey{source: f.runtimeMethod(t, method)}), slices.Concat(s, args)...)
+	return f.Call(f.translate(f.runtimeMethod(t, method)), slices.Concat(s, args)...)
 }
 
 func (f *function) makeSlice(v *ssa.MakeSlice) value {

@@ -37,8 +37,8 @@ func (l *Lowerer) finishData() {
 	if len(l.data.relayed) == 0 {
 		return
 	}
-	for key := range l.funcs {
-		if !isTrusted(key.source) && handsOnUnknown(key.source) {
+	for fn := range l.funcs {
+		if !isTrusted(fn) && handsOnUnknown(fn) {
 			return
 		}
 	}

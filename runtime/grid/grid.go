@@ -17,7 +17,7 @@ const (
 	lightLanes     = 256
 	heavyLanes     = 128 // a group ends with its slowest thread, and heavy threads are uneven
 	threadsPerUnit = 2048
-	maxWalk        = 16
+	maxWalk        = 32
 	heavyRow       = 8 // the threads of a warp take more similar paths in a block than in a line
 	maxFrameBytes  = 1 << 30
 
@@ -116,7 +116,7 @@ func (s Shaper) Nest(k *plan.Kernel, counts []int) (grid driver.Grid, walk int) 
 	if !k.Heavy {
 		// Walking spreads a thread's set-up over several iterations, as long as threads are plenty.
 		walk = min(max(iterations/(2*threadsPerUnit*max(s.Device.Units, 1)), 1), maxWalk, counts[0])
-		row = 2 * warp
+		row = warp
 	}
 	threads[outermost] = ceilDiv(threads[outermost], walk)
 

@@ -1,6 +1,6 @@
 // Every iteration has a 32 KiB array of its own, indexed by data, in a map and in a reduction:
 // a whole group of such iterations must neither overflow a stack nor share the storage.
-package biglocals
+package biglocals // large
 
 import (
 	"testing"

@@ -1,6 +1,6 @@
 // Many goroutines call one stub at once, from its very first use, sharing a read-only table.
 // Each gets its own output, its own sum and its own panic, never another caller's.
-package crowd
+package crowd // large
 
 import (
 	"sync"

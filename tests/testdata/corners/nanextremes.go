@@ -1,6 +1,6 @@
 // Each way of writing an extreme keeps its own treatment of NaN, infinity and signed zero:
 // min and max pass a NaN on, math.Max lets +Inf beat it, and a comparison skips it.
-package nanextremes
+package nanextremes // large
 
 import (
 	"math"

@@ -1,6 +1,6 @@
 // Reductions at lengths just off every power of two: no element is dropped or counted twice,
 // and idle lanes add nothing (a zero would spoil the product, the minimum and the maximum).
-package raggedsum
+package raggedsum // large
 
 import (
 	"math"

@@ -1,6 +1,6 @@
 // Conditional accumulators that do not start at their identity: the starting value counts exactly
 // once, whether all, some or none of the iterations contribute, and again on a second call.
-package seeded
+package seeded // large
 
 import (
 	"testing"

@@ -1,5 +1,5 @@
 // Every way out of a kernel loop, where many iterations would take it.
-package exits
+package exits // large
 
 import (
 	"errors"

@@ -1,6 +1,6 @@
 // Global alignment of DNA reads: every iteration makes, appends to and copies scratch slices, about
 // 70 MB in all, after an in-place update that must happen exactly once however the heap grows.
-package align
+package align // large
 
 import (
 	"math/rand/v2"

@@ -1,6 +1,6 @@
 // A concurrent Bloom filter as written for goroutines: hash/fnv behind its interface, and sync/atomic
 // types and functions (Or, Add, Store, a compare-and-swap loop) on state shared by all iterations.
-package bloom
+package bloom // large
 
 import (
 	"fmt"

@@ -1,6 +1,6 @@
 // Ray casting by recursive descent through a bounding volume hierarchy: a balanced one,
 // and one grown an object at a time, which is 300 levels deep.
-package bvh
+package bvh // large
 
 import (
 	"cmp"

@@ -1,6 +1,6 @@
 // Spreadsheet formulas by recursive descent: mutual recursion a few hundred calls deep, strconv,
 // and an error returned out of the loop (a sentinel, errors.New, fmt.Errorf with %w, a *strconv.NumError).
-package calc
+package calc // large
 
 import (
 	"errors"

@@ -1,6 +1,6 @@
 // Prime factorisations as linked lists and divisor tables, allocated in the kernel and kept by the host:
 // megabytes of live results that must survive a collection and be usable in the next call.
-package factors
+package factors // large
 
 import (
 	"runtime"

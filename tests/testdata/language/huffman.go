@@ -1,6 +1,6 @@
 // A Huffman tree per block, built with container/heap and returned to the host,
 // with parent pointers that make the new objects cyclic.
-package huffman
+package huffman // large
 
 import (
 	"container/heap"

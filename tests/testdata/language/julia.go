@@ -1,6 +1,6 @@
 // Complex numbers: a Julia set painted into part of an *image.RGBA with image/color,
 // and the map's escape potential and angle from math/cmplx.
-package julia
+package julia // large
 
 import (
 	"image"

@@ -1,6 +1,6 @@
 // Keyword extraction: read-only maps passed in (string and struct keys, and a nil one),
 // and maps local to an iteration that grow, shrink, are ranged over and are returned to the host.
-package keywords
+package keywords // large
 
 import (
 	"cmp"

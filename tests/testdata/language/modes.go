@@ -1,6 +1,6 @@
 // Column statistics for any ordered type: a generic kernel (types=), a generic container,
 // range-over-func iterators with early exits, and sorting with slices and sort.
-package modes
+package modes // large
 
 import (
 	"cmp"

@@ -1,6 +1,6 @@
 // A parameter sweep of differential equations: func-typed parameters and fields, closures made in the
 // kernel, and method values with value and pointer receivers.
-package ode
+package ode // large
 
 import (
 	"math"

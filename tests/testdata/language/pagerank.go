@@ -1,6 +1,6 @@
 // PageRank on a pointer graph with cycles and shared nodes, updated in place under a host loop.
 // The kernel also stores pointers, which must be the host's own addresses afterwards.
-package pagerank
+package pagerank // large
 
 import (
 	"fmt"

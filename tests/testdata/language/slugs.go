@@ -1,6 +1,6 @@
 // URL slugs and teasers from article titles: range over runes, indexing, comparison, concatenation,
 // []byte and []rune conversions, strings.Builder, unicode and unicode/utf8, invalid UTF-8 included.
-package slugs
+package slugs // large
 
 import (
 	"strconv"

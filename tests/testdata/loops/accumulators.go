@@ -1,6 +1,6 @@
 // Many accumulators of different types in one loop, none starting at its identity, and a float sum
 // whose bits must not depend on the run, the number of cores or the address of the data.
-package accumulators
+package accumulators // large
 
 import (
 	"math/rand/v2"

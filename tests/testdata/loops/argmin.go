@@ -1,6 +1,6 @@
 // Extremes with companions among many ties: < keeps the first and <= the last in the loop's own order,
 // the starting value wins ties too, and NaN and negative zero behave as each spelling says.
-package argmin
+package argmin // large
 
 import (
 	"math"

@@ -1,6 +1,6 @@
 // A dims=2 nest with a divergent inner loop, on padded images of awkward shapes. The orbit is chaotic,
 // so one fused multiply-add shows; a short image must fail at the first pixel in row order.
-package mandelbrot
+package mandelbrot // large
 
 import (
 	"slices"

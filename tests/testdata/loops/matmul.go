@@ -1,6 +1,6 @@
 // Matrix products on strided views and on [][]float64. The sums are private to an iteration, so they
 // keep their order and their bits, and the i-k-j nest must not be collapsed.
-package matmul
+package matmul // large
 
 import (
 	"math/rand/v2"

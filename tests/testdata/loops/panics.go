@@ -1,6 +1,6 @@
 // Thousands of iterations panic, in different ways and on different lines; the lowest is reported with
 // Go's own words and numbers, the writes below it are visible, and the next call starts clean.
-package panics
+package panics // large
 
 import (
 	"math"

@@ -1,6 +1,6 @@
 // An array of structs with fields of every width, padding, embedding and inner arrays: Go's layout,
 // wrapping arithmetic, conversions, wide shifts, and the difference between a copy and a pointer.
-package records
+package records // large
 
 import (
 	"math"
