@@ -14,7 +14,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"gokernel": main})
 }
 
-// TestScripts runs the sessions in testdata, each in a directory of its own and without a network.
+// TestScripts runs the scripts in testdata, each in a directory of its own and without a network.
 func TestScripts(t *testing.T) {
 	checkout, err := filepath.Abs("../..")
 	if err != nil {

@@ -101,10 +101,7 @@ func (m *Map[K, V]) removeAll() {
 func (m *Map[K, V]) moveEntries() {
 	old := m.entries
 	m.entries = slice[entry[K, V]](nil).fresh(len(m.links))
-	for i := range old {
-		m.entries[i] = old[i]
-	}
-	clear(m.entries[len(old):])
+	clear(m.entries[copy(m.entries, old):])
 }
 
 func (m *Map[K, V]) clone() *Map[K, V] {

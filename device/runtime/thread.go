@@ -20,7 +20,7 @@ func self() *thread
 func Start(inputs, frameEnd uintptr, h *heap) {
 	t := self()
 	t.inputs, t.frameEnd = inputs, frameEnd
-	t.allocator.start(h)
+	t.start(h)
 	t.deferState = deferState{}
 }
 
