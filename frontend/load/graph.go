@@ -16,6 +16,7 @@ import (
 // A graph is the go command's account of some packages and their imports, on one platform.
 type graph struct {
 	*Sources
+	platform platform
 	roots    []*node
 	standard map[string]bool // by import path
 	nodes    map[*packages.Package]*node
@@ -43,7 +44,7 @@ func list(workDir string, sources *Sources, requests []request, extra []string) 
 	if err != nil {
 		return nil, goCommandError(err)
 	}
-	g := &graph{Sources: sources, nodes: map[*packages.Package]*node{}, standard: map[string]bool{}}
+	g := &graph{Sources: sources, platform: requests[0].platform, nodes: map[*packages.Package]*node{}, standard: map[string]bool{}}
 	for meta := range packages.Postorder(roots) {
 		g.nodes[meta] = &node{meta, sync.OnceValues(func() (*Package, diag.List) { return g.load(meta) })}
 		g.standard[meta.PkgPath] = meta.Module == nil
@@ -88,7 +89,7 @@ func (g *graph) load(meta *packages.Package) (*Package, diag.List) {
 		p.goVersion = "go" + meta.Module.GoVersion
 	}
 	var problems diag.List
-	for _, path := range meta.GoFiles {
+	for _, path := range g.files(meta) {
 		problems = append(problems, p.add(path)...)
 	}
 	if len(problems) == 0 && p.annotated {
@@ -151,7 +152,7 @@ func (g *graph) loadImports(p *Package, meta *packages.Package) (problems diag.L
 		if _, done := p.Imports[path]; done {
 			continue
 		}
-		switch dep := meta.Imports[path]; {
+		switch dep := g.imported(meta, path); {
 		case dep == nil:
 			problems.Add(p.Fset.Position(spec.Path.Pos()), "cannot import %s: %s", path, complaint(meta, "it is part of an import cycle"))
 		case len(dep.GoFiles) == 0 && path != "unsafe":
