@@ -67,7 +67,7 @@ func assemble(t *testing.T, m module, p program) {
 func runOn(t *testing.T, m module, p program, device string) {
 	profile := filepath.Join(t.TempDir(), "profile")
 	m.run(t, []string{"GOKERNEL_DEVICE=" + device, "GOKERNEL_PROFILE=" + profile},
-		m.path("all.test"), "-test.timeout=5m", "-test.run=^Test$/^"+strings.Replace(p.name, "/", "$/^", 1)+"$")
+		m.path("all.test"), "-test.timeout=5m", fmt.Sprint("-test.short=", testing.Short()), "-test.run=^Test$/^"+strings.Replace(p.name, "/", "$/^", 1)+"$")
 	lines, err := os.ReadFile(profile)
 	check(t, err)
 	launches := 0
