@@ -15,7 +15,7 @@ type Loop struct {
 
 	// Iterate is one iteration. It takes a counter for each axis, in the
 	// counter's own type, and then, if Partial is set, a pointer to the partial
-	// result that it accumulates into.
+	// result that it accumulates into, and if Scan is set, one to the running state.
 	Iterate *Func
 
 	// The rest of this group is set only on a loop with accumulations.
@@ -23,6 +23,9 @@ type Loop struct {
 	Seed    *Func   // (p): fills the uninitialised *p with the result of no iterations
 	Combine *Func   // (p, q): makes *p the result of its own iterations followed by those of *q
 	Exact   bool    // every grouping of the terms gives the same bits
+
+	Scan    *Scan     // nil unless iterations read accumulators; implies a Partial
+	Filters []*Layout // the element of each slice that Append adds to; they imply a Partial
 
 	// Speculated is the source text that a partial result may evaluate although
 	// the plain loop does not: p in ok = ok && p, and an extreme's companions.
@@ -41,6 +44,16 @@ type Loop struct {
 	// Library holds the functions of package device/launch, and the exported
 	// ones of device/runtime that the passes call, by their Go names.
 	Library map[string]*Func
+}
+
+// A Scan describes the running state: a struct of the accumulators that iterations
+// read. An iteration finds there what the earlier ones leave, and updates it.
+type Scan struct {
+	State   *Layout
+	Start   *Func // (r): fills the uninitialised *r with the values before the loop
+	Seed    *Func // (r): fills it with the result of no iterations
+	Combine *Func // (r, q): makes *r the result of its own iterations followed by those of *q
+	Exact   bool  // every grouping of the terms gives the same bits
 }
 
 // A DynamicTypeInfo describes a type that an interface value may have.

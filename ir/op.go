@@ -91,6 +91,8 @@ const (
 	AtomicCAS // address, expected value, new value
 	AtomicLoad
 
+	Append // address, count: adds copies of that many elements to filter number Int
+
 	MakeFunc // the func value with this number, which is not 0, and environment
 	FuncCode // its number; 0 for nil
 	FuncEnv  // its environment
@@ -264,6 +266,8 @@ var opTable = [opCount]OpInfo{
 	AtomicSwap: atomic("atomicswap", Words|Pointers, 1),
 	AtomicCAS:  atomic("atomiccas", Words|Pointers, 2),
 	AtomicLoad: atomic("atomicload", Words|Pointers, 0),
+
+	Append: {"append", NoValue, []Class{Pointers, Longs}, Effect | HasInt},
 
 	MakeFunc: {"makefunc", Pointers, []Class{Longs, Pointers}, Pure},
 	FuncCode: convert("funccode", Longs, Pointers),

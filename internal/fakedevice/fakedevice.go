@@ -125,6 +125,29 @@ func (d *Device) Read(dst []byte, src driver.Addr) error {
 	return d.Err
 }
 
+// Fill sets bytes to one value.
+func (d *Device) Fill(dst driver.Addr, size uint64, value byte) error {
+	d.enter()
+	defer d.busy.Unlock()
+	if d.Err == nil {
+		copy(d.Bytes(dst, int(size)), bytes.Repeat([]byte{value}, int(size)))
+	}
+	return d.Err
+}
+
+// Copy copies within the device.
+func (d *Device) Copy(dst, src driver.Addr, size uint64) error {
+	d.enter()
+	defer d.busy.Unlock()
+	if uint64(max(dst, src)-min(dst, src)) < size {
+		panic("fakedevice: a copy overlaps its source")
+	}
+	if d.Err == nil {
+		copy(d.Bytes(dst, int(size)), d.Bytes(src, int(size)))
+	}
+	return d.Err
+}
+
 // Wait has nothing to wait for, since Launch runs its kernel at once.
 func (d *Device) Wait() error { return d.Err }
 

@@ -17,6 +17,7 @@ var cu struct {
 	ctxPushCurrent, ctxPopCurrent                        native.Func
 	memAlloc, memFree, memHostAlloc                      native.Func
 	copyIn, copyOut, copyInAsync, copyOutAsync           native.Func
+	fill, copyWithin                                     native.Func
 	streamCreate, streamSynchronize                      native.Func
 	moduleLoadDataEx, moduleGetFunction, launchKernel    native.Func
 }
@@ -46,6 +47,8 @@ func load() error {
 		"cuMemcpyDtoH_v2":          &cu.copyOut,
 		"cuMemcpyHtoDAsync_v2":     &cu.copyInAsync,
 		"cuMemcpyDtoHAsync_v2":     &cu.copyOutAsync,
+		"cuMemsetD8Async":          &cu.fill,
+		"cuMemcpyDtoDAsync_v2":     &cu.copyWithin,
 		"cuStreamCreate":           &cu.streamCreate,
 		"cuStreamSynchronize":      &cu.streamSynchronize,
 		"cuModuleLoadDataEx":       &cu.moduleLoadDataEx,

@@ -41,3 +41,11 @@ func (d *device) Read(dst []byte, src driver.Addr) error {
 		return call(&cu.copyOut, uintptr(unsafe.Pointer(&dst[0])), uintptr(src), uintptr(len(dst)))
 	})
 }
+
+func (d *device) Fill(dst driver.Addr, size uint64, value byte) error {
+	return d.do(func() error { return call(&cu.fill, uintptr(dst), uintptr(value), uintptr(size), defaultStream) })
+}
+
+func (d *device) Copy(dst, src driver.Addr, size uint64) error {
+	return d.do(func() error { return call(&cu.copyWithin, uintptr(dst), uintptr(src), uintptr(size), defaultStream) })
+}

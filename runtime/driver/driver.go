@@ -49,6 +49,10 @@ type Device interface {
 	Write(dst Addr, src []byte) error
 	// Read copies from the device, once all earlier commands have finished.
 	Read(dst []byte, src Addr) error
+	// Fill sets size > 0 bytes to one value.
+	Fill(dst Addr, size uint64, value byte) error
+	// Copy copies size > 0 bytes between places on the device that do not overlap.
+	Copy(dst, src Addr, size uint64) error
 	// Wait returns when all earlier commands have finished.
 	Wait() error
 }

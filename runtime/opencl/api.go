@@ -14,7 +14,7 @@ var cl struct {
 	getPlatformIDs, getDeviceIDs, getDeviceInfo             native.Func
 	createContext, releaseContext, createQueue, finish      native.Func
 	createBuffer, releaseBuffer                             native.Func
-	readBuffer, writeBuffer, copyBuffer                     native.Func
+	readBuffer, writeBuffer, copyBuffer, fillBuffer         native.Func
 	createFromSource, createFromBinary, buildProgram        native.Func
 	getProgramInfo, getProgramBuildInfo, releaseProgram     native.Func
 	createKernel, getKernelInfo, setKernelArg, launchKernel native.Func
@@ -41,6 +41,7 @@ func load() error {
 		"clEnqueueReadBuffer":       &cl.readBuffer,
 		"clEnqueueWriteBuffer":      &cl.writeBuffer,
 		"clEnqueueCopyBuffer":       &cl.copyBuffer,
+		"clEnqueueFillBuffer":       &cl.fillBuffer,
 		"clCreateProgramWithSource": &cl.createFromSource,
 		"clCreateProgramWithBinary": &cl.createFromBinary,
 		"clBuildProgram":            &cl.buildProgram,

@@ -93,4 +93,17 @@ func (d *device) Read(dst []byte, src driver.Addr) error {
 	return call(&cl.readBuffer, d.queue, d.buffer, blocking, uintptr(src), uintptr(len(dst)), uintptr(unsafe.Pointer(&dst[0])), 0, 0, 0)
 }
 
+func (d *device) Fill(dst driver.Addr, size uint64, value byte) error {
+	pattern := [4]byte{value, value, value, value}
+	width := uint64(len(pattern))
+	if (uint64(dst)|size)%width != 0 {
+		width = 1
+	}
+	return call(&cl.fillBuffer, d.queue, d.buffer, uintptr(unsafe.Pointer(&pattern)), uintptr(width), uintptr(dst), uintptr(size), 0, 0, 0)
+}
+
+func (d *device) Copy(dst, src driver.Addr, size uint64) error {
+	return call(&cl.copyBuffer, d.queue, d.buffer, d.buffer, uintptr(src), uintptr(dst), uintptr(size), 0, 0, 0)
+}
+
 func (d *device) Wait() error { return call(&cl.finish, d.queue) }
