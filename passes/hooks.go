@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/ir"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
@@ -15,8 +17,14 @@ type hook struct {
 
 type values = []*ir.Value
 
-// hooks emits each body, and returns its results. Package launch says what they mean.
-var hooks = map[string]func(h hook) values{
+// A hookTable has, by name, functions that emit a body and return its results. Package launch says what they mean.
+type hookTable map[string]func(h hook) values
+
+var hookTables = []hookTable{
+	commonHooks,
+}
+
+var commonHooks = hookTable{
 	"lane":       func(h hook) values { return h.place(ir.LaneID) },
 	"laneCount":  func(h hook) values { return h.place(ir.LaneCount) },
 	"group":      func(h hook) values { return h.place(ir.GroupID) },
@@ -65,7 +73,8 @@ var hooks = map[string]func(h hook) values{
 func (l *launcher) define(declared *ir.Func, length int) *ir.Func {
 	f := declared.Clone(declared.Name)
 	h := hook{l, ir.NewBuilder(f), f.Params, length}
-	h.Return(hooks[f.Name](h)...)
+	table := slices.IndexFunc(hookTables, func(t hookTable) bool { return t[f.Name] != nil })
+	h.Return(hookTables[table][f.Name](h)...)
 	return f
 }
 

@@ -28,6 +28,7 @@ func schedule(u *unit) {
 			shape.lanes /= 2
 		}
 		shape.driver, shape.fields = "Tiles", u.partialFields()
+		shape.takeGroup(shape.stoppedFlag().end() * int64(shape.lanes))
 	}
 
 	general := shape
@@ -56,23 +57,29 @@ func schedule(u *unit) {
 type launcher struct {
 	*unit
 	driver, leaf string   // the functions for the whole kernel, and for each place in a run
+	wrapper      string   // if it is set, the kernel is this function, which calls the driver as drive
 	body         *ir.Func // the iteration; nil for a fold
 	lanes        int
 	length       int  // of a run
 	whole        bool // no run or tile is cut short
 	staged       bool // body takes a stage
 	fields       []field
+	groupBytes   int64 // taken so far
+}
+
+// takeGroup reserves group memory, aligned for any type, and returns its offset.
+func (l *launcher) takeGroup(bytes int64) int64 {
+	offset := (l.groupBytes + vectorBytes - 1) &^ (vectorBytes - 1)
+	l.groupBytes = offset + bytes
+	return offset
 }
 
 func (l *launcher) canFail() bool { return l.fails[l.body].any }
 
 func (l *launcher) kernel(suffix string, described *plan.Kernel) kernel {
-	f := l.instantiate(l.loop.Library[l.driver], l.length).Clone(l.loop.Name + suffix)
+	f := l.instantiate(l.loop.Library[cmp.Or(l.wrapper, l.driver)], l.length).Clone(l.loop.Name + suffix)
 	calls.Flatten(f, l.callees()...)
-	f.Lanes, f.FastMath = l.lanes, l.loop.FastMath
-	if l.accumulates() {
-		f.GroupBytes = l.stoppedFlag().end() * int64(l.lanes)
-	}
+	f.Lanes, f.GroupBytes, f.FastMath = l.lanes, l.groupBytes, l.loop.FastMath
 	*described = plan.Kernel{
 		Name: f.Name, Lanes: l.lanes, Run: l.length, Heavy: isHeavy(cmp.Or(l.body, l.combine)),
 		Fails:      l.canFail() || l.fails[l.combine].any,
@@ -88,6 +95,8 @@ func (l *launcher) stoppedFlag() field { return field{l.loop.Partial.Size, ir.Bo
 // gives the hooks their bodies. Length is that of the run which f takes.
 func (l *launcher) instantiate(f *ir.Func, length int) *ir.Func {
 	switch {
+	case f.Name == "drive":
+		f = l.loop.Library[l.driver]
 	case f.Name == "take" && length == 1:
 		f = l.loop.Library[l.leaf]
 	case f.Name == "take":

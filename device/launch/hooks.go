@@ -67,6 +67,9 @@ func setGroupStopped(lane int, stopped bool)
 func readPartial(k int, p *partial)
 func writePartial(tile int, p *partial)
 
+// drive is the driver, such as Line or Tiles, inside a function that wraps it.
+func drive()
+
 // take does a whole run: it is Term or Earlier, inside as many Doubles as the run needs.
 func take(r run, at int, p *partial) outcome
 
