@@ -5,25 +5,26 @@ import (
 
 	"github.com/gokernel/gokernel/runtime/driver"
 	"github.com/gokernel/gokernel/runtime/internal/pool"
+	"github.com/gokernel/gokernel/runtime/internal/staging"
 )
 
 // A device sends its commands to the default stream of a GPU's primary context.
 type device struct {
 	context
 	pool.Slabs
-	couriers []*courier // made as large copies need them
+	couriers staging.Couriers
 }
 
 func newDevice(ctx context) *device {
-	return &device{context: ctx, Slabs: pool.Slabs{Supplier: ctx}}
+	return &device{context: ctx, Slabs: pool.Slabs{Supplier: ctx}, couriers: staging.Couriers{Bus: ctx}}
 }
 
 func (d *device) Write(dst driver.Addr, src []byte) error {
 	if len(src) == 0 {
 		return nil
 	}
-	if couriers := d.couriersFor(len(src)); len(couriers) > 0 {
-		return d.copyStaged(couriers, src, dst, (*stagingBuffer).send)
+	if d.couriers.Take(len(src)) {
+		return d.couriers.Write(dst, src)
 	}
 	return d.do(func() error {
 		return call(&cu.copyIn, uintptr(dst), uintptr(unsafe.Pointer(&src[0])), uintptr(len(src)))
@@ -34,8 +35,8 @@ func (d *device) Read(dst []byte, src driver.Addr) error {
 	if len(dst) == 0 {
 		return d.Wait()
 	}
-	if couriers := d.couriersFor(len(dst)); len(couriers) > 0 {
-		return d.copyStaged(couriers, dst, src, (*stagingBuffer).fetch)
+	if d.couriers.Take(len(dst)) {
+		return d.couriers.Read(dst, src)
 	}
 	return d.do(func() error {
 		return call(&cu.copyOut, uintptr(unsafe.Pointer(&dst[0])), uintptr(src), uintptr(len(dst)))

@@ -18,7 +18,7 @@ func noise(seed byte, size int) []byte {
 	return data
 }
 
-// The larger sizes are copied in chunks on CUDA.
+// The larger sizes are copied in chunks on a GPU.
 func TestCopiesMoveExactlyTheirBytes(t *testing.T) {
 	sizes := []int{1, 255, 65537, 4<<20 - 1, 4 << 20, 9<<20 + 13, 140<<20 + 5}
 	if testing.Short() {
@@ -47,6 +47,22 @@ func TestCopiesMoveExactlyTheirBytes(t *testing.T) {
 			check(t, d.Write(addr, nil))
 			check(t, d.Read(nil, addr))
 			d.Free(addr)
+		}
+	})
+}
+
+func TestFillAndCopyStayOnTheDevice(t *testing.T) {
+	onEachDriver(t, func(t *testing.T, d driver.Device) {
+		for _, c := range []struct{ at, size int }{{0, 1}, {1, 4}, {4, 7}, {8, 1024}} {
+			want := noise(6, 4000)
+			addr := upload(t, d, want)
+			check(t, d.Copy(addr+2001, addr+driver.Addr(c.at), uint64(c.size)))
+			check(t, d.Fill(addr+driver.Addr(c.at), uint64(c.size), 0xfe))
+			copy(want[2001:], want[c.at:][:c.size])
+			copy(want[c.at:], bytes.Repeat([]byte{0xfe}, c.size))
+			if !bytes.Equal(download[byte](t, d, addr, len(want)), want) {
+				t.Errorf("after copying and filling %d bytes at %d, the device holds others", c.size, c.at)
+			}
 		}
 	})
 }

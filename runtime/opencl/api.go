@@ -13,7 +13,8 @@ import (
 var cl struct {
 	getPlatformIDs, getDeviceIDs, getDeviceInfo             native.Func
 	createContext, releaseContext, createQueue, finish      native.Func
-	createBuffer, releaseBuffer                             native.Func
+	flush, waitForEvents, releaseEvent                      native.Func
+	createBuffer, releaseBuffer, mapBuffer                  native.Func
 	readBuffer, writeBuffer, copyBuffer, fillBuffer         native.Func
 	createFromSource, createFromBinary, buildProgram        native.Func
 	getProgramInfo, getProgramBuildInfo, releaseProgram     native.Func
@@ -36,6 +37,10 @@ func load() error {
 		"clReleaseContext":          &cl.releaseContext,
 		"clCreateCommandQueue":      &cl.createQueue,
 		"clFinish":                  &cl.finish,
+		"clFlush":                   &cl.flush,
+		"clWaitForEvents":           &cl.waitForEvents,
+		"clReleaseEvent":            &cl.releaseEvent,
+		"clEnqueueMapBuffer":        &cl.mapBuffer,
 		"clCreateBuffer":            &cl.createBuffer,
 		"clReleaseMemObject":        &cl.releaseBuffer,
 		"clEnqueueReadBuffer":       &cl.readBuffer,
@@ -80,8 +85,11 @@ const (
 	fpDenorm                     = 1 << 0
 	fpCorrectlyRoundedDivideSqrt = 1 << 7
 
-	memReadWrite = 1
-	blocking     = 1
+	memReadWrite    = 1 << 0
+	memAllocHostPtr = 1 << 4
+	mapRead         = 1 << 0
+	mapWrite        = 1 << 1
+	blocking        = 1
 )
 
 // A status is an OpenCL error code.

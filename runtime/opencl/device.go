@@ -8,6 +8,7 @@ import (
 
 	"github.com/gokernel/gokernel/runtime/driver"
 	"github.com/gokernel/gokernel/runtime/internal/pool"
+	"github.com/gokernel/gokernel/runtime/internal/staging"
 )
 
 // firstSize is small because Oclgrind's race detector spends time on every byte of the buffer.
@@ -19,6 +20,7 @@ type device struct {
 	context, queue, buffer uintptr
 	size                   uint64 // of the buffer
 	arena                  *pool.Arena
+	couriers               staging.Couriers
 }
 
 func openDevice(h hardware) (*device, error) {
@@ -28,6 +30,7 @@ func openDevice(h hardware) (*device, error) {
 		return nil, err
 	}
 	d := &device{hardware: h, context: context, size: firstSize, arena: pool.NewArena(driver.MinAddr, firstSize)}
+	d.couriers.Bus = d
 	if d.queue, err = create(&cl.createQueue, context, h.id, 0); err == nil {
 		d.buffer, err = create(&cl.createBuffer, context, memReadWrite, firstSize, 0)
 	}
@@ -83,12 +86,18 @@ func (d *device) Write(dst driver.Addr, src []byte) error {
 	if len(src) == 0 {
 		return nil
 	}
+	if d.couriers.Take(len(src)) {
+		return d.couriers.Write(dst, src)
+	}
 	return call(&cl.writeBuffer, d.queue, d.buffer, blocking, uintptr(dst), uintptr(len(src)), uintptr(unsafe.Pointer(&src[0])), 0, 0, 0)
 }
 
 func (d *device) Read(dst []byte, src driver.Addr) error {
 	if len(dst) == 0 {
 		return d.Wait()
+	}
+	if d.couriers.Take(len(dst)) {
+		return d.couriers.Read(dst, src)
 	}
 	return call(&cl.readBuffer, d.queue, d.buffer, blocking, uintptr(src), uintptr(len(dst)), uintptr(unsafe.Pointer(&dst[0])), 0, 0, 0)
 }

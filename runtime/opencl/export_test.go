@@ -9,3 +9,10 @@ func CachedBinary(d driver.Device, source string) (load func() []byte, store fun
 	entry := d.(*device).cacheEntry(source)
 	return entry.load, entry.store
 }
+
+// AsGPU has d treat large copies as a GPU does, until the returned function is called.
+func AsGPU(d driver.Device) (undo func()) {
+	was := d.(*device).GPU
+	d.(*device).GPU = true
+	return func() { d.(*device).GPU = was }
+}

@@ -1,0 +1,59 @@
+package opencl
+
+import (
+	"cmp"
+	"errors"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/internal/native"
+	"github.com/gokernel/gokernel/runtime/internal/staging"
+)
+
+// A pinned buffer is one that the driver allocates on the host, mapped for good. Its
+// copies go to the device's one queue, since two queues may not write one buffer at once.
+type pinned struct {
+	device *device
+	memory []byte
+	event  uintptr // of the copy under way, or 0
+}
+
+// Pin implements staging.Bus.
+func (d *device) Pin(size int) (staging.Buffer, error) {
+	if !d.GPU {
+		return nil, errors.ErrUnsupported // it would only add a copy
+	}
+	buffer, err := create(&cl.createBuffer, d.context, memReadWrite|memAllocHostPtr, uintptr(size), 0)
+	if err != nil {
+		return nil, err
+	}
+	mapped, err := create(&cl.mapBuffer, d.queue, buffer, blocking, mapRead|mapWrite, 0, uintptr(size), 0, 0, 0)
+	if err != nil {
+		cl.releaseBuffer.Call(buffer)
+		return nil, err
+	}
+	return &pinned{device: d, memory: unsafe.Slice(*(**byte)(unsafe.Pointer(&mapped)), size)}, nil
+}
+
+// Attach implements staging.Bus. OpenCL serves any thread.
+func (*device) Attach(f func() error) error { return f() }
+
+func (p *pinned) Bytes() []byte { return p.memory }
+
+func (p *pinned) Send(dst driver.Addr, size int) error  { return p.start(&cl.writeBuffer, dst, size) }
+func (p *pinned) Fetch(src driver.Addr, size int) error { return p.start(&cl.readBuffer, src, size) }
+
+func (p *pinned) start(enqueue *native.Func, addr driver.Addr, size int) error {
+	d := p.device
+	err := call(enqueue, d.queue, d.buffer, 0, uintptr(addr), uintptr(size), uintptr(unsafe.Pointer(&p.memory[0])), 0, 0, uintptr(unsafe.Pointer(&p.event)))
+	return cmp.Or(err, call(&cl.flush, d.queue))
+}
+
+func (p *pinned) Finish() error {
+	if p.event == 0 {
+		return nil
+	}
+	err := cmp.Or(call(&cl.waitForEvents, 1, uintptr(unsafe.Pointer(&p.event))), call(&cl.releaseEvent, p.event))
+	p.event = 0
+	return err
+}
