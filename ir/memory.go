@@ -8,6 +8,7 @@ type Layout struct {
 	Name  string
 	Size  int64
 	Slots []Slot // ordered by offset; empty for a type without pointers
+	Kinds plan.Kinds
 }
 
 // A Slot is one pointer word of a Layout, or an array of elements that hold some.

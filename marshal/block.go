@@ -27,6 +27,18 @@ func (b *Block) Needed() bool { return b.traits&needed != 0 }
 // Placed reports whether Place accepted the block.
 func (b *Block) Placed() bool { return b.traits&placed != 0 }
 
+// Rooted reports whether a root leads to the block.
+func (b *Block) Rooted() bool { return b.traits&rooted != 0 }
+
+// Written reports whether the kernel may write some of the block.
+func (b *Block) Written() bool { return b.traits&written != 0 }
+
+// Pointy reports whether the block holds pointers.
+func (b *Block) Pointy() bool { return b.traits&pointy != 0 }
+
+// MadeUp reports whether the block is not the program's memory, but stands for a map.
+func (b *Block) MadeUp() bool { return b.traits&madeUp != 0 }
+
 // addrOf translates a pointer into the block, or a root's Ptr that lies before it.
 func (b *Block) addrOf(p unsafe.Pointer) uint64 {
 	return b.addr + uint64(uintptr(p)) - uint64(uintptr(b.Ptr))
@@ -55,6 +67,11 @@ func (m *Image) Blocks() []Block { return m.blocks }
 func (m *Image) blockOf(p unsafe.Pointer) *Block {
 	lo, hi := m.byHost.around(uint64(uintptr(p)))
 	return search(m.blocks, p, lo, hi)
+}
+
+// indexOf is the inverse of indexing Blocks.
+func (m *Image) indexOf(b *Block) int {
+	return int((uintptr(unsafe.Pointer(b)) - uintptr(unsafe.Pointer(&m.blocks[0]))) / unsafe.Sizeof(*b))
 }
 
 // search returns the block that holds p, or nil. Those before lo start below p, and those from hi on above it.

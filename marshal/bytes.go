@@ -9,8 +9,8 @@ import (
 // shareSize is the fewest bytes that are worth a goroutine.
 const shareSize = 1 << 20
 
-// share splits [0, n), which stands for size bytes of work, among goroutines.
-func share(n, size int, work func(first, end int)) {
+// Share splits [0, n), which stands for size bytes of work, among goroutines.
+func Share(n, size int, work func(first, end int)) {
 	workers := min(n, size/shareSize)
 	if workers <= 1 {
 		work(0, n)
@@ -31,24 +31,23 @@ func copyShared(dst, src []byte) {
 		Copy(dst, src)
 		return
 	}
-	share(len(src), len(src), func(lo, hi int) { Copy(dst[lo:hi], src[lo:hi]) })
+	Share(len(src), len(src), func(lo, hi int) { Copy(dst[lo:hi], src[lo:hi]) })
 }
 
-// storeChangesShared is storeChanges on several goroutines.
-func storeChangesShared(host, sent, got []byte) {
+// StoreChanges stores in host those bytes of got that differ from sent, on several goroutines if they are many.
+func StoreChanges(host, sent, got []byte) {
 	switch {
 	case len(got) <= 64: // too short for a vector compare to pay
 		storeChangedWords(host, sent, got)
 	case len(got) < 2*shareSize:
 		storeChanges(host, sent, got)
 	default:
-		share(len(got), len(got), func(lo, hi int) { storeChanges(host[lo:hi], sent[lo:hi], got[lo:hi]) })
+		Share(len(got), len(got), func(lo, hi int) { storeChanges(host[lo:hi], sent[lo:hi], got[lo:hi]) })
 	}
 }
 
-// storeChanges stores in host those bytes of got that differ from sent. It
-// touches no other byte, not even with the value that it has: the byte may be
-// a field that another goroutine is writing.
+// storeChanges touches no byte but those that differ, not even with the value
+// that it has: the byte may be a field that another goroutine is writing.
 func storeChanges(host, sent, got []byte) {
 	const stride = 1024 // long enough for the vector compare to pay, short enough to skip most of a sparse update
 	for lo := 0; lo < len(got); lo += stride {

@@ -270,6 +270,6 @@ func TestOverlappingSlicesAreScannedOnce(t *testing.T) {
 	}
 	tr := sendValue(t, &views, Follow)
 	var bytes int64
-	tr.eachScan(0, len(tr.blocks), func(_ *Block, _ int, _, lo, hi int64) { bytes += hi - lo })
+	tr.eachScan(0, len(tr.blocks), false, func(_ *Block, _ int, _, lo, hi int64) { bytes += hi - lo })
 	want(t, "bytes scanned", bytes, int64(24+24*len(views)+8*n))
 }

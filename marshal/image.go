@@ -1,9 +1,6 @@
 package marshal
 
-import (
-	"sync"
-	"unsafe"
-)
+import "unsafe"
 
 // Mark is sent in place of a pointer that is not nil and not followed.
 const Mark = 1
@@ -19,7 +16,8 @@ type Memory interface {
 
 // An Image is the memory that some roots reach, on its way to another address
 // space and back. Its methods are called in this order: any of Place; Layout;
-// Send; any of Addr and Foreign; Receive; Commit; Release.
+// Send; any of Links, Addr and Foreign; Receive; Commit; Release. One that is
+// Settled may go from Commit back to Addr, by Rewind.
 //
 // It keeps all of that memory alive, so that Commit may overwrite the last
 // pointer to an object and then store another.
@@ -44,6 +42,8 @@ type Image struct {
 	blocks []Block   // ordered by host address
 	byHost directory // of the blocks
 	writes []Span
+	kinds  []Kinds // of the blocks, once they are asked for
+	beside *Image  // has more blocks that pointers may come back to
 
 	base    uint64
 	bounds  [areas + 1]int64 // of the areas, from base
@@ -62,24 +62,25 @@ type Image struct {
 }
 
 // images recycles an Image's tables, since fresh memory for them costs more than filling it.
-var images = sync.Pool{New: func() any { return new(Image) }}
+var images recycler[Image]
 
 // Walk finds the memory that the roots reach. The Image holds on to both arguments until Release.
 // An error is an *UnfitError.
 func Walk(schema Schema, roots []Root) (*Image, error) {
-	m := images.Get().(*Image)
+	m := images.Get()
 	if err := m.walk(schema, roots); err != nil {
 		m.Release()
 		return nil, err
 	}
 	m.merge()
+	m.maps.markTables(m)
 	return m, nil
 }
 
 // Visit calls f for the ranges that the roots reach, each an array of a shape.
 // Ranges may overlap and repeat.
 func Visit(shapes []Shape, roots []Root, f func(p unsafe.Pointer, size int64, shape int)) error {
-	m := images.Get().(*Image)
+	m := images.Get()
 	defer m.Release()
 	if err := m.walk(Schema{Shapes: shapes}, roots); err != nil {
 		return err
@@ -108,11 +109,11 @@ func (m *Image) Release() {
 	m.visited.reset()
 	m.heap.reset()
 	m.maps.reset()
-	m.schema, m.roots, m.pointy, m.changed = Schema{}, nil, false, false
+	m.schema, m.roots, m.beside, m.pointy, m.changed = Schema{}, nil, nil, false, false
 	m.dynamic, m.funcs, m.foreign = dynamicTypes{}, sentFuncs{}, foreigners{}
 	m.substitutes, m.changes, m.stores = m.substitutes[:0], m.changes[:0], m.stores[:0]
 	m.reaches, m.spareReaches, m.cuts, m.starts = m.reaches[:0], m.spareReaches[:0], m.cuts[:0], m.starts[:0]
-	m.blocks, m.writes, m.byAddr = m.blocks[:0], m.writes[:0], m.byAddr[:0]
+	m.blocks, m.writes, m.kinds, m.byAddr = m.blocks[:0], m.writes[:0], m.kinds[:0], m.byAddr[:0]
 	images.Put(m)
 }
 

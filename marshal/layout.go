@@ -29,20 +29,30 @@ func (b *Block) area() area {
 	}
 }
 
-// Place says that a block is at addr already, and that the caller moves its
-// bytes. The byte after it must not start another allocation. Place reports
-// false, and does nothing, if the block holds pointers or cannot lie there.
+// Place says that a block is at addr already, and that the caller moves its bytes,
+// with the words that Links gives. The byte after it must not start another allocation.
+// Place reports false, and does nothing, if the block is not Placeable or cannot lie there.
 func (m *Image) Place(block int, addr uint64) bool {
-	b := &m.blocks[block]
-	if b.traits&pointy != 0 {
+	if !m.Placeable(block) {
 		return false
 	}
+	b := &m.blocks[block]
 	b.addr = addr
 	if b.traits&rooted != 0 && m.hidesRoot(func(other *Block) bool { return other == b }) {
 		return false
 	}
 	b.traits |= placed
 	return true
+}
+
+// Placeable reports whether a block can do without Send and Commit, which make tables and translate pointers that change.
+func (m *Image) Placeable(block int) bool {
+	switch b := &m.blocks[block]; {
+	case b.MadeUp() || b.Pointy() && m.maps.boxedKeys:
+		return false
+	default:
+		return m.schema.ScalarStores || !b.Written() || m.Kinds(block)&^Scalars == 0
+	}
 }
 
 // hidesRoot reports whether the address of one of the chosen blocks makes a root look

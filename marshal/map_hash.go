@@ -19,7 +19,7 @@ func (ts *mapTables) hashKeys(m *Image) {
 		if m.blockOf(unsafe.Pointer(&t.links[0])) == nil {
 			continue // the kernel needs only the length
 		}
-		share(t.count, t.count*hashCost, func(first, end int) {
+		Share(t.count, t.count*hashCost, func(first, end int) {
 			for i := first; i < end; i++ {
 				key := unsafe.Add(t.entries.ptr, i*p.size+p.keyOffset)
 				t.links[i].hash = uint32(p.key.mix(m, 0, key) * hashMultiplier >> 32)

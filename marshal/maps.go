@@ -14,6 +14,10 @@ type mapTables struct {
 	all     []*mapping // in the order met
 	byMap   map[unsafe.Pointer]*mapping
 	byTable map[unsafe.Pointer]*mapping
+
+	sent      int  // how many of all the walk met; the kernel made the rest
+	written   bool // the kernel may write some of those
+	boxedKeys bool // their keys may hash by words that lie outside the tables
 }
 
 // A mapping is a Go map and the table that stands for it.
@@ -62,11 +66,37 @@ func (ts *mapTables) add(host reflect.Value, t *table) *mapping {
 	return p
 }
 
-// commit brings the maps up to date, once their tables hold the host's values.
-func (ts *mapTables) commit(*Image) {
+// markTables tells the blocks of the tables from the program's own, once the walk is over.
+func (ts *mapTables) markTables(m *Image) {
+	ts.sent = len(ts.all)
 	for _, p := range ts.all {
-		p.commit()
+		ts.boxedKeys = ts.boxedKeys || KindsOf(p.host.Type().Key())&(1<<reflect.Interface) != 0
+		for _, part := range [...]unsafe.Pointer{unsafe.Pointer(p.table), unsafe.Pointer(unsafe.SliceData(p.table.links)), p.table.entries.ptr} {
+			if b := m.blockOf(part); b != nil {
+				b.traits |= madeUp
+				ts.written = ts.written || b.Written()
+			}
+		}
 	}
+}
+
+// commit brings the maps up to date, once their tables hold the host's values.
+func (ts *mapTables) commit() {
+	for i, p := range ts.all {
+		if ts.written || i >= ts.sent {
+			p.commit()
+		}
+	}
+}
+
+// forgetMade forgets the maps that the kernel made.
+func (ts *mapTables) forgetMade() {
+	for _, p := range ts.all[ts.sent:] {
+		delete(ts.byMap, p.host.UnsafePointer())
+		delete(ts.byTable, unsafe.Pointer(p.table))
+	}
+	clear(ts.all[ts.sent:])
+	ts.all = ts.all[:ts.sent]
 }
 
 func (ts *mapTables) reset() { *ts = mapTables{} }

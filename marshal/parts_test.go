@@ -49,7 +49,7 @@ func TestStoreChangesTouchesOnlyChangedBytes(t *testing.T) {
 				expected[i] = got[i]
 			}
 		}
-		storeChangesShared(host, sent, got)
+		StoreChanges(host, sent, got)
 		want(t, "as expected", bytes.Equal(host, expected), true)
 	}
 }

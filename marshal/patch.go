@@ -12,11 +12,14 @@ func (m *Image) patch() {
 	}
 	m.patched = resize(m.patched, len(m.sent)/wordSize)
 	clear(m.patched)
-	share(len(m.blocks), len(m.reaches)*patchCost, m.patchBlocks)
+	Share(len(m.blocks), len(m.reaches)*patchCost, m.patchBlocks)
 	p := patcher{Image: m}
 	for _, s := range m.substitutes {
-		at := int64(m.blockOf(s.word).addrOf(s.word) - m.base)
-		if s.target != nil {
+		b := m.blockOf(s.word)
+		if b.Placed() {
+			continue
+		}
+		if at := int64(b.addrOf(s.word) - m.base); s.target != nil {
 			p.add(at, s.target)
 		} else {
 			putWord(m.sent[at:], s.value)
@@ -29,7 +32,7 @@ func (m *Image) patch() {
 // any, so that a word which one route follows and another does not is translated.
 func (m *Image) patchBlocks(first, end int) {
 	if m.slots.someMarked {
-		m.eachScan(first, end, func(b *Block, shape int, origin, lo, hi int64) {
+		m.eachScan(first, end, false, func(b *Block, shape int, origin, lo, hi int64) {
 			start := m.offset(b)
 			m.eachSlot(shape, origin, lo, hi, func(at int64, slot *numberedSlot) {
 				for at, end := start+at, start+at+slot.pointerBytes(); at < end; at += wordSize {
@@ -40,7 +43,7 @@ func (m *Image) patchBlocks(first, end int) {
 		})
 	}
 	p := patcher{Image: m}
-	m.eachScan(first, end, func(b *Block, shape int, origin, lo, hi int64) {
+	m.eachScan(first, end, false, func(b *Block, shape int, origin, lo, hi int64) {
 		start := m.offset(b)
 		m.eachSlot(shape, origin, lo, hi, func(at int64, slot *numberedSlot) {
 			m.patched[(start+at)/wordSize] = true

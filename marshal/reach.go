@@ -40,6 +40,7 @@ const (
 	pointy                     // it holds pointers
 	scanned                    // its slots are followed; each element is in one such reach for each of its shapes
 	placed                     // a block that is in the other address space already
+	madeUp                     // a block of a table that stands for a map
 )
 
 // A cut is a part of an element at the end of a root, whose slots are
@@ -50,15 +51,15 @@ type cut struct {
 	shape  int
 }
 
-// eachScan calls f for all whose slots were followed in the blocks [first, end):
-// the bytes [lo, hi) of an array that starts at the offset origin of a block.
-func (m *Image) eachScan(first, end int, f func(b *Block, shape int, origin, lo, hi int64)) {
+// eachScan calls f for all whose slots were followed in those of the blocks [first, end) that are
+// placed, or else are not: the bytes [lo, hi) of an array that starts at the offset origin of a block.
+func (m *Image) eachScan(first, end int, isPlaced bool, f func(b *Block, shape int, origin, lo, hi int64)) {
 	if first == end {
 		return
 	}
 	blocks := m.blocks[first:end]
 	for _, c := range m.cuts {
-		if b := search(blocks, unsafe.Add(c.origin, c.lo), 0, len(blocks)); b != nil {
+		if b := search(blocks, unsafe.Add(c.origin, c.lo), 0, len(blocks)); b != nil && b.Placed() == isPlaced {
 			origin := b.offsetOf(c.origin)
 			f(b, c.shape, origin, origin+c.lo, origin+c.hi)
 		}
@@ -70,7 +71,7 @@ func (m *Image) eachScan(first, end int, f func(b *Block, shape int, origin, lo,
 				return
 			}
 		}
-		if r.traits()&scanned != 0 {
+		if r.traits()&scanned != 0 && blocks[0].Placed() == isPlaced {
 			origin := blocks[0].offsetOf(r.ptr)
 			f(&blocks[0], r.shape(), origin, origin, origin+r.size())
 		}

@@ -56,7 +56,7 @@ func (m *Image) Commit(from Memory) error {
 	if err := m.receiveDirect(from); err != nil {
 		return err
 	}
-	m.maps.commit(m)
+	m.maps.commit()
 	return nil
 }
 
@@ -94,7 +94,7 @@ func (m *Image) receiveChanges(from Memory, addr uint64, host, sent []byte) erro
 		if err := from.Read(m.got, addr); err != nil {
 			return err
 		}
-		storeChangesShared(host, sent, m.got)
+		StoreChanges(host, sent, m.got)
 		addr, host, sent = addr+uint64(n), host[n:], sent[n:]
 	}
 	return nil
@@ -119,7 +119,7 @@ func (m *Image) storePacked() {
 		s.do()
 	}
 	start := m.bounds[compared]
-	share(len(m.blocks), len(m.got), func(first, end int) {
+	Share(len(m.blocks), len(m.got), func(first, end int) {
 		for i := first; i < end; i++ {
 			b := &m.blocks[i]
 			if !b.in(compared) && !b.in(replaced) {
@@ -129,7 +129,7 @@ func (m *Image) storePacked() {
 			at := m.offset(b) + hull.Lo
 			got := m.got[at-start:][:hull.Hi-hull.Lo]
 			if b.Needed() {
-				storeChangesShared(b.bytes(hull), m.sent[at:], got)
+				StoreChanges(b.bytes(hull), m.sent[at:], got)
 			} else {
 				copyShared(b.bytes(hull), got)
 			}
@@ -159,7 +159,7 @@ func (m *Image) patchedWordChanged() bool {
 // takeChanges lists the slots that changed, and undoes those changes in got, which leaves only scalars to compare.
 func (m *Image) takeChanges() {
 	var mu sync.Mutex
-	share(len(m.blocks), len(m.got), func(first, end int) {
+	Share(len(m.blocks), len(m.got), func(first, end int) {
 		changes := m.changesIn(first, end)
 		mu.Lock()
 		defer mu.Unlock()
@@ -168,7 +168,7 @@ func (m *Image) takeChanges() {
 }
 
 func (m *Image) changesIn(first, end int) (changes []change) {
-	m.eachScan(first, end, func(b *Block, shape int, origin, lo, hi int64) {
+	m.eachScan(first, end, false, func(b *Block, shape int, origin, lo, hi int64) {
 		if b.traits&written == 0 {
 			return
 		}

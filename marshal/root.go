@@ -10,8 +10,11 @@ type Root struct {
 	Lo, Hi int64
 	Shape  int
 	Use    Use
+	Size   int64 // of the whole array, if it is known
 
-	// Dense promises that the kernel writes every one of the bytes and reads none.
-	// A kernel that may stop early cannot promise that.
+	// Covered promises that the kernel writes every one of the bytes, and does not stop early.
+	Covered bool
+
+	// Dense promises that the kernel writes every one of the bytes and reads none, and does not stop early.
 	Dense bool
 }

@@ -23,7 +23,7 @@ func (m *Image) Send(to Memory, base uint64) error {
 
 // pack copies the small blocks, and those with pointers, into sent.
 func (m *Image) pack() {
-	share(len(m.blocks), len(m.sent), func(first, end int) {
+	Share(len(m.blocks), len(m.sent), func(first, end int) {
 		for i := first; i < end; i++ {
 			if b := &m.blocks[i]; !b.Placed() && b.area() < replaced {
 				copyShared(m.sent[m.offset(b):], b.bytes(Span{0, b.Size}))

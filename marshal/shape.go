@@ -8,6 +8,9 @@ type Schema struct {
 
 	// Known are values that the caller can see. Of several types with one Name, the one that theirs mention is meant.
 	Known []any
+
+	// ScalarStores promises that the kernel changes no Slot in the memory that is sent, nor a length or capacity there.
+	ScalarStores bool
 }
 
 // A Shape is the part of a Go type that marshalling needs: its size, and its pointers.
@@ -15,6 +18,7 @@ type Schema struct {
 type Shape struct {
 	Size  int64
 	Slots []Slot // ordered by offset
+	Kinds Kinds  // of all that lies in it, apart from structs and arrays; 0 if that is unknown
 }
 
 // A Slot is a place in a Shape that holds pointers.

@@ -115,8 +115,18 @@ func (m *Image) hostPointer(slot *Slot, got []byte) (unsafe.Pointer, error) {
 	return nil, stray(addr)
 }
 
-// locate finds the block that holds addr or, failing that, ends at it.
+// locate finds the block, here or beside, that holds addr or, failing that, ends at it.
 func (m *Image) locate(addr uint64) (b *Block, offset int64) {
+	b, offset = m.locateOwn(addr)
+	if m.beside != nil && (b == nil || offset == b.Size) {
+		if other, at := m.beside.locateOwn(addr); other != nil {
+			return other, at
+		}
+	}
+	return b, offset
+}
+
+func (m *Image) locateOwn(addr uint64) (b *Block, offset int64) {
 	if len(m.byAddr) == 0 {
 		m.orderByAddr()
 	}

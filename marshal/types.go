@@ -22,7 +22,7 @@ func (ts *Types) Shape(t reflect.Type) int {
 	}
 	i := len(ts.Shapes)
 	ts.index[t] = i
-	ts.Shapes, ts.Go = append(ts.Shapes, Shape{Size: int64(t.Size())}), append(ts.Go, t)
+	ts.Shapes, ts.Go = append(ts.Shapes, Shape{Size: int64(t.Size()), Kinds: KindsOf(t)}), append(ts.Go, t)
 	slots := ts.appendSlots(nil, t, 0)
 	ts.Shapes[i].Slots = slots
 	return i

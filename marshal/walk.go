@@ -7,6 +7,7 @@ type substitute struct {
 	word   unsafe.Pointer
 	target unsafe.Pointer // what is pointed to in its stead, or else nil
 	value  uint64         // a number or a handle
+	loose  bool           // the kernel can tell only that it is not 0
 }
 
 // header is the layout of a slice. Strings and pointers have a prefix of it.
@@ -136,10 +137,12 @@ func (m *Image) follow(word unsafe.Pointer, slot *Slot) (err error) {
 	s := substitute{word: word}
 	switch slot.Kind {
 	case Interface:
+		s.loose = slot.Use == 0 && len(m.schema.Types) == 0
 		if s.value, err = m.typeNumber(slot, ptr); err == nil && slot.Use != 0 {
 			err = m.followData(unsafe.Add(word, wordSize), m.dataSlot(slot, s.value))
 		}
 	case FuncValue:
+		s.loose = slot.Use == 0 && len(m.schema.Funcs) == 0
 		s.value, err = m.funcWord(ptr)
 	case Opaque:
 		s.value = m.foreign.handle(ptr)

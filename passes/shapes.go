@@ -11,11 +11,17 @@ type shapeTable struct {
 	complete bool // a pointer that is not followed may come back pointing to a new object
 	shapes   []marshal.Shape
 	byLayout map[*ir.Layout]int
-	bySize   map[int64]int
+	plains   map[plainShape]int
 }
 
 func newShapeTable(s *usage) *shapeTable {
-	return &shapeTable{usage: s, byLayout: map[*ir.Layout]int{}, bySize: map[int64]int{}}
+	return &shapeTable{usage: s, byLayout: map[*ir.Layout]int{}, plains: map[plainShape]int{}}
+}
+
+// A plainShape is all that is known of memory in which no pointer matters.
+type plainShape struct {
+	size  int64
+	kinds marshal.Kinds
 }
 
 var slotKinds = map[ir.Role]marshal.Kind{
@@ -29,31 +35,31 @@ func (t *shapeTable) target(ref *ir.Ref, use marshal.Use) marshal.Slot {
 	switch {
 	case ref.Elem == nil:
 	case use == 0 && !t.complete && ref.Role != ir.MapValue:
-		slot.Shape = t.plain(ref.Elem.Size)
+		slot.Shape = t.plain(plainShape{size: ref.Elem.Size})
 	default:
 		slot.Shape = t.of(ref.Elem)
 	}
 	return slot
 }
 
-func (t *shapeTable) plain(size int64) int {
-	if _, ok := t.bySize[size]; !ok {
-		t.bySize[size] = len(t.shapes)
-		t.shapes = append(t.shapes, marshal.Shape{Size: size})
+func (t *shapeTable) plain(p plainShape) int {
+	if _, ok := t.plains[p]; !ok {
+		t.plains[p] = len(t.shapes)
+		t.shapes = append(t.shapes, marshal.Shape{Size: p.size, Kinds: p.kinds})
 	}
-	return t.bySize[size]
+	return t.plains[p]
 }
 
 func (t *shapeTable) of(layout *ir.Layout) int {
 	if len(layout.Slots) == 0 {
-		return t.plain(layout.Size)
+		return t.plain(plainShape{layout.Size, marshal.Kinds(layout.Kinds)})
 	}
 	if index, ok := t.byLayout[layout]; ok {
 		return index
 	}
 	index := len(t.shapes)
 	t.byLayout[layout] = index
-	t.shapes = append(t.shapes, marshal.Shape{Size: layout.Size})
+	t.shapes = append(t.shapes, marshal.Shape{Size: layout.Size, Kinds: marshal.Kinds(layout.Kinds)})
 	for _, s := range layout.Slots {
 		var slot marshal.Slot
 		if s.Ref != nil {

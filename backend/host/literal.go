@@ -22,6 +22,8 @@ func (f *file) literal(v reflect.Value) *jen.Statement {
 		return jen.Add(value)
 	case plan.Kinds:
 		return f.kinds(value)
+	case marshal.Kinds:
+		return f.kinds(plan.Kinds(value))
 	case marshal.Use:
 		return f.uses(value)
 	}

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/gokernel/gokernel/frontend/kinds"
 	"github.com/gokernel/gokernel/ir"
 )
 
@@ -61,7 +62,7 @@ func (l *layouts) Layout(t types.Type) *ir.Layout {
 			return known.layout
 		}
 	}
-	layout := &ir.Layout{Name: types.TypeString(t, (*types.Package).Name), Size: size}
+	layout := &ir.Layout{Name: types.TypeString(t, (*types.Package).Name), Size: size, Kinds: kinds.Of(t)}
 	l.bySize[size] = append(l.bySize[size], typedLayout{essenceOf(t), layout})
 	layout.Slots = l.slots(t, 0, "")
 	return layout

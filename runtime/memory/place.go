@@ -131,7 +131,7 @@ func (u *use) placeBlocks(image *marshal.Image) (needed, rest spanSet) {
 	for i := u.first; i < u.end; i++ {
 		b := &image.Blocks()[i]
 		at := u.overlap(extentOf(b))
-		if !u.contains(extentOf(b)) || !image.Place(i, u.replica.addr()+uint64(at.Lo)) {
+		if !u.contains(extentOf(b)) || b.Pointy() || !image.Place(i, u.replica.addr()+uint64(at.Lo)) {
 			rest.extend(at)
 			continue
 		}

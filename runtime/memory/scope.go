@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/driver"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -37,3 +38,18 @@ func (s *Scope) Close() error { return nil }
 
 // Moved returns the bytes that have been copied for the scope outside its stages.
 func (s *Scope) Moved() (in, out int64) { return 0, 0 }
+
+// Idle reports whether claims have nothing to do.
+func (s *Scope) Idle() bool { return !residents.inUse.Load() }
+
+// Private is Zeroed for memory that only kernels, and code that claims it by address or by ForHost, can reach.
+func (s *Scope) Private(p unsafe.Pointer, size int64, kinds plan.Kinds) {}
+
+// ForStranger is ForHost for code that cannot reach private memory.
+func (s *Scope) ForStranger(reads, writes plan.Kinds) error { return ForHost(reads, writes) }
+
+// Copy copies size bytes on the device, if the newest contents of src are there. Otherwise it does nothing.
+func (s *Scope) Copy(dst, src unsafe.Pointer, size int64) (done bool, err error) { return false, nil }
+
+// Alloc reserves memory on d, whose lock the caller holds, making room if it must.
+func (s *Scope) Alloc(d *Device, size uint64) (driver.Addr, error) { return d.driver.Alloc(size) }

@@ -1,0 +1,32 @@
+package marshal
+
+import (
+	"sync"
+	"weak"
+)
+
+// A recycler hands out values that were given back, until the garbage collector takes them.
+// A sync.Pool would mostly miss: its user moves to another processor whenever it waits for helpers.
+type recycler[T any] struct {
+	mu   sync.Mutex
+	idle []weak.Pointer[T]
+}
+
+func (r *recycler[T]) Get() *T {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for len(r.idle) > 0 {
+		last := len(r.idle) - 1
+		v := r.idle[last].Value()
+		if r.idle = r.idle[:last]; v != nil {
+			return v
+		}
+	}
+	return new(T)
+}
+
+func (r *recycler[T]) Put(v *T) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.idle = append(r.idle, weak.Make(v))
+}
