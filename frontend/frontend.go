@@ -44,7 +44,7 @@ func Outline(u *load.Unit) (*outline.Package, []*outline.Func, error) {
 // Probe readies outlined functions of a unit for translation.
 func (fe *Frontend) Probe(u *load.Unit, funcs []*outline.Func) (*Probed, error) {
 	probes := map[*ast.File]string{}
-	var foreign []*types.TypeName
+	foreign := []*types.TypeName{u.Library["runtime"].Types.Scope().Lookup(outline.Table).(*types.TypeName)}
 	for _, f := range funcs {
 		probes[f.File] += f.Probe() + "\n"
 		foreign = append(foreign, f.Foreign...)

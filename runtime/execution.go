@@ -106,6 +106,9 @@ func (e *execution) place() (f *failure, err error) {
 	onCPU := e.call.device == nil
 	if !onCPU {
 		f, err = e.onDevice()
+		if collectErr := e.collectTallies(); collectErr != nil {
+			return nil, collectErr
+		}
 		if _, ok := errors.AsType[declined](err); ok && e.call.choice.Kind == choice.Auto {
 			e.call.profile.ranOnCPU(e.index, err)
 			e.work.forget()
@@ -156,12 +159,17 @@ func (e *execution) onCPU(serial bool) (f *failure, err error) {
 	if e.plan.Prints {
 		s.workers = 1 // so that the text keeps the plain loop's order
 	}
+	if serial && len(e.histograms) > 0 {
+		return nil, inOrder("an operand may panic where the plain loop skips it")
+	}
 	if serial {
 		defer e.call.profile.lap(hosting)
 		e.call.profile.ranInOrder(e.index, "an operand may panic where the plain loop skips it")
 		return e.work.serial(e.call.ctx, s, exact)
 	}
 	defer e.call.profile.lap(running)
+	e.startHistograms(s.workers)
+	defer func() { err = errors.Join(err, e.mergeHistograms()) }()
 	f, err = e.work.spread(e.call.ctx, s, exact)
 	if f != nil && !f.left && e.speculates() {
 		return nil, errSpeculated
@@ -185,7 +193,7 @@ func (e *execution) mayDiscard() bool {
 
 // writes reports whether an iteration may print, or write anything but its accumulators.
 func (e *execution) writes() bool {
-	return e.plan.Prints || e.someSlot(marshal.Write) ||
+	return e.plan.Prints || len(e.histograms) > 0 || e.someSlot(marshal.Write) ||
 		slices.ContainsFunc(e.roots, func(root marshal.Root) bool { return root.Use&marshal.Write != 0 })
 }
 

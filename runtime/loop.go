@@ -8,6 +8,8 @@ type Loop struct {
 	exit     any // points to the stub's record of how the loop was left; nil if it needs none
 	work     work
 	inOrder  string // why the iterations cannot be spread, if they cannot
+
+	histograms []Histogram
 }
 
 // Bind names the variables that the plan's CapturedAddr inputs count, by pointers to them.
@@ -30,6 +32,7 @@ func (l *Loop) Finally(set func(k int)) { l.axes[len(l.axes)-1].finally = set }
 type Block[P any] struct {
 	Lo, Hi int
 	At     int // the iteration that is running
+	Worker int // differs between blocks that run at the same time, and counts from 0
 
 	// Terms are seeded partial results. Iteration k accumulates into Terms[k-Lo],
 	// or into Terms[0] if the loop's plan is Exact.

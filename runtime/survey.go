@@ -36,7 +36,7 @@ func (e *execution) survey() error {
 		extent := e.footprint.Extent(r)
 		e.roots[r] = marshal.Root{
 			Ptr: e.inputs[region.Input].pointer, Lo: extent.Lo - objects[r].Lo, Hi: extent.Hi - objects[r].Lo,
-			Shape: region.Target.Shape, Use: region.Target.Use,
+			Shape: region.Target.Shape, Use: region.Target.Use, Size: objects[r].Hi - objects[r].Lo,
 		}
 	}
 	return nil
@@ -61,6 +61,9 @@ func (e *execution) evaluate(axes []footprint.Axis) {
 
 // dependence says why iterations would depend on each other, or is empty.
 func (e *execution) dependence() inOrder {
+	if e.sharesTally() {
+		return "the loop has a second name for a map that it accumulates into"
+	}
 	if dependence := e.footprint.Dependence(e.plan.Unchecked); dependence != footprint.None || e.plan.Unchecked {
 		return inOrder(dependence)
 	}

@@ -35,19 +35,15 @@ func (k *kernel) findAccumulators() {
 	var targets []*accumulator
 	for _, u := range k.updates() {
 		if !u.place.isFixed() {
-			k.refuseHistogram(u)
-		} else if i := slices.IndexFunc(targets, func(a *accumulator) bool { return a.place.is(u.place) }); i >= 0 {
+			continue
+		}
+		if i := slices.IndexFunc(targets, func(a *accumulator) bool { return a.place.is(u.place) }); i >= 0 {
 			targets[i].updates = append(targets[i].updates, u)
 		} else {
 			targets = append(targets, &accumulator{update: u, updates: []*update{u}, typ: k.info.TypeOf(u.target)})
 		}
 	}
-	mentions := slices.DeleteFunc(k.reads(k.body), func(m mention) bool { return k.isOnWayOut(m.expr) })
-	for _, a := range k.axes {
-		for _, e := range a.repeated() {
-			mentions = append(mentions, k.reads(e)...)
-		}
-	}
+	mentions := k.evaluated()
 	for _, a := range targets {
 		if k.admit(a, mentions) {
 			k.accumulators = append(k.accumulators, a)

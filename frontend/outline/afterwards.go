@@ -10,8 +10,29 @@ import (
 // not have touched, and the contract with users leaves it out. The refusals
 // here are for uses that are certain.
 
-func (k *kernel) refuseUsesAfterExit() {
+// A total is what a loop accumulates into.
+type total struct {
+	*update
+	shows func(mention) bool
+}
+
+func (k *kernel) totals() (all []total) {
 	for _, a := range k.accumulators {
+		all = append(all, total{a.update, func(m mention) bool { return k.strayMention(a, []mention{m}) != nil }})
+	}
+	for _, h := range k.histograms {
+		all = append(all, total{h.update, func(m mention) bool { return k.mayMeet(m.place, h.place) && !k.isMeasured(m) && !k.isCleared(m) }})
+	}
+	return all
+}
+
+func (k *kernel) isCleared(m mention) bool {
+	call, ok := m.parent.(*ast.CallExpr)
+	return ok && builtin(k.info, call) == "clear"
+}
+
+func (k *kernel) refuseUsesAfterExit() {
+	for _, a := range k.totals() {
 		for _, x := range k.exits {
 			use := k.useIn(x.stmts, a)
 			if use == nil && slices.ContainsFunc(x.jumps, k.isBreak) {
@@ -52,7 +73,7 @@ func statementsOf(n ast.Node) []ast.Stmt {
 }
 
 // useIn finds where statements read a, as long as they run straight on and do not overwrite it.
-func (k *kernel) useIn(stmts []ast.Stmt, a *accumulator) ast.Node {
+func (k *kernel) useIn(stmts []ast.Stmt, a total) ast.Node {
 	for _, s := range stmts {
 		var evaluated ast.Node = s
 		branches := true
@@ -60,7 +81,7 @@ func (k *kernel) useIn(stmts []ast.Stmt, a *accumulator) ast.Node {
 		case *ast.AssignStmt, *ast.IncDecStmt, *ast.ExprStmt, *ast.DeclStmt:
 			branches = false
 		case *ast.ReturnStmt:
-			if s.Results == nil && isResult(k.signature, holder(k.info, a.target)) {
+			if s.Results == nil && (isResult(k.signature, holder(k.info, a.target)) || !a.place.isFixed() && isResult(k.signature, a.place.root)) {
 				return s
 			}
 		case *ast.IfStmt:
@@ -71,8 +92,10 @@ func (k *kernel) useIn(stmts []ast.Stmt, a *accumulator) ast.Node {
 		if slices.ContainsFunc(k.assignees(s), func(e ast.Expr) bool { return k.placeOf(e).holds(a.place) }) {
 			return nil
 		}
-		if m := k.strayMention(a, k.reads(evaluated)); m != nil {
-			return m.expr
+		for _, m := range k.reads(evaluated) {
+			if a.shows(m) && !slices.Contains(k.assignees(s), m.expr) {
+				return m.expr
+			}
 		}
 		if branches {
 			return nil

@@ -15,7 +15,7 @@ func (l launcher) run(partial string) string {
 	if copies := strings.Join(l.copies(), ", "); copies != "" {
 		fmt.Fprintf(&before, "%s := %[1]s\n", copies)
 	}
-	fmt.Fprintf(&before, "%s, %s := %s.Lo, %[3]s.Hi\n", lo, hi, block)
+	fmt.Fprintf(&before, "%s, %s := %s.Lo, %[3]s.Hi\n%s", lo, hi, block, l.takeShares())
 	if slices.ContainsFunc(l.axes, func(a *axis) bool { return a.outlives }) {
 		fmt.Fprintf(&each, "%s.At = %s\n", block, k)
 	}
@@ -49,7 +49,8 @@ func (l launcher) run(partial string) string {
 func (l launcher) iteration() string {
 	exit := l.name("exit")
 	declare := fmt.Sprintf("{\nvar %s %s\n", exit, l.name("record"))
-	return l.statements(l.recordingEdits(declare, fmt.Sprintf("%s.Leave(%s, &%s)\nreturn\n}", l.name("block"), l.name("k"), exit))...)
+	exits := l.recordingEdits(declare, fmt.Sprintf("%s.Leave(%s, &%s)\nreturn\n}", l.name("block"), l.name("k"), exit))
+	return l.statements(append(exits, l.binEdits(l.shareDeposit)...)...)
 }
 
 // odometer keeps the iteration's index on each axis of a nest, dividing only once for a block.

@@ -144,7 +144,7 @@ func (k *kernel) refuseMapWrites() {
 		for _, m := range k.changedMaps(s) {
 			p, once := k.placeOf(m), &accumulator{updates: []*update{{stmt: s, stack: stack}}}
 			if k.isShared(p) && p.isFixed() && !k.isOneIteration(once) {
-				k.refuse(m.Pos(), "iterations change the map %s, which all of them share; give each its own element of a slice, and fill the map after the loop", k.spelling(m))
+				k.refuse(m.Pos(), "iterations change the map %s, which all of them share; give each its own element of a slice, and fill the map after the loop, or under reduce accumulate as in %[1]s[key] += v", k.spelling(m))
 			}
 		}
 		return true
@@ -154,7 +154,7 @@ func (k *kernel) refuseMapWrites() {
 // changedMaps is the maps that s itself assigns to, deletes from or clears.
 func (k *kernel) changedMaps(s ast.Stmt) (all []ast.Expr) {
 	for _, target := range k.assignees(s) {
-		if element, ok := ast.Unparen(target).(*ast.IndexExpr); ok {
+		if element, ok := ast.Unparen(target).(*ast.IndexExpr); ok && k.histogramOf(target) == nil {
 			all = append(all, element.X)
 		}
 	}
@@ -231,15 +231,4 @@ func (k *kernel) pins(cond ast.Expr, counter *types.Var) bool {
 		return k.isInvariant(other) && (variable(k.info, side) == counter || offset != nil && k.isInvariant(offset))
 	}
 	return e.Op == token.EQL && counter != nil && (equates(e.X, e.Y) || equates(e.Y, e.X))
-}
-
-// refuseHistogram refuses an accumulation into an element that other iterations
-// may choose too. Under parallel, the author has promised that they do not.
-func (k *kernel) refuseHistogram(u *update) {
-	assign, ok := u.stmt.(*ast.AssignStmt)
-	setsFlag := ok && assign.Tok == token.ASSIGN && len(u.uses) == 1 && u.form == infix
-	if k.Reduce && u.form != store && !setsFlag && !k.isOwn(u.place) {
-		k.refuse(u.stmt.Pos(), "iterations may accumulate into the same %s, and histograms are not supported yet; loop over the bins instead, or use parallel if no two iterations share one",
-			k.spelling(u.target))
-	}
 }

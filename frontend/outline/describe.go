@@ -27,6 +27,9 @@ func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
 	for _, a := range k.axes {
 		l.Axes = append(l.Axes, k.describeAxis(a, typeArgs))
 	}
+	for _, h := range k.histograms {
+		l.Speculated = append(l.Speculated, h.speculated(k.fset)...)
+	}
 	for _, a := range k.accumulators {
 		for _, u := range a.updates {
 			if u.speculatedFrom < u.speculatedTo {

@@ -27,6 +27,7 @@ type kernel struct {
 	definitions map[*types.Var]ast.Expr // the first values of the variables declared in it
 
 	accumulators []*accumulator
+	histograms   []*histogram
 }
 
 // newKernel is nil if the loop is refused.
@@ -46,6 +47,9 @@ func (f *function) newKernel(loop ast.Stmt, enclosing []ast.Node, d directive.Di
 	k.continues = continuesOf(k.innermost())
 	k.findExits()
 	k.refuseChangingBounds()
+	if len(f.problems) == before {
+		k.findHistograms()
+	}
 	if len(f.problems) == before {
 		k.refuseMapWrites()
 	}

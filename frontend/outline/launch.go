@@ -38,6 +38,7 @@ func (l launcher) launch(captured []string) string {
 	if l.accumulators != nil {
 		b.WriteString(l.declarePartial())
 	}
+	b.WriteString(l.declareHistograms())
 	if len(captured) > 0 {
 		fmt.Fprintf(&b, "%s.Bind(&%s)\n", loop, strings.Join(captured, ", &"))
 	}

@@ -17,8 +17,9 @@ type place struct {
 
 // A step goes to a field or an element, through a pointer, or to an address.
 type step struct {
-	key   string   // equal for steps that certainly go the same way; "" if they differ between iterations
-	index ast.Expr // for an element
+	key     string   // equal for steps that certainly go the same way; "" if they differ between iterations
+	index   ast.Expr // for an element
+	counted *axis    // for the element that an axis ranges over
 }
 
 var (
@@ -111,13 +112,6 @@ func (k *kernel) aliased(v *types.Var) ast.Expr {
 
 // isShared reports whether p is reached from a variable that outlives the loop.
 func (k *kernel) isShared(p place) bool { return p.root != nil && !k.isPrivate(p.root) }
-
-// isOwn reports whether p's indexes follow every counter, so that each iteration may well have a p of its own.
-func (k *kernel) isOwn(p place) bool {
-	return !slices.ContainsFunc(k.axes, func(a *axis) bool {
-		return !slices.ContainsFunc(p.steps, func(s step) bool { return s.index != nil && k.follows(s.index, a.counter) })
-	})
-}
 
 // follows reports whether e is computed from counter by operations that can keep its values apart.
 func (k *kernel) follows(e ast.Expr, counter *types.Var) bool {

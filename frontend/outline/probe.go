@@ -35,7 +35,7 @@ func renderProbe(out *Func) (text string, foreign []*types.TypeName) {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s() {\n%s_ = %s\n}\n", head, strings.Join(spell.aliases, ""), literal)
-	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n", observe)
+	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n%s", observe, f.declareBinFuncs())
 	if slices.ContainsFunc(f.kernels, func(k *kernel) bool { return k.exits != nil }) {
 		fmt.Fprintf(&b, "func %s[E interface{}](*E) {}\n", leave)
 	}
@@ -89,6 +89,7 @@ func (r rendering) probe(observe, leave string) string {
 		fmt.Fprintf(&b, "%s := func(%s) {\n%s}\n_ = %[1]s\n", name, params, body)
 	}
 	names, p := r.literalNames(), r.name("p")
+	b.WriteString(r.declareTables())
 
 	var params []string
 	var bindings string
@@ -110,7 +111,7 @@ func (r rendering) probe(observe, leave string) string {
 		define(names.seed, p+" *"+partial, fmt.Sprintf("*%s = %s{}\n%s", p, partial, r.seed(start)))
 		define(names.combine, p+", "+r.name("q")+" *"+partial, r.combine())
 	}
-	var returns []edit
+	returns := r.binEdits(r.probeDeposit)
 	for _, jump := range r.continues {
 		returns = append(returns, replace(jump, "return"))
 	}

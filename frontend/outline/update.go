@@ -67,8 +67,13 @@ var associative = map[token.Token]token.Token{
 	token.LAND: token.LAND, token.LOR: token.LOR,
 }
 
-// updates lists the loop's assignments to places that are reached from outside it, short of those in its exits.
+// updates lists the loop's assignments to places that are reached from outside it, other than histograms.
 func (k *kernel) updates() []*update {
+	return slices.DeleteFunc(k.assignments(), func(u *update) bool { return !k.isShared(u.place) || k.histogramOf(u.target) != nil })
+}
+
+// assignments lists the loop's assignments, short of those in its exits.
+func (k *kernel) assignments() []*update {
 	var all []*update
 	extremes := map[ast.Expr]*update{} // by target
 	ast.PreorderStack(k.body, nil, func(n ast.Node, stack []ast.Node) bool {
@@ -86,9 +91,8 @@ func (k *kernel) updates() []*update {
 				u = k.newUpdate(target)
 				k.match(u, n)
 			}
-			if u.stmt, u.stack = n.(ast.Stmt), slices.Clone(stack); k.isShared(u.place) {
-				all = append(all, u)
-			}
+			u.stmt, u.stack = n.(ast.Stmt), slices.Clone(stack)
+			all = append(all, u)
 		}
 		return true
 	})

@@ -1,0 +1,59 @@
+package outline
+
+import (
+	"fmt"
+	"strings"
+)
+
+// On the CPU, each worker accumulates into its share of a histogram, and the runtime merges the shares.
+
+const binsPath = runtimePath + "/bins"
+
+func (r rendering) histogramName(h *histogram) string { return r.name(fmt.Sprint("histogram", h.number)) }
+
+func (r rendering) shareName(h *histogram) string { return r.name(fmt.Sprint("share", h.number)) }
+
+// declareHistograms tells the runtime of the loop's histograms.
+func (l launcher) declareHistograms() string {
+	var b strings.Builder
+	for _, h := range l.histograms {
+		bins, bin, term := l.stub.importName(binsPath, "gkbins"), l.name("bin"), l.name("term")
+		opening := fmt.Sprintf("%s.New(%[1]s.%s", bins, h.binOperator())
+		if m := l.mapOf(h.update); m != nil {
+			opening = fmt.Sprintf("%s.NewTally(%s", bins, l.outside(m))
+		}
+		fmt.Fprintf(&b, "%s := %s, func(%s *%s, %s %[4]s) {\n%[6]s\n})\n%[7]s.Histogram(%[1]s)\n",
+			l.histogramName(h), opening, bin, l.typeName(h.typ), term, l.join(h, "*"+bin, term), l.name("loop"))
+		if l.mapOf(h.update) != nil {
+			fmt.Fprintf(&b, "%s := %s.Table\n_ = %[1]s\n", l.tableName(h), l.histogramName(h))
+		}
+	}
+	return b.String()
+}
+
+// takeShares starts a block of iterations.
+func (l launcher) takeShares() string {
+	var b strings.Builder
+	for _, h := range l.histograms {
+		fmt.Fprintf(&b, "%s := %s.Share(%s.Worker)\n", l.shareName(h), l.histogramName(h), l.name("block"))
+	}
+	return b.String()
+}
+
+// shareDeposit spells out the common case, which a call would make several times slower.
+func (l launcher) shareDeposit(h *histogram, bin, term string) string {
+	share, own, ok := l.shareName(h), l.name("own"), l.name("ok")
+	switch {
+	case l.mapOf(h.update) == nil:
+		return fmt.Sprintf("if %s, %s := %s.Copy(%s); %[2]s {\n%[5]s\n} else {\n%[3]s.Add(%[4]s, %[6]s)\n}", own, ok, share, bin, l.join(h, "*"+own, term), term)
+	case h.startsAtZero():
+		return l.join(h, share+"["+bin+"]", term)
+	}
+	return fmt.Sprintf("if %s, %s := %s[%s]; %[2]s {\n%[5]s\n%[6]s = %[1]s\n}\n%[3]s[%[4]s] = %[6]s", own, ok, share, bin, l.join(h, own, term), term)
+}
+
+// startsAtZero reports whether the zero value, which a map gives for a new key, leaves every term as it is.
+func (h *histogram) startsAtZero() bool {
+	op := h.binOperator()
+	return op == "Or" || op == "Xor" || op == "Add" && isInteger(h.typ)
+}
