@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/bins"
 	"github.com/gokernel/gokernel/runtime/memory"
 )
@@ -27,15 +28,34 @@ func (e *execution) tallies() (all []tally) {
 
 // sharesTally reports whether the loop is given, by another name, a map that it accumulates into.
 func (e *execution) sharesTally() bool {
-	var maps []unsafe.Pointer
-	for _, t := range e.tallies() {
-		m := t.Map()
-		if m != nil && (slices.Contains(maps, m) || slices.ContainsFunc(e.inputs, func(in input) bool { return in.pointer == m })) {
+	tallies := e.tallies()
+	if tallies == nil {
+		return false
+	}
+	maps := e.givenMaps()
+	for _, t := range tallies {
+		if t.Map() != nil && slices.Contains(maps, t.Map()) {
 			return true
 		}
-		maps = append(maps, m)
+		maps = append(maps, t.Map())
 	}
 	return false
+}
+
+// givenMaps is the maps that the loop uses, and that lie in its variables or in the structs that those point to.
+func (e *execution) givenMaps() (maps []unsafe.Pointer) {
+	for _, region := range e.plan.Regions {
+		holder := e.inputs[region.Input].pointer
+		if holder == nil || region.Target.Kind != marshal.Pointer {
+			continue
+		}
+		for _, slot := range e.plan.Shapes[region.Target.Shape].Slots {
+			if slot.Kind == marshal.Map && slot.Use != 0 {
+				maps = append(maps, *(*unsafe.Pointer)(unsafe.Add(holder, slot.Offset)))
+			}
+		}
+	}
+	return maps
 }
 
 // claimTallies drops the devices' copies of maps, before the host changes one.

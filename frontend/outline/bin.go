@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -173,7 +174,7 @@ func (r rendering) passComparison(h *histogram, u *update) []edit {
 		slices.Reverse(sides)
 		slices.Reverse(params)
 	}
-	return around(e, fmt.Sprintf("func(%s) %s { return %s }(", strings.Join(params, ", "), r.typeName(r.info.TypeOf(e)), r.types.truth(e.Pos())), sides, ")")
+	return around(e, fmt.Sprintf("func(%s) %s { return %s }(", strings.Join(params, ", "), r.typeName(types.Default(r.info.TypeOf(e))), r.types.truth(e.Pos())), sides, ")")
 }
 
 // join is the statement that joins term to total by h's operator.
@@ -189,10 +190,15 @@ func (r rendering) join(h *histogram, total, term string) string {
 
 // probeDeposit calls the function that stands for h's operator.
 func (r rendering) probeDeposit(h *histogram, bin, term string) string {
-	if r.mapOf(h.update) == nil {
-		return fmt.Sprintf("%s(%s, %s)", r.binFunc(h), bin, term)
+	call := func(function, bin string) string {
+		// A fresh tag puts the call at the start of the user's statement, outside any speculated text.
+		return fmt.Sprintf("%s%s(%s, %s)", function, at(token.NoPos, ""), bin, term)
 	}
-	return fmt.Sprintf("if %s, %s := %s.Bin(%s, %s); %[2]s {\n%[6]s(%[1]s, %[5]s)\n}", r.name("own"), r.name("ok"), r.tableName(h), bin, term, r.binFunc(h))
+	if r.mapOf(h.update) == nil {
+		return call(r.binFunc(h), bin)
+	}
+	own := r.name("own")
+	return fmt.Sprintf("if %s, %s := %s; %[2]s {\n%[4]s\n}", own, r.name("ok"), call(r.tableName(h)+".Entry", bin), call(r.binFunc(h), "&"+own+".Value"))
 }
 
 func (f *function) binFunc(h *histogram) string {

@@ -42,7 +42,7 @@ func (k *kernel) ownership(p place) ownership {
 // separates reports whether index is a sum of multiples of counters, in which no other moves in step with this one.
 func (k *kernel) separates(index ast.Expr, counter *types.Var) bool {
 	sum, ok := expansion{kernel: k}.multiples(index)
-	return ok && slices.ContainsFunc(sum, func(m multiple) bool {
+	return ok && counter != nil && slices.ContainsFunc(sum, func(m multiple) bool {
 		slides := func(other multiple) bool { return other.counter != counter && slices.Equal(other.scale, m.scale) }
 		return m.counter == counter && !slices.ContainsFunc(sum, slides)
 	})
@@ -50,7 +50,7 @@ func (k *kernel) separates(index ast.Expr, counter *types.Var) bool {
 
 // A multiple is a counter, of an axis or of an inner loop, times some invariant factors.
 type multiple struct {
-	counter *types.Var
+	counter *types.Var // nil for another value of known range, such as k%3
 	scale   []string // sorted
 }
 
@@ -127,6 +127,8 @@ func (x expansion) operation(e *ast.BinaryExpr) ([]multiple, bool) {
 	right, rightOK := x.multiples(e.Y)
 	shift, _ := ast.Unparen(e.X).(*ast.BinaryExpr)
 	switch {
+	case (e.Op == token.REM || e.Op == token.AND) && !x.varies(e.Y):
+		return []multiple{{}}, true
 	case !leftOK || !rightOK:
 	case e.Op == token.ADD || e.Op == token.SUB || e.Op == token.OR && shift != nil && shift.Op == token.SHL:
 		return slices.Concat(left, right), true
