@@ -15,14 +15,16 @@ import (
 // An offload is one attempt at an execution on a device.
 type offload struct {
 	*execution
+	plan    *plan.Loop // with the kernels that this attempt launches
 	device  *device
 	room    *room
 	program driver.Program
 	stage   *memory.Stage
 	shaper  grid.Shaper
+	tables  []grid.Table
 
 	fast  bool // all Guards hold
-	dense bool // some memory was not sent, so the loop must not stop half-way
+	dense bool // some memory counts as wholly written, so the loop must not stop half-way
 
 	frames, spill, partials, heap driver.Addr // 0 if not needed
 
@@ -43,7 +45,7 @@ func (e *execution) onDevice() (f *failure, err error) {
 
 	room := d.roomFor(e)
 	for {
-		o := offload{execution: e, device: d, room: &room}
+		o := offload{execution: e, plan: e.planOn(d.info), device: d, room: &room}
 		if f, err = o.attempt(); err != errCramped {
 			break
 		}
@@ -82,8 +84,10 @@ func (o *offload) setUp() (err error) {
 	discardable := o.mayDiscard()
 	if !o.mayFail() && !discardable {
 		for r := range o.roots {
-			o.roots[r].Dense = o.footprint.Dense(r)
-			o.dense = o.dense || o.roots[r].Dense
+			root := &o.roots[r]
+			root.Covered = o.footprint.Covered(r)
+			root.Dense = root.Covered && o.footprint.Dense(r)
+			o.dense = o.dense || root.Covered
 		}
 	}
 	if o.stage, err = o.device.memory.Stage(o.schema(), o.roots); err != nil {
@@ -99,7 +103,8 @@ func (o *offload) setUp() (err error) {
 			return err
 		}
 	}
-	o.fast = o.guarded && o.aligned()
+	direct := o.layTables()
+	o.fast = o.guarded && o.aligned() && direct
 	return o.device.mailbox.reset()
 }
 
@@ -108,7 +113,7 @@ func (e *execution) schema() marshal.Schema {
 	if e.exit != nil {
 		known = append(slices.Clip(known), e.exit)
 	}
-	return marshal.Schema{Shapes: e.plan.Shapes, Types: e.plan.Types, Funcs: e.plan.Funcs, Known: known}
+	return marshal.Schema{Shapes: e.plan.Shapes, Types: e.plan.Types, Funcs: e.plan.Funcs, Known: known, ScalarStores: e.plan.ScalarStores}
 }
 
 func (o *offload) aligned() bool {
@@ -128,7 +133,7 @@ func (o *offload) reserveScratch() (err error) {
 	o.shaper = grid.Shaper{Device: o.device.info, Threads: o.room.threads, Stack: o.room.stack}
 	var spilled int
 	for _, k := range [...]*plan.Kernel{&o.plan.General, &o.plan.Fast, &o.plan.Fold} {
-		o.shaper.Reserve(k, o.iterations, o.reduces())
+		o.shaper.Reserve(k, o.iterations*threadsOf(k), o.reduces() || k.Team)
 		spilled = max(spilled, len(k.Spilled))
 	}
 	if o.frames, err = o.alloc(o.shaper.Frames); err != nil {

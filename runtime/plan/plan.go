@@ -56,10 +56,21 @@ type Loop struct {
 	Guards  []Guard // stand for the checks that Fast lacks
 	Fold    Kernel  // combines a group's worth of partial results into one
 
+	// Team and FastTeam may take the places of General and Fast, if they have Names.
+	Team, FastTeam Kernel
+	InnerCounts    []int // Bounds on the iterations of the inner loops that they share
+
 	Partial int  // the Shape of a partial result, if Fold has a Name
 	Exact   bool // partial results may be grouped in any way
 
-	Unchecked bool // the author waives the checks for dependences between iterations
+	Scan    Scan
+	Filters []Filter
+
+	Tables     []Table // for its histograms; Fast needs all with Extents to be direct
+	GroupBytes int64   // the group memory of all its kernels besides the Tables, if there are any
+
+	Unchecked    bool // the author waives the checks for dependences between iterations
+	ScalarStores bool // as in marshal.Schema; it matters only if some Shape has Slots
 }
 
 // A Kernel is an entry point of the function's program.
@@ -71,6 +82,8 @@ type Kernel struct {
 	Run     int     // consecutive iterations that a thread takes at once; a launch has whole runs only
 	Frame   int64   // bytes of global memory that each thread needs
 	Heavy   bool    // an iteration holds a loop, or is long
+	Team    bool    // a group of any size up to Lanes takes one iteration of the whole nest at a time, which is also a tile
+	Binned  bool    // each group has the loop's Tables
 
 	Fails      bool // it may report a Site
 	Speculates bool // and that Site may be one that the plain loop does not reach
@@ -102,6 +115,12 @@ const (
 	SpillAddr                    // Kernel.Spilled
 	HeapAddr                     // a HeapHeader, and the heap after it
 	StackBytes                   // a multiple of 16, for each thread's recursive calls
+	TableAt                      // where Tables[Index] starts in the group memory that the launch gives
+	TableRows                    // its number of rows
+	TableCopies                  // the cells in a row, a power of two
+	TableFirst                   // the offset in its Region of the first row's bin, or -1 if it is hashed
+	TotalsAddr                   // a running state for each tile of a Scan
+	SpoolAddr                    // the part of the spool of Filters[Index] for the launch's first tile
 )
 
 // An Input is a value that is the same for all iterations, and that the host reads for them.
