@@ -1,0 +1,33 @@
+package check
+
+import "math"
+
+// rounds reports whether the rules let floats differ between two runs of a stub.
+func (t *trial) rounds(got, want outcome) bool {
+	return t.Scatters && got.runs > 0 ||
+		t.Regroups && got.runs != want.runs || // one of them had to run a loop as it is written
+		got.onDevice && (t.Approximates || t.FastMath || hostFuses)
+}
+
+// hostFuses says whether Go fuses multiplications and additions here, which devices do not.
+var hostFuses = multiplyAdd(1+0x1p-30, 1-0x1p-30, -1) != 0
+
+//go:noinline
+func multiplyAdd(x, y, z float64) float64 { return x*y + z }
+
+// tolerance allows for an error of a few ulp that has since lost two thirds of its digits. A sum whose
+// grouping is free may also be off by an ulp for each term: of its own size, or of theirs if they cancel.
+func (t *trial) tolerance(o outcome, freeSums bool) func(got, want float64, bits int) bool {
+	terms, largest := 0.0, 0.0
+	if freeSums {
+		terms, largest = float64(o.iterations), t.before.Magnitude()
+	}
+	return func(got, want float64, bits int) bool {
+		ulp := 0x1p-52
+		if bits == 32 || t.Single {
+			ulp = 0x1p-23
+		}
+		size := max(1, math.Abs(got), math.Abs(want))
+		return !math.IsInf(size, 0) && math.Abs(got-want) <= math.Cbrt(ulp)*size+terms*ulp*max(size, largest)
+	}
+}
