@@ -77,6 +77,9 @@ type trial struct {
 	kernel *ir.Func
 	width  int     // words in a row; even, so that rows are aligned for vectors
 	rows   []int64 // for a multiple of lanes threads
+
+	dynamicBytes uint32
+
 	// describe says what a word of a row holds, given the row as it was before.
 	describe func(column int, row []int64) string
 }
@@ -98,7 +101,7 @@ func (tr *trial) interpret(t *testing.T) []int64 {
 	addr := m.Alloc(8 * int64(len(tr.rows)))
 	bytes := m.Bytes(addr, 8*int64(len(tr.rows)))
 	must(binary.Encode(bytes, binary.LittleEndian, tr.rows))(t)
-	m.Thread.LaneCount[0] = lanes
+	m.Thread.LaneCount[0], m.DynamicBytes = lanes, int64(tr.dynamicBytes)
 	for thread := range int64(tr.threads()) {
 		m.Thread.GroupID[0], m.Thread.LaneID[0] = thread/lanes, thread%lanes
 		must(m.Call(tr.kernel, addr))(t)
@@ -116,7 +119,7 @@ func compare(t *testing.T, trials []*trial) {
 	}
 	onDevices(t, kernels, func(t *testing.T, launch launcher) {
 		for _, tr := range trials {
-			grid := driver.Grid{Groups: [3]uint32{uint32(tr.threads() / lanes), 1, 1}, Lanes: [3]uint32{lanes, 1, 1}}
+			grid := driver.Grid{Groups: [3]uint32{uint32(tr.threads() / lanes), 1, 1}, Lanes: [3]uint32{lanes, 1, 1}, DynamicBytes: tr.dynamicBytes}
 			got, reported := launch(tr.kernel, grid, tr.rows), map[int]bool{}
 			for i, want := range tr.interpret(t) {
 				if column := i % tr.width; got[i] != want && !reported[column] {

@@ -29,8 +29,8 @@
 // A name is quoted where it must be, and a suffix such as .1 tells apart things
 // of one name. Constants are true, false, nil, 1 (an i64), 1.5 (an f64), or have
 // their type after a colon; a NaN is its bits in hexadecimal. Value.Int and
-// Value.Space follow the operation, as in extract.1 and load.private. Then comes
-// the Aux, in braces:
+// Value.Space follow the operation, as in extract.1, load.private and
+// accumulate.add.dynamic. Then comes the Aux, in braces:
 //
 //	Var      {automatic x 8}  {captured x 8 unaliased}  {package x 8 "path"}  {constant x 2 "hi"}
 //	Ref      {plain}  {plain in X}  {pointer to node:16 in next}  {dynamictype of "error" wild}

@@ -84,14 +84,24 @@ const (
 	Distance // the first pointer minus the second, which says how they lie only if they are in one object
 
 	AtomicMinU // yields the old value, as the next five do
-	AtomicAdd  // from here on they are sequentially consistent, on Global memory; one without a Ref orders nothing else
+	AtomicAdd  // from here on they are sequentially consistent, in Global or Dynamic memory; one without a Ref orders nothing else
 	AtomicAnd
 	AtomicOr
 	AtomicSwap
 	AtomicCAS // address, expected value, new value
 	AtomicLoad
 
-	Append // address, count: adds copies of that many elements to filter number Int
+	// Accumulate takes an address and a term, which it combines with the number there by the plan.Operator
+	// in Int, in one step that orders nothing else. A third operand is the index of its plan.Table.
+	// Back ends take it only where IsNative says so.
+	Accumulate
+
+	Append // the address of that many uninitialised elements, which it adds to filter number Int
+
+	// A marked loop inside an iteration is a loop over strands, around a loop over the iterations of one strand.
+	Together // whether a team of threads runs the iteration
+	Claim    // count: the next strand, from 0; once they are all taken, count, and then 0 again
+	Turn     // the number of the inner iteration that starts here, the number of them, and whether to check their dependences
 
 	MakeFunc // the func value with this number, which is not 0, and environment
 	FuncCode // its number; 0 for nil
@@ -267,7 +277,13 @@ var opTable = [opCount]OpInfo{
 	AtomicCAS:  atomic("atomiccas", Words|Pointers, 2),
 	AtomicLoad: atomic("atomicload", Words|Pointers, 0),
 
-	Append: {"append", NoValue, []Class{Pointers, Longs}, Effect | HasInt},
+	Accumulate: {"accumulate", NoValue, []Class{Pointers, Ints | Floats, Longs}, Effect | HasInt | Variadic},
+
+	Append: {"append", Pointers, []Class{Longs}, Effect | HasInt},
+
+	Together: {"together", Bools, nil, 0},
+	Claim:    {"claim", Longs, []Class{Longs}, Effect},
+	Turn:     {"turn", NoValue, []Class{Longs, Longs, Bools}, Effect},
 
 	MakeFunc: {"makefunc", Pointers, []Class{Longs, Pointers}, Pure},
 	FuncCode: convert("funccode", Longs, Pointers),

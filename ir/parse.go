@@ -151,8 +151,14 @@ func (p *parser) value() {
 	}
 	name, suffix, dotted := strings.Cut(p.next(), ".")
 	if v.Op = lookUp(&p.scanner, "operation", name, opNamed); v.Op.Is(HasInt) {
-		v.Int = p.number(suffix)
-	} else if dotted {
+		var number string
+		if number, suffix, dotted = strings.Cut(suffix, "."); v.Op == Accumulate {
+			v.Int = int64(lookUp(&p.scanner, "operator", number, operatorWords.read))
+		} else {
+			v.Int = p.number(number)
+		}
+	}
+	if dotted {
 		v.Space = lookUp(&p.scanner, "space", suffix, spaceWords.read)
 	}
 	if p.accept("{") {

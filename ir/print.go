@@ -112,7 +112,11 @@ func (p *printer) line(v *Value) string {
 	if v.Type != Void {
 		result = p.operand(v) + " = " + v.Type.String()
 	}
-	op := v.Op.String() + when(v.Op.Is(HasInt), fmt.Sprint(".", v.Int)) + when(v.Space != Global, "."+spaceWords.spell(v.Space))
+	number := fmt.Sprint(v.Int)
+	if v.Op == Accumulate {
+		number = operatorWords.spell(v.Operator())
+	}
+	op := v.Op.String() + when(v.Op.Is(HasInt), "."+number) + when(v.Space != Global, "."+spaceWords.spell(v.Space))
 	return words(result, op, p.aux(v.Aux), strings.Join(p.operands(v), ", "))
 }
 

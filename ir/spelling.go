@@ -12,12 +12,16 @@ import (
 )
 
 var (
-	spaceWords   = enum[Space]{"global", "private", "group"}
+	spaceWords   = enum[Space]{"global", "private", "group", "dynamic"}
 	varKindWords = enum[VarKind]{"captured", "package", "constant", "automatic", "copied"}
 	roleWords    = enum[Role]{"plain", "pointer", "slicedata", "stringdata", "length", "capacity", "opaque", "dynamictype", "dynamicvalue", "func", "map"}
 	paramWords   = enum[plan.ParamKind]{
 		"inputvalue", "regionaddr", "axisstart", "axisstep", "axiscount", "rangelo", "rangehi", "rangewalk",
 		"statusaddr", "frameaddr", "partialsin", "partialsout", "spilladdr", "heapaddr", "stackbytes",
+		"tableat", "tablerows", "tablecopies", "tablefirst", "totalsaddr", "spooladdr",
+	}
+	operatorWords = enum[plan.Operator]{
+		"none", "add", "mul", "and", "or", "xor", "mins", "maxs", "minu", "maxu", "fadd", "fmul", "fmin", "fmax", "mathmin", "mathmax",
 	}
 	failureWords = enum[plan.Failure]{
 		"explicit", "nilpointer", "divide", "overflow", "negativeshift", "index", "slicelength", "slicecapacity",

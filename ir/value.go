@@ -5,7 +5,7 @@ type Value struct {
 	ID    int // unique in its function, below Func.NumValues
 	Op    Op
 	Type  Type
-	Space Space // of a Load or Store
+	Space Space // of an access
 	Args  []*Value
 	Int   int64
 	Aux   Aux
@@ -28,12 +28,13 @@ func (Reason) aux()   {}
 // A Space is a kind of device memory.
 type Space uint8
 
-// The spaces. Addresses in the last two are offsets into one block of bytes,
-// aligned to 16, of the size that the function declares.
+// The spaces. Addresses in all but the first are offsets into one block of bytes.
+// Private and Group are aligned to 16, and have the sizes that the function declares.
 const (
 	Global  Space = iota
 	Private       // a thread's own
 	Group         // shared by a group of threads
+	Dynamic       // more group memory, aligned to 8, of the size that the launch gives
 )
 
 // Become turns v into another operation with the same type, in place.

@@ -180,7 +180,7 @@ func hasRightAux(v *Value) bool {
 	case Addr, Local:
 		variable, _ := v.Aux.(*Var)
 		ok = variable != nil && (variable.Kind == Automatic) == (v.Op == Local)
-	case Load, Store, LoadVec, StoreVec, AtomicMinU, AtomicAdd, AtomicAnd, AtomicOr, AtomicSwap, AtomicCAS, AtomicLoad:
+	case Load, Store, LoadVec, StoreVec, AtomicMinU, AtomicAdd, AtomicAnd, AtomicOr, AtomicSwap, AtomicCAS, AtomicLoad, Accumulate:
 		_, ok = v.Aux.(*Ref)
 		ok = ok || v.Aux == nil
 	case Input:
@@ -217,11 +217,13 @@ func typesAgree(v *Value) bool {
 		return len(v.Args) > 1 && slices.Equal(typesOf(v.Args[1:]), vectorTypes(int64(len(v.Args)-1)))
 	case Call, Try:
 		return slices.Equal(typesOf(v.Args), typesOf(v.Callee().Params)) && (v.Op == Call || len(v.Callee().Results) == 0)
+	case Accumulate:
+		return operatorTakes(v.Operator(), v.Args[1].Type) && (len(v.Args) == 2 || len(v.Args) == 3 && v.Args[2].Op == Const)
 	case Return:
 		return slices.Equal(typesOf(v.Args), v.Block.Func.Results)
 	}
 	if v.Op.Is(Atomic) {
-		return v.Space == Global && !slices.ContainsFunc(v.Args[1:], func(a *Value) bool { return a.Type != v.Type })
+		return (v.Space == Global || v.Space == Dynamic) && !slices.ContainsFunc(v.Args[1:], func(a *Value) bool { return a.Type != v.Type })
 	}
 	return true
 }

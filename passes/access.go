@@ -15,7 +15,7 @@ type address struct {
 	bounds.Pattern
 }
 
-// An access is a load, store or atomic operation that may touch the caller's memory.
+// An access is a load, a store, an atomic operation or an update of a histogram that may touch the caller's memory.
 type access struct {
 	*ir.Value
 	address
@@ -45,7 +45,7 @@ func listAccesses(u *unit) {
 				if isAccess(v) && u.flow.shared(v.Args[0]) {
 					at := addressOf(a, v.Args[0])
 					u.accesses = append(u.accesses, &access{
-						Value: v, address: at, size: accessType(v).Size(), always: always && !v.Op.Is(ir.Atomic) && onlyCounters(a, at.Pattern),
+						Value: v, address: at, size: accessType(v).Size(), always: always && isPlain(v) && onlyCounters(a, at.Pattern),
 					})
 				}
 			}

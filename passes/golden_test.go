@@ -21,11 +21,13 @@ func TestGolden(t *testing.T) {
 		{"flatten", []string{"Unrolled"}, (*report).code},
 		{"inputs", []string{"Saxpy", "Sum"}, (*report).inputs},
 		{"regions", []string{"Saxpy", "Stencil", "Follow"}, (*report).regions},
+		{"tables", []string{"Clusters"}, (*report).tables},
 		{"prove", []string{"Gather", "Product"}, (*report).guards},
 		{"escape", []string{"Boxes"}, (*report).code},
 		{"heap", []string{"Boxes"}, (*report).code},
 		{"status", []string{"Gather", "Depths"}, (*report).sites},
 		{"vectors", []string{"Saxpy", "Sum"}, (*report).streams},
+		{"histograms", []string{"CountBytes"}, (*report).firstKernel},
 		{"frames", []string{"SmallLocal", "LargeLocal"}, (*report).firstKernel},
 		{"parameters", []string{"Saxpy"}, (*report).firstKernel},
 	} {
@@ -70,6 +72,11 @@ func (r *report) regions(u *unit) {
 	}
 	showEach(r, "shape", u.Plan.Shapes)
 	showEach(r, "bound", u.bounds.Exported)
+}
+
+func (r *report) tables(u *unit) {
+	showEach(r, "table", u.Plan.Tables)
+	r.code(u)
 }
 
 func (r *report) guards(u *unit) {

@@ -21,6 +21,8 @@ var launchParams = map[plan.ParamKind]struct {
 	plan.StatusAddr: {"status", ir.Ptr}, plan.FrameAddr: {"frames", ir.Ptr}, plan.SpillAddr: {"spilled", ir.Ptr},
 	plan.PartialsIn: {"partials", ir.Ptr}, plan.PartialsOut: {"results", ir.Ptr},
 	plan.HeapAddr: {"heap", ir.Ptr}, plan.StackBytes: {"stack", ir.I64},
+	plan.TotalsAddr: {"totals", ir.Ptr}, plan.SpoolAddr: {"spool", ir.Ptr},
+	plan.TableAt: {"table", ir.I64}, plan.TableRows: {"rows", ir.I64}, plan.TableCopies: {"copies", ir.I64}, plan.TableFirst: {"first_bin", ir.I64},
 }
 
 func (u *unit) launchParam(b *ir.Builder, kind plan.ParamKind, index int) *ir.Value {

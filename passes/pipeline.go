@@ -31,7 +31,10 @@ var pipeline = []pass{
 	{"inputs", hoistInputs},
 	{"accesses", listAccesses}, // after inputs, of which all Bounds are made
 	{"dependences", refuseDependences},
+	{"inner loops", judgeInnerLoops},
 	{"regions", describeRegions},
+	{"bins", refuseUsedBins}, // after regions, which say what the host can check
+	{"tables", chooseTables},
 	{"prove", proveChecks}, // after regions, whose extents learn from the checks
 	{"heap", lowerHeap},
 	{"recursion", guardRecursion},
@@ -41,10 +44,13 @@ var pipeline = []pass{
 	{"simplify", simplify},
 	{"select", simplifyAfter(opt.IfConvert)}, // after prove, which learns from the branches
 	{"fuse", fuseIfAllowed},
+	{"teams", formTeams}, // after all that changes the iteration, which it copies
 	{"vectors", stageVectors},
 
 	// From here on, the kernels and their callees.
 	{"schedule", schedule},
+	{"rows", loadRowsAsVectors},
+	{"histograms", lowerHistograms}, // after rows, which copies loops while their updates are one operation each
 	{"select kernels", simplifyAfter(opt.IfConvert)},
 	{"invariants", simplifyAfter(opt.Hoist)},
 	{"strides", simplifyAfter(stepPointers)}, // after invariants, which leaves in a loop only what varies

@@ -27,13 +27,14 @@ func isNil(v *ir.Value) bool   { return v.IsConst(0) }
 
 func readsMemory(v *ir.Value) bool { return v.Op == ir.Load || v.Op.Is(ir.Atomic) }
 func writesMemory(v *ir.Value) bool {
-	return v.Op == ir.Store || v.Op.Is(ir.Atomic) && v.Op != ir.AtomicLoad
+	return v.Op == ir.Store || v.Op == ir.Accumulate || v.Op.Is(ir.Atomic) && v.Op != ir.AtomicLoad
 }
+func isPlain(v *ir.Value) bool  { return v.Op == ir.Load || v.Op == ir.Store }
 func isAccess(v *ir.Value) bool { return readsMemory(v) || writesMemory(v) }
 
 // accessType is the type that an access moves.
 func accessType(v *ir.Value) ir.Type {
-	if v.Op == ir.Store {
+	if v.Op == ir.Store || v.Op == ir.Accumulate {
 		return v.Args[1].Type
 	}
 	return v.Type

@@ -44,6 +44,7 @@ func describeRegions(u *unit) {
 		u.Plan.Partial = shapes.of(u.loop.Partial)
 	}
 	u.Plan.Shapes = shapes.shapes
+	u.Plan.ScalarStores = u.keepsGraphs()
 }
 
 // describeDynamic lists what interfaces and func values may hold, and what a failure may carry.
@@ -78,7 +79,7 @@ func (u *unit) describe(x *access, atoms *[]string) plan.Access {
 		size *= 2
 	}
 	described := plan.Access{
-		Write: writesMemory(x.Value), Atomic: x.Op.Is(ir.Atomic), Always: x.always, Update: x.update, Size: size,
+		Write: writesMemory(x.Value), Atomic: x.Op.Is(ir.Atomic), Always: x.always, Update: x.update, Operator: x.Operator(), Size: size,
 		Base: export(a.Of(base, nil)), Extent: export(a.Sum(offsets, x.Value)),
 	}
 	for _, t := range x.Terms {

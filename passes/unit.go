@@ -22,6 +22,9 @@ type unit struct {
 	seed, combine *ir.Func // nil without accumulations
 	kernels       []kernel // take the place of the functions above
 
+	shares bool                 // threads may share the inner loops
+	teams  map[*ir.Func]*phases // for iterate and fast, if they do
+
 	inliner *calls.Inliner
 	library map[string]*ir.Func // see runtime
 
@@ -35,6 +38,7 @@ type unit struct {
 	fails    map[*ir.Func]failures
 	run      int // the iterations that a thread takes at once, where it takes more than one
 	streams  []stream
+	tables   []table      // parallel to Plan.Tables
 	spilled  []plan.Param // the inputs that callees read
 	threaded bool         // the kernels need a thread of package device/runtime
 }

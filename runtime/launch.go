@@ -17,7 +17,9 @@ type launch struct {
 // parallel launches a loop without accumulations, and waits for it.
 func (o *offload) parallel() (*report, error) {
 	launchAll := o.launchNest
-	if len(o.axes) == 1 {
+	if o.plan.General.Team {
+		launchAll = o.launchTeams
+	} else if len(o.axes) == 1 {
 		launchAll = o.launchLine
 	}
 	if err := launchAll(); err != nil {
@@ -114,6 +116,8 @@ func (o *offload) param(p plan.Param, l *launch) uint64 {
 		return uint64(o.spill)
 	case plan.HeapAddr:
 		return uint64(o.heap)
+	case plan.TableAt, plan.TableRows, plan.TableCopies, plan.TableFirst:
+		return uint64(o.tableParam(p))
 	case plan.StackBytes:
 		return uint64(o.room.stack)
 	}

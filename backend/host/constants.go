@@ -31,12 +31,19 @@ var constantNames = map[any]string{
 	plan.AxisStep: "AxisStep", plan.AxisCount: "AxisCount", plan.RangeLo: "RangeLo",
 	plan.RangeHi: "RangeHi", plan.RangeWalk: "RangeWalk", plan.StatusAddr: "StatusAddr",
 	plan.FrameAddr: "FrameAddr", plan.PartialsIn: "PartialsIn", plan.PartialsOut: "PartialsOut",
-	plan.SpillAddr: "SpillAddr",
+	plan.SpillAddr: "SpillAddr", plan.TotalsAddr: "TotalsAddr", plan.SpoolAddr: "SpoolAddr",
 
 	plan.CapturedAddr: "CapturedAddr", plan.GlobalAddr: "GlobalAddr", plan.ConstantAddr: "ConstantAddr",
 	plan.LoadBits: "LoadBits", plan.LoadPointer: "LoadPointer", plan.NonNil: "NonNil",
 
 	plan.NotNegative: "NotNegative", plan.NotZero: "NotZero", plan.Aligned: "Aligned",
+
+	plan.TableAt: "TableAt", plan.TableRows: "TableRows", plan.TableCopies: "TableCopies", plan.TableFirst: "TableFirst",
+
+	plan.BinAdd: "BinAdd", plan.BinMul: "BinMul", plan.BinAnd: "BinAnd", plan.BinOr: "BinOr", plan.BinXor: "BinXor",
+	plan.BinMin: "BinMin", plan.BinMax: "BinMax", plan.BinMinUnsigned: "BinMinUnsigned", plan.BinMaxUnsigned: "BinMaxUnsigned",
+	plan.BinFloatAdd: "BinFloatAdd", plan.BinFloatMul: "BinFloatMul", plan.BinFloatMin: "BinFloatMin", plan.BinFloatMax: "BinFloatMax",
+	plan.BinMathMin: "BinMathMin", plan.BinMathMax: "BinMathMax",
 
 	plan.Explicit: "Explicit", plan.NilPointer: "NilPointer", plan.Divide: "Divide",
 	plan.Overflow: "Overflow", plan.NegativeShift: "NegativeShift", plan.Index: "Index",

@@ -18,13 +18,21 @@ var atomics = map[ir.Op]string{
 }
 
 func (p *printer) atomic(v *ir.Value) expr {
-	place := call(spaces[ir.Global].macro, atom(typeName(v.Type)), p.operand(v.Args[0]))
-	args := append([]expr{unary("&", place)}, p.operands(v.Args[1:])...)
+	args := append([]expr{p.pointer(v, v.Type)}, p.operands(v.Args[1:])...)
 	if v.Op == ir.AtomicLoad {
 		args = append(args, word(v.Type, 0))
 	}
-	if v.Type == ir.I32 {
-		return call("atomic_"+atomics[v.Op], args...)
+	return atomicCall(atomics[v.Op], v.Type, args...)
+}
+
+// pointer points to the t that an access touches.
+func (p *printer) pointer(access *ir.Value, t ir.Type) expr {
+	return unary("&", call(spaces[access.Space].macro, atom(typeName(t)), p.operand(access.Args[0])))
+}
+
+func atomicCall(verb string, t ir.Type, args ...expr) expr {
+	if t == ir.I32 {
+		return call("atomic_"+verb, args...)
 	}
-	return call("atom_"+atomics[v.Op], args...)
+	return call("atom_"+verb, args...)
 }

@@ -125,10 +125,12 @@ func (p *printer) compute(v *ir.Value) expr {
 	switch v.Op {
 	case ir.Load, ir.Store, ir.LoadVec, ir.StoreVec:
 		return p.access(v)
+	case ir.Accumulate:
+		return p.accumulate(v)
 	case ir.Call:
 		return p.invoke(v)
 	case ir.Barrier:
-		return atom("barrier(CLK_LOCAL_MEM_FENCE)")
+		return atom("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)")
 	case ir.LaneID, ir.LaneCount, ir.GroupID, ir.GroupCount:
 		return cast(typ, atom(fmt.Sprintf("%s(%d)", threadQueries[v.Op], v.Int)))
 	case ir.Extract:

@@ -10,6 +10,7 @@ package opencl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gokernel/gokernel/backend/internal/emit"
@@ -33,16 +34,23 @@ const prelude = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 `
 
+const dynamicMacro = `// A fourth block has the size that the launch gives it.
+#define DYNAMIC(T, at) (*(local any_##T *)((local uchar *)dynamic_words + (at)))
+
+`
+
 var memoryTypes = []string{"uchar", "ushort", "uint", "ulong", "float", "double", "uint4", "ulong2"}
 
-var spaces = [...]struct{ macro, block string }{
-	ir.Global:  {"GLOBAL", ""},
-	ir.Private: {"PRIVATE", "private uchar private_bytes"},
-	ir.Group:   {"GROUP", "local uchar group_bytes"},
+var spaces = [...]struct{ macro, qualifier, block string }{
+	ir.Global:  {"GLOBAL", "global", ""},
+	ir.Private: {"PRIVATE", "private", "private_bytes"},
+	ir.Group:   {"GROUP", "local", "group_bytes"},
+	ir.Dynamic: {"DYNAMIC", "local", "dynamic_words"},
 }
 
 // Print is the text of a program with the kernels and what they call, which it leaves unchanged.
-// Each kernel takes the buffer that global pointers are offsets into, and then a ulong for each parameter.
+// Each kernel takes the buffer that global pointers are offsets into, then a ulong for each parameter,
+// and last its Dynamic space if it uses that.
 func Print(kernels []*ir.Func) (string, error) {
 	program, err := emit.NewProgram(kernels)
 	if err != nil {
@@ -52,6 +60,12 @@ func Print(kernels []*ir.Func) (string, error) {
 	out.WriteString(prelude)
 	if program.HasFences() {
 		out.WriteString(fenceMacro)
+	}
+	if slices.ContainsFunc(kernels, emit.UsesDynamic) {
+		out.WriteString(dynamicMacro)
+	}
+	if program.Accumulates(ir.F32) || program.Accumulates(ir.F64) {
+		out.WriteString(floatSums)
 	}
 	for _, t := range memoryTypes {
 		fmt.Fprintf(&out, "typedef %s __attribute__((may_alias)) any_%[1]s;\n", t)
@@ -99,7 +113,7 @@ func (p *printer) function(head string) string {
 	p.line("{")
 	for _, space := range []ir.Space{ir.Private, ir.Group} {
 		if size := emit.BlockSize(p.f, space); size > 0 {
-			p.line("\t%s[%d] __attribute__((aligned(16)));", spaces[space].block, size)
+			p.line("\t%s uchar %s[%d] __attribute__((aligned(16)));", spaces[space].qualifier, spaces[space].block, size)
 		}
 	}
 	p.nested(body)
@@ -110,8 +124,14 @@ func (p *printer) function(head string) string {
 func (p *printer) signature(head string) {
 	const width = 100
 	text := head + "(global uchar *memory"
+	var params []string
 	for _, param := range p.f.Params {
-		next := typeName(param.Type) + " " + p.name(p.vars.Of(param))
+		params = append(params, typeName(param.Type)+" "+p.name(p.vars.Of(param)))
+	}
+	if emit.UsesDynamic(p.f) {
+		params = append(params, "local ulong *"+spaces[ir.Dynamic].block)
+	}
+	for _, next := range params {
 		if len(text)+len(next) > width {
 			p.line("%s,", text)
 			text = "\t" + next

@@ -12,6 +12,7 @@ var spaces = [...]struct{ state, block string }{
 	ir.Global:  {".global", ""},
 	ir.Private: {".local", "$private"},
 	ir.Group:   {".shared", "$group"},
+	ir.Dynamic: {".shared", "$dynamic"},
 }
 
 // maxDisplacement is what the hardware's address field holds.
@@ -48,7 +49,7 @@ func (p *printer) address(access *ir.Value) string {
 		at = p.register(base)
 	case base.Op == ir.Const && 0 <= base.Int && base.Int <= maxDisplacement:
 		displacement += base.Int
-	case access.Space == ir.Group:
+	case access.Space != ir.Private:
 		at = p.compute("add.u32", ir.I32, p.compute("mov.u32", ir.I32, at), p.low(base))
 	default:
 		at = p.compute("add.u64", ir.I64, p.compute("mov.u64", ir.I64, at), p.operand(base))
@@ -91,15 +92,15 @@ func (p *printer) storable(v *ir.Value) string {
 	return p.register(v)
 }
 
-// atomics holds the opcodes, but for the width.
+// atomics holds the opcodes, as formats for the space and the width.
 var atomics = map[ir.Op]string{
-	ir.AtomicMinU: "atom.global.min.u",
-	ir.AtomicAdd:  "atom.global.add.u",
-	ir.AtomicAnd:  "atom.global.and.b",
-	ir.AtomicOr:   "atom.global.or.b",
-	ir.AtomicSwap: "atom.global.exch.b",
-	ir.AtomicCAS:  "atom.global.cas.b",
-	ir.AtomicLoad: "ld.volatile.global.u",
+	ir.AtomicMinU: "atom%s.min.u%d",
+	ir.AtomicAdd:  "atom%s.add.u%d",
+	ir.AtomicAnd:  "atom%s.and.b%d",
+	ir.AtomicOr:   "atom%s.or.b%d",
+	ir.AtomicSwap: "atom%s.exch.b%d",
+	ir.AtomicCAS:  "atom%s.cas.b%d",
+	ir.AtomicLoad: "ld.volatile%s.u%d",
 }
 
 func (p *printer) atomic(v *ir.Value) {
@@ -107,7 +108,13 @@ func (p *printer) atomic(v *ir.Value) {
 		p.ins("membar.gl")
 		defer p.ins("membar.gl")
 	}
-	p.set(v, fmt.Sprint(atomics[v.Op], v.Type.Bits()), append([]string{p.address(v)}, p.operands(v.Args[1:])...)...)
+	p.set(v, fmt.Sprintf(atomics[v.Op], spaces[v.Space].state, v.Type.Bits()), append([]string{p.address(v)}, p.operands(v.Args[1:])...)...)
+}
+
+func (p *printer) accumulate(v *ir.Value) {
+	form, term := forms[ir.OperatorOp(v.Operator())], v.Args[1]
+	opcode := strings.TrimSuffix(form.opcode, ".rn") // it always rounds so
+	p.ins("red"+spaces[v.Space].state+"."+opcode+suffix(form.kind, term.Type), p.address(v), p.operand(term))
 }
 
 func (p *printer) loadVector(v *ir.Value) {

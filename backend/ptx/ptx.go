@@ -9,6 +9,7 @@ package ptx
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gokernel/gokernel/backend/internal/emit"
@@ -17,7 +18,7 @@ import (
 
 // The version is an old one, because a driver refuses any that is newer than itself.
 const prelude = `.version 6.0
-.target sm_50
+.target sm_%d
 .address_size 64
 `
 
@@ -30,7 +31,10 @@ func Print(kernels []*ir.Func) (string, error) {
 		return "", fmt.Errorf("ptx: %w", err)
 	}
 	var out strings.Builder
-	out.WriteString(prelude)
+	fmt.Fprintf(&out, prelude, target(program))
+	if slices.ContainsFunc(kernels, emit.UsesDynamic) {
+		fmt.Fprintf(&out, "\n.extern .shared .align 16 .b8 %s[];\n", spaces[ir.Dynamic].block)
+	}
 	for _, f := range program.Callees {
 		out.WriteString("\n" + newPrinter(program, f).callee())
 	}
@@ -38,6 +42,14 @@ func Print(kernels []*ir.Func) (string, error) {
 		out.WriteString("\n" + newPrinter(program, f).kernel())
 	}
 	return out.String(), nil
+}
+
+// target is the oldest architecture that has all of the program's instructions.
+func target(program *emit.Program) int {
+	if program.Accumulates(ir.F64) {
+		return 60
+	}
+	return 50
 }
 
 // A printer prints one function.

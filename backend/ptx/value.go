@@ -66,7 +66,7 @@ var specialRegisters = map[ir.Op]string{
 
 // reads lists the values that the instructions for v read.
 func reads(v *ir.Value) []*ir.Value {
-	if v.Op == ir.Load || v.Op == ir.Store || v.Op == ir.LoadVec || v.Op == ir.StoreVec || v.Op.Is(ir.Atomic) {
+	if v.Op == ir.Load || v.Op == ir.Store || v.Op == ir.LoadVec || v.Op == ir.StoreVec || v.Op == ir.Accumulate || v.Op.Is(ir.Atomic) {
 		base, _ := splitAddress(v.Args[0])
 		return append([]*ir.Value{base}, v.Args[1:]...)
 	}
@@ -101,6 +101,8 @@ func (p *printer) value(v *ir.Value) {
 		p.loadVector(v)
 	case ir.StoreVec:
 		p.storeVector(v)
+	case ir.Accumulate:
+		p.accumulate(v)
 	case ir.Call:
 		p.call(v)
 	case ir.Barrier:

@@ -22,6 +22,11 @@ func (f *function) call(v *ssa.Call) value {
 	case strings.HasPrefix(callee.Name(), "gokernelObserve"): // how a probe says that it reads a value
 		f.observe(v.Call.Args[0])
 		return nil
+	case strings.HasPrefix(callee.Name(), binPrefix):
+		f.updateBin(v, callee.Name())
+		return nil
+	case strings.HasPrefix(callee.Name(), teamPrefix):
+		return f.describeInnerLoop(v, callee.Name())
 	case strings.HasPrefix(callee.Name(), "gokernelLeave"):
 		f.leaveLoop(v)
 		return nil

@@ -22,6 +22,7 @@ type frame struct {
 	values         []int64 // by ID
 	tuples         map[*ir.Value][]int64
 	private, group memory
+	dynamic        memory
 }
 
 func (m *Machine) call(f *ir.Func, args []int64, depth int) ([]int64, error) {
@@ -38,7 +39,7 @@ func (m *Machine) call(f *ir.Func, args []int64, depth int) ([]int64, error) {
 	fr := &frame{
 		Machine: m, depth: depth,
 		values: make([]int64, f.NumValues), tuples: map[*ir.Value][]int64{},
-		private: newBlock(f.PrivateBytes), group: newBlock(f.GroupBytes),
+		private: newBlock(f.PrivateBytes), group: newBlock(f.GroupBytes), dynamic: newBlock(m.DynamicBytes),
 	}
 	for i, p := range f.Params {
 		fr.values[p.ID] = p.Type.Wrap(args[i])
@@ -127,6 +128,8 @@ func (fr *frame) execute(v *ir.Value, args []int64) (err error) {
 		return faultf("refused: %s", v.Aux)
 	case ir.Store:
 		fr.space(v).store(v.Args[1].Type, args[0], args[1])
+	case ir.Accumulate:
+		fr.space(v).accumulate(v.Operator(), v.Args[1].Type, args[0], args[1])
 	case ir.LoadVec:
 		fr.tuples[v] = fr.loadVector(args[0], v.Int)
 	case ir.StoreVec:
@@ -188,7 +191,7 @@ func (fr *frame) scalar(v *ir.Value, args []int64) int64 {
 var updates = map[ir.Op]ir.Op{ir.AtomicMinU: ir.MinU, ir.AtomicAdd: ir.Add, ir.AtomicAnd: ir.And, ir.AtomicOr: ir.Or}
 
 func (fr *frame) atomic(v *ir.Value, addr int64, operands []int64) int64 {
-	old := fr.Load(v.Type, addr)
+	old := fr.space(v).load(v.Type, addr)
 	word := old
 	switch update, ok := updates[v.Op]; {
 	case ok:
@@ -198,7 +201,7 @@ func (fr *frame) atomic(v *ir.Value, addr int64, operands []int64) int64 {
 	case v.Op == ir.AtomicCAS && old == operands[0]:
 		word = operands[1]
 	}
-	fr.Store(v.Type, addr, word)
+	fr.space(v).store(v.Type, addr, word)
 	return old
 }
 
@@ -208,6 +211,8 @@ func (fr *frame) space(v *ir.Value) *memory {
 		return &fr.private
 	case ir.Group:
 		return &fr.group
+	case ir.Dynamic:
+		return &fr.dynamic
 	}
 	return &fr.global
 }

@@ -22,6 +22,8 @@ type Machine struct {
 	StackDepth int                  // the depth of calls from which StackRoom is false
 	State      int64                // what the Thread operation yields; at first, some zeroed bytes
 
+	DynamicBytes int64 // the size of the Dynamic space
+
 	global memory
 	vars   map[*ir.Var]int64
 	sites  []site

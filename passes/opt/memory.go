@@ -42,7 +42,7 @@ func newMemory(f *ir.Func, dom *ir.DomTree) *memory {
 
 // mayWrite counts a Barrier, which shows this thread the writes of others.
 func mayWrite(v *ir.Value) bool {
-	return v.Op.Is(ir.Effect) && !v.Op.Is(ir.Terminator) && v.Op != ir.Check && v.Op != ir.Observe
+	return v.Op.Is(ir.Effect) && !v.Op.Is(ir.Terminator) && v.Op != ir.Check && v.Op != ir.Observe && !v.HasTable()
 }
 
 // enter goes from the end of the immediate dominator of b to the start of b, and returns the way back.

@@ -55,11 +55,11 @@ func (p *program) launch(kernel string, grid driver.Grid, params []uint64) error
 	if err != nil {
 		return err
 	}
-	const dynamicSharedBytes, paramPointers = 0, 0
+	const paramPointers = 0
 	return call(&cu.launchKernel, function,
 		uintptr(grid.Groups[0]), uintptr(grid.Groups[1]), uintptr(grid.Groups[2]),
 		uintptr(grid.Lanes[0]), uintptr(grid.Lanes[1]), uintptr(grid.Lanes[2]),
-		dynamicSharedBytes, defaultStream, paramPointers, uintptr(extra))
+		uintptr(grid.DynamicBytes), defaultStream, paramPointers, uintptr(extra))
 }
 
 func (p *program) function(name string) (uintptr, error) {

@@ -32,6 +32,8 @@ type Info struct {
 	Units  int    // multiprocessors or cores
 	Memory uint64 // the most bytes that one launch can use
 	Unfit  error  // why kernels cannot run on it, or nil
+
+	GroupBytes int64 // the most group memory that a kernel can have
 }
 
 // Source is one program in both languages. A device takes the one it speaks.
@@ -67,4 +69,6 @@ type Program interface {
 type Grid struct {
 	Groups [3]uint32
 	Lanes  [3]uint32 // threads in a group
+
+	DynamicBytes uint32 // of group memory; not 0 exactly if the kernel leaves that size to the launch
 }

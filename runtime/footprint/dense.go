@@ -7,7 +7,7 @@ import "github.com/gokernel/gokernel/runtime/plan"
 func (f *Footprint) Dense(region int) bool {
 	extent := f.Extent(region)
 	if f.some(func(a *access) bool {
-		return a.extent.Meets(extent) && (!a.write || a.update || a.atomic || a.region != region)
+		return a.extent.Meets(extent) && (!a.write || a.update || a.atomic || a.operator != plan.NoOperator || a.region != region)
 	}) {
 		return false
 	}

@@ -15,6 +15,7 @@ const (
 	Overlapping Dependence = "slices or pointers overlap"
 	Certain     Dependence = "an iteration touches what another one writes"
 	Accumulates Dependence = "iterations may accumulate in one element"
+	BinsInUse   Dependence = "a histogram's bins overlap other memory that the loop uses"
 )
 
 // Dependence looks for iterations that may meet in a byte which one of them writes.
@@ -23,9 +24,12 @@ const (
 // pass overlapping arguments. So accesses through different regions must be
 // proved apart, and those through one region are believed unless proved to meet.
 // Updates must be proved apart in any case, since the promise leaves accumulations
-// out. Atomic accesses may meet each other. If unchecked is set, nothing else is examined.
+// out. Atomic accesses may meet each other, and so may the updates of a histogram.
+// If unchecked is set, only the Updates are examined.
 func (f *Footprint) Dependence(unchecked bool) Dependence {
 	switch {
+	case !unchecked && f.binsInUse():
+		return BinsInUse
 	case !slices.ContainsFunc(f.axes[:], func(axis Axis) bool { return axis.Count > 1 }):
 		return None
 	case f.some(func(a *access) bool { return a.update && !f.apart(a, a) }):
@@ -35,12 +39,12 @@ func (f *Footprint) Dependence(unchecked bool) Dependence {
 	}
 	for i := range f.accesses {
 		w := &f.accesses[i]
-		if !w.write {
+		if !w.write || w.operator != plan.NoOperator {
 			continue
 		}
 		for j := range f.accesses {
 			switch a := &f.accesses[j]; {
-			case a.write && j < i, w.atomic && a.atomic, !w.extent.Meets(a.extent):
+			case a.write && j < i, a.operator != plan.NoOperator, w.atomic && a.atomic, !w.extent.Meets(a.extent):
 			case a.region == w.region:
 				if f.mustMeet(w, a) {
 					return Certain

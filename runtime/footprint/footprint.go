@@ -38,6 +38,8 @@ type access struct {
 	region                int
 	write, always, update bool
 	atomic                bool
+	operator              plan.Operator
+	lattice               lattice
 	extent                Span // not empty
 	known                 bool // whether it has a pattern
 	pattern
@@ -59,13 +61,14 @@ func New(regions []plan.Region, objects []Span, bounds []plan.Interval, axes []A
 	for r, region := range regions {
 		object := objects[r]
 		if len(region.Accesses) == 0 && region.Target.Use&marshal.Follow != 0 && !object.Empty() {
-			f.accesses = append(f.accesses, access{region: r, write: region.Target.Use&marshal.Write != 0, extent: object})
+			f.accesses = append(f.accesses, access{region: r, write: region.Target.Use&marshal.Write != 0, lattice: everywhere, extent: object})
 		}
 		for k := range region.Accesses {
 			planned := &region.Accesses[k]
 			a := access{region: r, write: planned.Write, always: planned.Always, update: planned.Update, atomic: planned.Atomic}
 			if a.extent = cut(bounds[planned.Extent], planned.Size, object); !a.extent.Empty() {
 				a.pattern, a.known = f.newPattern(planned, object.Lo, bounds)
+				a.operator, a.lattice = planned.Operator, newLattice(planned, object.Lo, bounds)
 				f.accesses = append(f.accesses, a)
 			}
 		}

@@ -19,6 +19,7 @@ type touch struct {
 	region                   int
 	write, sometimes, update bool
 	atomic                   bool
+	operator                 plan.Operator
 	base, size               int64
 	terms                    []term
 }
@@ -39,7 +40,7 @@ func (l loop) footprint() *Footprint {
 	}
 	regions := make([]plan.Region, len(l.objects))
 	for _, t := range l.touches {
-		a := plan.Access{Write: t.write, Always: !t.sometimes, Update: t.update, Atomic: t.atomic, Size: t.size}
+		a := plan.Access{Write: t.write, Always: !t.sometimes, Update: t.update, Atomic: t.atomic, Operator: t.operator, Size: t.size}
 		a.Base = bound(plan.Bound{Op: plan.Number, N: t.base})
 		a.Extent = a.Base
 		for _, term := range t.terms {

@@ -25,6 +25,10 @@ const (
 	coreLanes     = 8
 	groupsPerCore = 4
 
+	// Each group clears and flushes its tables, so there are few. A GPU gets several
+	// times as many as it runs at once, since the last of them leave it partly idle.
+	binnedGroupsPerUnit = 16
+
 	maxRowThreads  = 1 << 30 // on axis 0
 	maxOuterGroups = 65535   // on each of the others
 	maxDepthLanes  = 64      // on axis 2
@@ -40,6 +44,8 @@ type Shaper struct {
 	Stack   int64 // bytes in each frame beyond Kernel.Frame
 
 	Frames int64 // bytes for all frames, as Reserve has worked out
+
+	TableBytes int64 // of group memory, as Tables has worked out
 }
 
 // Residents is how many threads keep a device busy, if each runs long. If
@@ -133,7 +139,7 @@ func (s Shaper) Nest(k *plan.Kernel, counts []int) (grid driver.Grid, walk int) 
 // lanes is the size of a group, a power of two, for a kernel that takes any.
 func (s Shaper) lanes(k *plan.Kernel) int {
 	lanes := lightLanes
-	if k.Heavy {
+	if k.Heavy && !k.Binned { // tables are better shared among many
 		lanes = heavyLanes
 	}
 	lanes = min(lanes, k.Lanes)
@@ -150,21 +156,31 @@ func (s Shaper) lanes(k *plan.Kernel) int {
 	return 1 << (bits.Len(uint(lanes)) - 1)
 }
 
-// cover takes as many of the groups as devices allow, and as have frames.
+// cover takes as many of the groups as devices allow, as have frames, and as are worth their tables.
 func (s Shaper) cover(k *plan.Kernel, lanes, groups [3]int) (grid driver.Grid) {
 	limits := [3]int{maxRowThreads / lanes[0], maxOuterGroups, maxOuterGroups}
-	framed := math.MaxInt
+	most := math.MaxInt
 	if k.Frame > 0 {
-		framed = max(s.Framed(k)/(lanes[0]*lanes[1]*lanes[2]), 1)
+		most = max(s.Framed(k)/(lanes[0]*lanes[1]*lanes[2]), 1)
+	}
+	if k.Binned {
+		most, grid.DynamicBytes = min(most, s.binnedGroups()), uint32(s.TableBytes)
 	}
 	for axis := range groups {
-		count := min(groups[axis], limits[axis], framed)
-		if k.Frame > 0 {
-			framed /= count
+		count := min(groups[axis], limits[axis], most)
+		if k.Frame > 0 || k.Binned {
+			most /= count
 		}
 		grid.Groups[axis], grid.Lanes[axis] = uint32(count), uint32(lanes[axis])
 	}
 	return grid
+}
+
+func (s Shaper) binnedGroups() int {
+	if s.Device.GPU {
+		return max(s.Device.Units, 1) * binnedGroupsPerUnit
+	}
+	return max(s.Device.Units, 1) * groupsPerCore
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

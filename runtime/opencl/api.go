@@ -66,6 +66,7 @@ const (
 	deviceMaxComputeUnits   = 0x1002
 	deviceMaxMemAllocSize   = 0x1010
 	deviceSingleFPConfig    = 0x101B
+	deviceLocalMemSize      = 0x1023
 	deviceEndianLittle      = 0x1026
 	deviceCompilerAvailable = 0x1028
 	deviceName              = 0x102B

@@ -42,6 +42,8 @@ func describe(platform, id uintptr) hardware {
 			GPU:    kind == typeGPU,
 			Units:  int(q.uint32(deviceMaxComputeUnits)),
 			Memory: q.uint64(deviceMaxMemAllocSize),
+
+			GroupBytes: int64(q.uint64(deviceLocalMemSize)),
 		},
 		platform: platform,
 		id:       id,

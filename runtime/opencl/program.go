@@ -54,8 +54,17 @@ func (p *program) kernel(name string) (*kernel, error) {
 }
 
 func (k *kernel) launch(d *device, grid driver.Grid, params []uint64) error {
-	if len(params) != len(k.args)-1 {
-		return fmt.Errorf("%d parameters for a kernel that takes %d", len(params), len(k.args)-1)
+	words := len(k.args) - 1
+	if grid.DynamicBytes > 0 {
+		words-- // the last argument is that memory
+	}
+	if len(params) != words {
+		return fmt.Errorf("%d parameters for a kernel that takes %d", len(params), words)
+	}
+	if grid.DynamicBytes > 0 {
+		if err := call(&cl.setKernelArg, k.handle, uintptr(1+words), uintptr(grid.DynamicBytes), 0); err != nil {
+			return err
+		}
 	}
 	// The buffer is always set: a new one may have the handle of one that was released.
 	k.args[0].set = false

@@ -17,6 +17,10 @@ type Access struct {
 	Always bool // every iteration that ends normally touches every one of these bytes
 	Update bool // a write that would be an accumulation, if iterations met in it
 	Atomic bool // made by sync/atomic, so that it may meet other such accesses
+
+	// Operator is set for an update of a histogram, which may meet others of the same Operator and Size.
+	Operator Operator
+
 	Size   int64
 	Base   int // the same in all iterations
 	Terms  []Term

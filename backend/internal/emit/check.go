@@ -31,7 +31,7 @@ func checkKernel(f *ir.Func) error {
 
 func checkCallee(f *ir.Func) error {
 	for v := range f.Values() {
-		if v.Op == ir.Barrier || v.Space == ir.Group {
+		if v.Op == ir.Barrier || v.Space == ir.Group || v.Space == ir.Dynamic {
 			return errors.New("only a kernel may have barriers and group memory")
 		}
 	}
@@ -47,14 +47,30 @@ func checkBody(f *ir.Func) error {
 		case ir.Invalid, ir.Copy, ir.Addr, ir.Local, ir.Input, ir.Alloc, ir.Distance, ir.MakeFunc, ir.FuncCode, ir.FuncEnv,
 			ir.Thread, ir.StackRoom, ir.Try, ir.Check, ir.Observe, ir.Refuse, ir.Panic, ir.Raise:
 			return fmt.Errorf("%s was not lowered", v.Op)
-		case ir.Load, ir.Store:
-		default:
-			if v.Space != ir.Global {
-				return fmt.Errorf("%s is outside global memory", v.Op)
+		case ir.Accumulate:
+			if v.HasTable() || !ir.IsNative(v.Operator(), v.Args[1].Type) {
+				return fmt.Errorf("%s was not lowered", v.Op)
 			}
+		}
+		if !reaches(v.Op, v.Space) {
+			return fmt.Errorf("%s is outside global memory", v.Op)
 		}
 	}
 	return nil
+}
+
+func reaches(op ir.Op, space ir.Space) bool {
+	return space == ir.Global || op == ir.Load || op == ir.Store || space == ir.Dynamic && (op == ir.Accumulate || op.Is(ir.Atomic))
+}
+
+// UsesDynamic reports whether f takes group memory from its launch.
+func UsesDynamic(f *ir.Func) bool {
+	for v := range f.Values() {
+		if v.Space == ir.Dynamic {
+			return true
+		}
+	}
+	return false
 }
 
 // Parts gives the type and number of the parts that a LoadVec or StoreVec moves.

@@ -15,6 +15,7 @@ type Program struct {
 
 	stems   map[*ir.Func]string
 	ordered bool // a thread can tell in what order atomic operations happened
+	funcs   []*ir.Func
 }
 
 // NewProgram reports the first thing that keeps kernels from being printed together.
@@ -41,7 +42,8 @@ func NewProgram(kernels []*ir.Func) (*Program, error) {
 			p.stems[f] = taken.New(directories.ReplaceAllString(f.Name, ""))
 		}
 	}
-	p.ordered = observesOrder(slices.Concat(kernels, p.Callees))
+	p.funcs = slices.Concat(kernels, p.Callees)
+	p.ordered = observesOrder(p.funcs)
 	return p, nil
 }
 
@@ -92,6 +94,18 @@ func (p *Program) Fenced(v *ir.Value) bool { return p.ordered && isSequential(v)
 
 // HasFences reports whether any operation is Fenced.
 func (p *Program) HasFences() bool { return p.ordered }
+
+// Accumulates reports whether there is an Accumulate of a type.
+func (p *Program) Accumulates(t ir.Type) bool {
+	for _, f := range p.funcs {
+		for v := range f.Values() {
+			if v.Op == ir.Accumulate && v.Args[1].Type == t {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // isSequential leaves out the atomic operations on memory that is not the user's, which order nothing else.
 func isSequential(v *ir.Value) bool { return v.Op.Is(ir.Atomic) && v.Ref() != nil }

@@ -12,6 +12,24 @@
 // PoCL's rint is undefined for large numbers, which are whole anyway.
 #define ROUND_EVEN(x, large) (fabs(x) < (large) ? rint(x) : (x))
 
+// A fourth block has the size that the launch gives it.
+#define DYNAMIC(T, at) (*(local any_##T *)((local uchar *)dynamic_words + (at)))
+
+// OpenCL 1.2 has no atomic sum of floats. NVIDIA's devices do, and threads that meet there need not try again.
+#define SWAPPED_SUM(space, T, Bits, swap) \
+	static void add_##space##_##T(volatile space void *sum, T term) { \
+		for (Bits old, seen = 0; old = seen, seen = swap((volatile space Bits *)sum, old, as_##Bits(as_##T(old) + term)), seen != old;) {} \
+	}
+SWAPPED_SUM(local, float, uint, atomic_cmpxchg)
+SWAPPED_SUM(local, double, ulong, atom_cmpxchg)
+#ifdef cl_nv_pragma_unroll
+#define add_global_float(sum, term) __asm__ __volatile__("red.global.add.f32 [%0], %1;" :: "l"(sum), "f"(term) : "memory")
+#define add_global_double(sum, term) __asm__ __volatile__("red.global.add.f64 [%0], %1;" :: "l"(sum), "d"(term) : "memory")
+#else
+SWAPPED_SUM(global, float, uint, atomic_cmpxchg)
+SWAPPED_SUM(global, double, ulong, atom_cmpxchg)
+#endif
+
 typedef uchar __attribute__((may_alias)) any_uchar;
 typedef ushort __attribute__((may_alias)) any_ushort;
 typedef uint __attribute__((may_alias)) any_uint;
@@ -141,7 +159,19 @@ kernel void memories(global uchar *memory, ulong p_, ulong status_)
 	float root_ = native_sqrt(native_divide(as_float(t1.s0), 0x1.99999ap-04f));
 	GROUP(float, 0uL + lane_ + 4uL) = root_;
 	PRIVATE(uint, 16uL) = t1.s3;
-	barrier(CLK_LOCAL_MEM_FENCE);
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	GLOBAL(ulong2, p_) = (ulong2)(PRIVATE(ulong, 0uL + (lane_ & 24uL)), GROUP(ulong, 8uL));
 	ulong t2 = atom_min(&GLOBAL(ulong, status_), lane_);
+}
+
+kernel void histograms(global uchar *memory, ulong bins_, local ulong *dynamic_words)
+{
+	uint t1 = (uint)get_local_id(0);
+	ulong t2 = (ulong)t1;
+	ulong cell_ = t2 << 3uL;
+	atomic_min((local int *)&DYNAMIC(uint, cell_), (int)t1);
+	add_local_float(&DYNAMIC(float, 8uL), 1.5f);
+	ulong owner_ = atom_cmpxchg(&DYNAMIC(ulong, cell_), 0uL, t2);
+	atom_xor(&GLOBAL(ulong, bins_), owner_);
+	add_global_double(&GLOBAL(double, bins_), 0.5);
 }
