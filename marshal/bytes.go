@@ -6,6 +6,9 @@ import (
 	"sync"
 )
 
+// Large reports whether size bytes are worth a transfer of their own. At 256 KiB, copying them takes about as long as starting one.
+func Large(size int64) bool { return size >= 256<<10 }
+
 // shareSize is the fewest bytes that are worth a goroutine.
 const shareSize = 1 << 20
 

@@ -62,7 +62,7 @@ type Image struct {
 }
 
 // images recycles an Image's tables, since fresh memory for them costs more than filling it.
-var images recycler[Image]
+var images Recycler[Image]
 
 // Walk finds the memory that the roots reach. The Image holds on to both arguments until Release.
 // An error is an *UnfitError.

@@ -5,14 +5,15 @@ import (
 	"weak"
 )
 
-// A recycler hands out values that were given back, until the garbage collector takes them.
+// A Recycler hands out values that were given back, until the garbage collector takes them.
 // A sync.Pool would mostly miss: its user moves to another processor whenever it waits for helpers.
-type recycler[T any] struct {
+type Recycler[T any] struct {
 	mu   sync.Mutex
 	idle []weak.Pointer[T]
 }
 
-func (r *recycler[T]) Get() *T {
+// Get returns a value that was given back, or else a new one.
+func (r *Recycler[T]) Get() *T {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for len(r.idle) > 0 {
@@ -25,7 +26,8 @@ func (r *recycler[T]) Get() *T {
 	return new(T)
 }
 
-func (r *recycler[T]) Put(v *T) {
+// Put gives a value back.
+func (r *Recycler[T]) Put(v *T) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.idle = append(r.idle, weak.Make(v))

@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -13,34 +15,81 @@ type Device struct {
 	driver driver.Device
 	order  uint64 // in which several devices are locked
 
-	stages uint64 // how many have begun
-	buffer []byte // through which small spans travel together
-
-	allocations int // that hold replicas; guarded by the table's lock
+	stage  uint64         // the number of the one that is open, or else of the next
+	buffer []byte         // through which spans travel that cannot go directly
+	tables map[*table]int // how many allocations each has here
+	views  []*view        // the latest used is last
 }
 
 var devicesMade atomic.Uint64
 
 // NewDevice manages the memory of d, for which there must be no other Device.
 func NewDevice(d driver.Device) *Device {
-	return &Device{driver: d, order: devicesMade.Add(1)}
+	return &Device{driver: d, order: devicesMade.Add(1), tables: map[*table]int{}}
 }
 
 // traffic counts bytes sent to and read from devices.
 type traffic struct{ BytesIn, BytesOut int64 }
 
-// A link is a device as a marshal.Memory that counts its traffic.
-type link struct {
+func (t *traffic) add(more traffic) {
+	t.BytesIn += more.BytesIn
+	t.BytesOut += more.BytesOut
+}
+
+// A bus is a device as a marshal.Memory that counts its traffic.
+type bus struct {
 	device  *Device
 	traffic *traffic
 }
 
-func (l link) Write(dst uint64, src []byte) error {
-	l.traffic.BytesIn += int64(len(src))
-	return l.device.driver.Write(driver.Addr(dst), src)
+func (b bus) Write(dst uint64, src []byte) error {
+	b.traffic.BytesIn += int64(len(src))
+	return b.device.driver.Write(driver.Addr(dst), src)
 }
 
-func (l link) Read(dst []byte, src uint64) error {
-	l.traffic.BytesOut += int64(len(dst))
-	return l.device.driver.Read(dst, driver.Addr(src))
+func (b bus) Read(dst []byte, src uint64) error {
+	b.traffic.BytesOut += int64(len(dst))
+	return b.device.driver.Read(dst, driver.Addr(src))
+}
+
+// lockDevices trades the table's lock, and that of own unless it is nil, for
+// the locks of the table, of own and of every device that has replicas. The
+// table may change in between. It returns the devices other than own.
+func (t *table) lockDevices(own *Device) []*Device {
+	for {
+		devices := slices.Clone(t.holders)
+		t.mu.Unlock()
+		if own != nil {
+			own.Unlock()
+			devices = withDevice(devices, own)
+		}
+		for _, d := range devices {
+			d.Lock()
+		}
+		t.mu.Lock()
+		missed := slices.ContainsFunc(t.holders, func(d *Device) bool { return !slices.Contains(devices, d) })
+		others := withoutDevice(devices, own)
+		if !missed {
+			return others
+		}
+		unlockAll(others)
+	}
+}
+
+func unlockAll(devices []*Device) {
+	for _, d := range devices {
+		d.Unlock()
+	}
+}
+
+func withDevice(devices []*Device, d *Device) []*Device {
+	i, found := slices.BinarySearchFunc(devices, d, func(a, b *Device) int { return cmp.Compare(a.order, b.order) })
+	if found {
+		return devices
+	}
+	return slices.Insert(devices, i, d)
+}
+
+func withoutDevice(devices []*Device, d *Device) []*Device {
+	return slices.DeleteFunc(devices, func(other *Device) bool { return other == d })
 }

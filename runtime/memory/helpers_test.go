@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"errors"
 	"reflect"
 	"testing"
 	"unsafe"
@@ -20,7 +21,9 @@ type rig struct {
 	*Device
 	fake  *fakedevice.Device
 	types marshal.Types
-	t     testing.TB
+
+	scalarStores bool
+	t            testing.TB
 }
 
 func newRig(t testing.TB) *rig {
@@ -31,17 +34,34 @@ func newRig(t testing.TB) *rig {
 
 func rootOf[T any](r *rig, s []T, use marshal.Use) marshal.Root {
 	t := reflect.TypeFor[T]()
-	return marshal.Root{Ptr: unsafe.Pointer(unsafe.SliceData(s)), Hi: int64(len(s)) * int64(t.Size()), Shape: r.types.Shape(t), Use: use}
+	size := int64(len(s)) * int64(t.Size())
+	return marshal.Root{Ptr: unsafe.Pointer(unsafe.SliceData(s)), Hi: size, Size: size, Shape: r.types.Shape(t), Use: use}
 }
 
-func (r *rig) schema() marshal.Schema { return marshal.Schema{Shapes: r.types.Shapes} }
+func (r *rig) schema() marshal.Schema {
+	return marshal.Schema{Shapes: r.types.Shapes, ScalarStores: r.scalarStores}
+}
 
-// run stages the roots, calls kernel and commits, unless kernel has discarded the stage.
+// run is a call with one loop.
 func (r *rig) run(kernel func(*Stage), roots ...marshal.Root) *Stage {
+	r.t.Helper()
+	scope := &Scope{Once: true}
+	s := r.loop(scope, kernel, roots...)
+	want(r.t, "Close", scope.Close(), nil)
+	return s
+}
+
+// loop stages the roots, calls kernel and commits, unless kernel has discarded the stage.
+func (r *rig) loop(scope *Scope, kernel func(*Stage), roots ...marshal.Root) *Stage {
+	r.t.Helper()
+	return r.loopOf(scope, r.schema(), kernel, roots...)
+}
+
+func (r *rig) loopOf(scope *Scope, schema marshal.Schema, kernel func(*Stage), roots ...marshal.Root) *Stage {
 	r.t.Helper()
 	r.Lock()
 	defer r.Unlock()
-	s, err := r.Stage(r.schema(), roots)
+	s, err := scope.Stage(r.Device, schema, roots)
 	if err != nil {
 		r.t.Fatal(err)
 	}
@@ -50,6 +70,23 @@ func (r *rig) run(kernel func(*Stage), roots ...marshal.Root) *Stage {
 	}
 	return s
 }
+
+// stagingError is the error of a loop that must not run.
+func (r *rig) stagingError(roots ...marshal.Root) error {
+	var scope Scope
+	r.Lock()
+	s, err := scope.Stage(r.Device, r.schema(), roots)
+	if err == nil {
+		s.Discard()
+	}
+	r.Unlock()
+	return errors.Join(err, scope.Close())
+}
+
+// moved is all the traffic of the rig's device.
+func (r *rig) moved() traffic { return traffic{int64(r.fake.BytesIn), int64(r.fake.BytesOut)} }
+
+func startOf[T any](s []T) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(s)) }
 
 func (r *rig) increment(addr driver.Addr, n int) {
 	for i := range driver.Addr(n) {

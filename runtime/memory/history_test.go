@@ -133,11 +133,11 @@ func (h *history) step() {
 		s, writes, err := h.span(), h.rand.IntN(2) == 0, error(nil)
 		switch {
 		case op == 5:
-			err = ForHostRange(unsafe.Pointer(&h.host[s.Lo]), s.Hi-s.Lo, writes)
+			err = new(Scope).ForHostRange(unsafe.Pointer(&h.host[s.Lo]), s.Hi-s.Lo, writes)
 		case writes:
-			err = ForHost(0, plan.AllKinds)
+			err = new(Scope).ForHost(0, plan.AllKinds)
 		default:
-			err = ForHost(plan.AllKinds, 0)
+			err = new(Scope).ForHost(plan.AllKinds, 0)
 		}
 		want(h, "preparing for the host", err, nil)
 		if h.wantHostCurrent(s); writes {
@@ -180,7 +180,7 @@ func TestRandomHistoriesMatchPlainGo(t *testing.T) {
 				want(t, "Close", k.Close(), nil)
 			}
 			h.wantHostCurrent(span{Hi: int64(len(h.host))})
-			want(t, "entries left in the table", len(residents.segments)+len(residents.holders), 0)
+			want(t, "entries left in the table", len(residents.arrays)+len(residents.bundles)+len(residents.holders), 0)
 		})
 	}
 }

@@ -95,7 +95,7 @@ func TestRowsStayWhileTheirHeadersTravel(t *testing.T) {
 		}
 	}
 	r.run(kernel, rootOf(r, rows, read))
-	want(t, "transfers of the first call", r.fake.Writes, 2)
+	want(t, "transfers of the first call", r.fake.Writes, 1)
 
 	first, last := &rows[0][0], &rows[n-1][0]
 	s := r.run(func(s *Stage) {
@@ -128,6 +128,7 @@ func TestArrayBesidePointersIsKept(t *testing.T) {
 		cells [1000]int64
 	}
 	r, grids := newRig(t), []grid{{name: "a"}, {name: "b"}}
+	r.scalarStores = true
 	k := keep(t, grids)
 	whole := rootOf(r, grids[1:], write)
 	cells := whole
@@ -146,12 +147,12 @@ func TestForHostGoesByKind(t *testing.T) {
 	r, x := newRig(t), make([]int64, 10)
 	keep(t, x, make([]float64, 10))
 	r.incrementAll(x)
-	want(t, "ForHost", ForHost(floats, floats), nil)
+	want(t, "ForHost", new(Scope).ForHost(floats, floats), nil)
 	wantAll(t, x, 0)
-	want(t, "ForHost", ForHost(int64s, floats), nil)
+	want(t, "ForHost", new(Scope).ForHost(int64s, floats), nil)
 	wantAll(t, x, 1)
 	want(t, "sent after reading", r.incrementAll(x).BytesIn, 0)
-	want(t, "ForHost", ForHost(0, int64s), nil)
+	want(t, "ForHost", new(Scope).ForHost(0, int64s), nil)
 	wantAll(t, x, 2)
 	want(t, "sent after writing", r.incrementAll(x).BytesIn, 80)
 }
@@ -179,10 +180,8 @@ func TestFailedTransfersLoseNothing(t *testing.T) {
 
 	r.fake.Err = broken
 	wider := Keep(x)
-	r.Lock()
-	_, stageErr := r.Stage(r.schema(), []marshal.Root{rootOf(r, x[6:], write)})
-	r.Unlock()
-	for i, err := range []error{stageErr, k.Fetch(), ForHost(plan.AllKinds, plan.AllKinds), wider.Close()} {
+	stageErr := r.stagingError(rootOf(r, x[6:], write))
+	for i, err := range []error{stageErr, k.Fetch(), new(Scope).ForHost(plan.AllKinds, plan.AllKinds), wider.Close()} {
 		if !errors.Is(err, broken) {
 			t.Errorf("error %d is %v", i, err)
 		}
@@ -194,7 +193,7 @@ func TestFailedTransfersLoseNothing(t *testing.T) {
 	r.incrementAll(x[:6])
 	r.fake.Err = broken
 	want(t, "Close fails", errors.Is(k.Close(), broken), true)
-	want(t, "ForHost after Close", ForHost(plan.AllKinds, plan.AllKinds), nil)
+	want(t, "ForHost after Close", new(Scope).ForHost(plan.AllKinds, plan.AllKinds), nil)
 }
 
 func TestIdleValuesMakeRoom(t *testing.T) {
@@ -207,10 +206,7 @@ func TestIdleValuesMakeRoom(t *testing.T) {
 		r.incrementAll(c)
 	}
 	r.incrementAll(a)
-	roots := []marshal.Root{rootOf(r, a, write), rootOf(r, b, write)}
-	r.Lock()
-	_, err := r.Stage(r.schema(), roots)
-	r.Unlock()
+	err := r.stagingError(rootOf(r, a, write), rootOf(r, b, write))
 	want(t, "too much at once", errors.Is(err, driver.ErrOutOfMemory), true)
 	want(t, "Fetch", k.Fetch(), nil)
 	wantAll(t, a, 4)
@@ -242,13 +238,13 @@ func TestConcurrentCallers(t *testing.T) {
 			for round := range rounds {
 				switch round * (caller + 1) % 7 {
 				case 0:
-					want(t, "ForHostRange", ForHostRange(unsafe.Pointer(&own[0]), 8*width, true), nil)
+					want(t, "ForHostRange", new(Scope).ForHostRange(unsafe.Pointer(&own[0]), 8*width, true), nil)
 					for i := range own {
 						own[i]++
 					}
 					continue
 				case 1:
-					want(t, "ForHost", ForHost(plan.AllKinds, plan.AllKinds), nil)
+					want(t, "ForHost", new(Scope).ForHost(plan.AllKinds, plan.AllKinds), nil)
 				case 2:
 					again := Keep(own)
 					rigs[0].run(func(*Stage) {}, rootOf(rigs[0], own, write))
@@ -268,10 +264,11 @@ func BenchmarkStageKept(b *testing.B) {
 	keep(b, x, y)
 	roots := []marshal.Root{rootOf(r, x, read), rootOf(r, y, write)}
 	r.run(func(*Stage) {}, roots...)
+	var scope Scope
 	b.ReportAllocs()
 	for b.Loop() {
 		r.Lock()
-		s, err := r.Stage(r.schema(), roots)
+		s, err := scope.Stage(r.Device, r.schema(), roots)
 		if err != nil || s.Commit() != nil {
 			b.Fatal("staging failed", err)
 		}

@@ -1,181 +1,220 @@
 package memory
 
 import (
+	"errors"
 	"slices"
-	"unsafe"
 
 	"github.com/gokernel/gokernel/marshal"
 )
 
-// A use is what a stage does with one segment.
-type use struct {
-	section             // all that its blocks cover
-	first, end int      // those blocks
-	replica    *replica // nil unless one of them lies wholly in the segment
+// A placer puts the data of one loop on a device.
+type placer struct {
+	device  *Device
+	traffic *traffic
+	scope   *Scope
+	schema  marshal.Schema
+	tables  []*table // that are locked: the scope's, and that of the residents if anything is kept
 
-	written  spanSet // what kernels may write in the replica
-	undoable spanSet // the part of that which the host still has as it was
+	everywhere bool // all devices that have kept values are locked
+	frugal     bool // memory is short, so nothing is to stay
 }
 
-func extentOf(b *marshal.Block) extent { return extent{b.Ptr, b.Size} }
+func (p *placer) keeping() bool { return len(p.tables) > 1 }
 
-func (e extent) contains(other extent) bool {
-	return e.start() <= other.start() && other.end() <= e.end()
-}
+// errElsewhere says that placing must start again, with the other devices locked.
+var errElsewhere = errors.New("another device is needed")
 
-// place puts the stage's blocks that are wholly kept in replicas, and brings
-// those up to date. A block must lie in one piece, so one that is partly kept
-// is marshalled like any other, once the host has its newest contents.
-func (t *table) place(s *Stage) error {
-	if !t.inUse.Load() {
-		s.device.stages++
-		return nil
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	s.uses = t.usesOf(s.image)
-	if slices.ContainsFunc(s.uses, func(u use) bool { return u.isDirtyBeyond(s.device) }) {
-		defer unlockAll(t.lockDevices(s.device))
-		s.uses = t.usesOf(s.image)
-		sections := make([]section, len(s.uses))
-		for i, u := range s.uses {
-			sections[i] = u.section
-			if own := u.on(s.device); own != nil {
-				sections[i].spans = u.spans.minus(own.dirty)
-			}
-		}
-		if err := fetch(sections, &s.traffic); err != nil {
-			return err
-		}
-	}
-	s.device.stages++
-	if err := t.findReplicas(s); err != nil {
-		return err
-	}
-
-	var copied []section
-	var missing []transfer
-	for i := range s.uses {
-		u := &s.uses[i]
-		needed, rest := u.placeBlocks(s.image)
-		if len(rest) > 0 {
-			copied = append(copied, section{u.segment, rest})
-		}
-		if len(needed) == 0 {
-			continue
-		}
-		if spans := needed.minus(u.replica.valid); len(spans) > 0 {
-			missing = append(missing, transfer{u.replica, spans})
-			t.validKinds.Or(uint32(u.kinds))
-		}
-	}
-	if err := fetch(copied, &s.traffic); err != nil {
-		return err
-	}
-	if err := upload(missing, &s.traffic); err != nil {
-		return err
-	}
-	for i := range s.uses {
-		t.beginWriting(&s.uses[i])
+// reach returns errElsewhere unless the devices of the replicas are locked.
+func (p *placer) reach(replicas ...*replica) error {
+	if !p.everywhere && slices.ContainsFunc(replicas, func(r *replica) bool { return r.device() != p.device }) {
+		return errElsewhere
 	}
 	return nil
 }
 
-// usesOf returns a use for each segment that the image overlaps.
-func (t *table) usesOf(image *marshal.Image) []use {
-	blocks := image.Blocks()
-	var uses []use
-	for i := range blocks {
-		e := extentOf(&blocks[i])
-		for _, seg := range t.overlapping(e) {
-			if uses == nil {
-				uses = make([]use, 0, min(len(blocks)-i, len(t.segments)))
-			}
-			if len(uses) == 0 || uses[len(uses)-1].segment != seg {
-				uses = append(uses, use{section: section{segment: seg}, first: i})
-			}
-			u := &uses[len(uses)-1]
-			u.spans.extend(seg.overlap(e))
-			u.end = i + 1
-		}
+func (p *placer) fetch(sections ...section) error {
+	if !p.everywhere && slices.ContainsFunc(sections, func(s section) bool { return s.isDirtyBeyond(p.device) }) {
+		return errElsewhere
 	}
-	return uses
+	return fetch(sections, p.traffic)
 }
 
-// findReplicas sets the replica of each use that has a block wholly in its segment.
-func (t *table) findReplicas(s *Stage) error {
-	var lacking []*use
-	var segments []*segment
-	for i := range s.uses {
-		u := &s.uses[i]
-		blocks := s.image.Blocks()[u.first:u.end]
-		if !slices.ContainsFunc(blocks, func(b marshal.Block) bool { return u.contains(extentOf(&b)) }) {
+// place fills in a stage. It tries again with more locks or with less memory, if that may help.
+func (p *placer) place(s *Stage, roots []marshal.Root) error {
+	p.tables = []*table{&p.scope.table}
+	if residents.inUse.Load() {
+		p.tables = append(p.tables, &residents.table)
+		residents.mu.Lock()
+		defer residents.mu.Unlock()
+	}
+	var others []*Device
+	defer func() { unlockAll(others) }()
+	for {
+		err := p.attempt(s, roots)
+		if err == nil {
+			return nil
+		}
+		s.clear()
+		switch {
+		case errors.Is(err, errElsewhere):
+			others, p.everywhere = residents.lockDevices(p.device), true
+		case isShortage(err) && !p.frugal:
+			p.frugal = true
+		default:
+			return err
+		}
+	}
+}
+
+func (p *placer) attempt(s *Stage, roots []marshal.Root) error {
+	own := &p.scope.table
+	own.mu.Lock()
+	defer own.mu.Unlock()
+	if err := p.yieldKept(); err != nil {
+		return err
+	}
+	if own.tick() {
+		if err := own.retire(p.traffic, own.surplus()...); err != nil {
+			return err
+		}
+	}
+	if err := p.placeWithView(s, roots); err != nil {
+		return err
+	}
+	if s.view == nil {
+		if err := p.unpack(&s.parcel, roots, !p.scope.Once); err != nil {
+			return err
+		}
+	}
+	if err := p.send(&s.parcel); err != nil {
+		return err
+	}
+	if s.view != nil {
+		s.uses = append(s.uses, s.view.uses...)
+	}
+	if err := p.supply(s.uses); err != nil {
+		return err
+	}
+	s.beginWriting()
+	return nil
+}
+
+// yieldKept takes from the scope what has come to be kept during the call.
+func (p *placer) yieldKept() error {
+	s := p.scope
+	if !p.keeping() || s.keeps == residents.version || s.table.isEmpty() {
+		return nil
+	}
+	wholes := s.table.sections(residents.addresses)
+	for i := range wholes {
+		wholes[i] = wholes[i].whole()
+	}
+	if err := s.table.retire(p.traffic, wholes...); err != nil {
+		return err
+	}
+	s.keeps = residents.version
+	return nil
+}
+
+// placeWithView leaves the roots that lead on to a view, and unpacks only the others. It does nothing if that cannot be.
+func (p *placer) placeWithView(s *Stage, roots []marshal.Root) (err error) {
+	if !p.schema.ScalarStores || p.frugal {
+		return nil
+	}
+	// Both lists keep the roots' numbers.
+	deep, flat := make([]marshal.Root, len(roots)), slices.Clone(roots)
+	some := false
+	for i := range roots {
+		if !p.schema.LeadsOn(&roots[i]) {
 			continue
 		}
-		if u.replica = u.on(s.device); u.replica != nil {
-			u.replica.lastStage = s.device.stages
-		} else {
-			lacking, segments = append(lacking, u), append(segments, u.segment)
+		if p.scope.Once && (!p.keeping() || !residents.addresses.covers(rangeOf(&roots[i]))) {
+			return nil
+		}
+		deep[i], flat[i], some = roots[i], marshal.Root{}, true
+	}
+	// Making room for the other roots may move some of the graph, but not twice.
+	for try := 0; some && try < 2; try++ {
+		v := p.findView(deep)
+		if v == nil {
+			if v, err = p.makeView(deep); v == nil {
+				return err
+			}
+		}
+		if err := p.unpack(&s.parcel, flat, !p.scope.Once); err != nil {
+			return err
+		}
+		if v.image != nil && len(p.copied(s.image)) == 0 {
+			s.view = v
+			v.image.Rewind(s.image, p.schema.Known)
+			return nil
+		}
+		s.release(p.device)
+	}
+	return nil
+}
+
+// unpack walks from some roots, and places what it can.
+func (p *placer) unpack(into *parcel, roots []marshal.Root, generous bool) (err error) {
+	if into.image, err = marshal.Walk(p.schema, roots); err != nil || p.frugal {
+		return err
+	}
+	if p.keeping() {
+		if err := residents.adopt(p.schema, into.image); err != nil {
+			return err
+		}
+		if err := p.yieldKept(); err != nil {
+			return err
 		}
 	}
-	err := t.replicate(s, segments)
-	for _, u := range lacking {
-		u.replica = u.on(s.device)
+	h := housing{placer: p, image: into.image, roots: roots, generous: generous}
+	if !h.isWorthwhile() {
+		return nil
 	}
+	if err := h.house(); err != nil {
+		return err
+	}
+	into.spots = h.spots
+	into.uses, err = h.place()
 	return err
 }
 
-// placeBlocks places what it can in the replica, and notes the writes there.
-// It returns what must be valid in the replica, and what the other blocks cover.
-func (u *use) placeBlocks(image *marshal.Image) (needed, rest spanSet) {
-	for i := u.first; i < u.end; i++ {
-		b := &image.Blocks()[i]
-		at := u.overlap(extentOf(b))
-		if !u.contains(extentOf(b)) || b.Pointy() || !image.Place(i, u.replica.addr()+uint64(at.Lo)) {
-			rest.extend(at)
-			continue
-		}
-		if b.Needed() {
-			needed.extend(at)
-		}
-		for w := range image.Writes(i) {
-			u.written.extend(span{Lo: at.Lo + w.Lo, Hi: at.Lo + w.Hi})
+// copied returns what the tables have of the blocks that are not placed.
+func (p *placer) copied(image *marshal.Image) (sections []section) {
+	if !slices.ContainsFunc(p.tables, func(t *table) bool { return !t.isEmpty() }) {
+		return nil
+	}
+	var addresses spanSet
+	for _, b := range image.Blocks() {
+		if !b.Placed() && b.Size > 0 {
+			addresses.extend(extentOf(&b).addresses())
 		}
 	}
-	return needed, rest
+	for _, t := range p.tables {
+		sections = append(sections, t.sections(addresses)...)
+	}
+	return sections
 }
 
-// beginWriting makes what a stage may write dirty before its kernels run.
-// Whoever else wants those bytes then waits for the device's lock, and so for the stage's end.
-func (t *table) beginWriting(u *use) {
-	if len(u.written) == 0 {
-		return
+// send marshals the blocks that are not placed, from the newest contents, and links those that are.
+func (p *placer) send(to *parcel) (err error) {
+	if err := p.fetch(p.copied(to.image)...); err != nil {
+		return err
 	}
-	if u.undoable = u.written.minus(u.replica.dirty); len(u.undoable) == 0 {
-		return
-	}
-	invalidate(section{u.segment, u.undoable})
-	u.replica.valid.add(u.undoable)
-	u.replica.dirty.add(u.undoable)
-	t.validKinds.Or(uint32(u.kinds))
-	t.dirtyKinds.Or(uint32(u.kinds))
-}
-
-// invalidateCopied notes that the host has received an image's writes to blocks that were not placed.
-func (t *table) invalidateCopied(image *marshal.Image) {
-	if t.validKinds.Load() == 0 {
-		return
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	var sections []section
-	for i, b := range image.Blocks() {
-		if b.Placed() {
-			continue
+	if size := to.image.Layout(); size > 0 {
+		if to.base, err = p.allocate(size); err != nil {
+			return err
 		}
-		for w := range image.Writes(i) {
-			sections = t.appendSections(sections, extent{unsafe.Add(b.Ptr, w.Lo), w.Hi - w.Lo})
+		if err := to.image.Send(bus{p.device, p.traffic}, uint64(to.base)); err != nil {
+			return err
 		}
 	}
-	invalidate(sections...)
+	if len(to.uses) > 0 {
+		err = p.link(to.image, to.spots)
+	}
+	for i := range to.uses {
+		to.uses[i].linked = to.uses[i].generation
+	}
+	to.spots = nil
+	return err
 }

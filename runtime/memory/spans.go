@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -25,6 +26,9 @@ func (s *spanSet) extend(next span) {
 }
 
 func (s spanSet) minus(t spanSet) spanSet {
+	if len(s) == 0 {
+		return nil
+	}
 	i, j := t.near(s)
 	return combine(s, t[i:j], onlyFirst)
 }
@@ -34,8 +38,17 @@ func (s spanSet) intersect(t spanSet) spanSet {
 	return combine(s, t[i:j], both)
 }
 
-func (s *spanSet) add(t spanSet)    { s.update(t, either) }
-func (s *spanSet) remove(t spanSet) { s.update(t, onlyFirst) }
+func (s *spanSet) add(t spanSet) {
+	if len(t) != 1 || !s.covers(t[0]) {
+		s.update(t, either)
+	}
+}
+
+func (s *spanSet) remove(t spanSet) {
+	if len(t) != 1 || s.meets(t[0]) {
+		s.update(t, onlyFirst)
+	}
+}
 
 // update combines s with t in place. It looks only at the spans near t, so a small change to a large set is cheap.
 func (s *spanSet) update(t spanSet, keep rule) {
@@ -90,3 +103,50 @@ func (s spanSet) step(at int64) (in bool, until int64) {
 		return true, s[0].Hi
 	}
 }
+
+// meets reports whether some of the span is in the set.
+func (s spanSet) meets(t span) bool {
+	i := s.after(t.Lo)
+	return i < len(s) && s[i].Lo < t.Hi
+}
+
+// around returns the span of the set that holds all of t, if there is one.
+func (s spanSet) around(t span) (span, bool) {
+	if i := s.after(t.Lo); i < len(s) && s[i].Lo <= t.Lo && t.Hi <= s[i].Hi {
+		return s[i], true
+	}
+	return span{}, false
+}
+
+// covers reports whether all of the span is in the set.
+func (s spanSet) covers(t span) bool {
+	_, ok := s.around(t)
+	return ok
+}
+
+// after returns the index of the first span that ends after an offset.
+func (s spanSet) after(offset int64) int {
+	return sort.Search(len(s), func(k int) bool { return s[k].Hi > offset })
+}
+
+// shifted returns the set with by added to every offset.
+func (s spanSet) shifted(by int64) spanSet {
+	result := make(spanSet, len(s))
+	for i, t := range s {
+		result[i] = span{Lo: t.Lo + by, Hi: t.Hi + by}
+	}
+	return result
+}
+
+// union makes a set of spans in any order, which it sorts.
+func union(spans []span) (s spanSet) {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.Lo, b.Lo) })
+	for _, t := range spans {
+		s.extend(t)
+	}
+	return s
+}
+
+func hull(a, b span) span   { return span{Lo: min(a.Lo, b.Lo), Hi: max(a.Hi, b.Hi)} }
+func common(a, b span) span { return span{Lo: max(a.Lo, b.Lo), Hi: min(a.Hi, b.Hi)} }
+func length(s span) int64   { return s.Hi - s.Lo }

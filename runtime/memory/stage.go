@@ -2,7 +2,7 @@ package memory
 
 import (
 	"errors"
-	"slices"
+	"reflect"
 
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/driver"
@@ -14,9 +14,10 @@ type Stage struct {
 	traffic // BytesIn and BytesOut count what it has copied to and from devices
 
 	device *Device
-	image  *marshal.Image // nil once the stage has ended
-	base   driver.Addr    // of the memory for what is not kept, or 0
-	uses   []use
+	scope  *Scope
+	parcel        // what the view does not have; the uses are those of both
+	view   *view  // may be nil
+	undos  []undo // for each use that writes
 
 	received bool
 }
@@ -25,53 +26,42 @@ var errEnded = errors.New("internal error: a stage is used after its end")
 
 // Stage makes what the roots reach available to kernels, sending what is not
 // there yet. The caller holds d's lock. If another device has results that are
-// needed, Stage gives that lock up for a while before it touches d.
-func (d *Device) Stage(schema marshal.Schema, roots []marshal.Root) (*Stage, error) {
-	image, err := marshal.Walk(schema, roots)
-	if err != nil {
+// needed, Stage gives that lock up for a while.
+func (s *Scope) Stage(d *Device, schema marshal.Schema, roots []marshal.Root) (*Stage, error) {
+	stage := &Stage{device: d, scope: s}
+	p := placer{device: d, traffic: &stage.traffic, scope: s, schema: schema}
+	if err := p.place(stage, roots); err != nil {
+		s.traffic.add(stage.traffic)
 		return nil, err
 	}
-	s := &Stage{device: d, image: image}
-	err = residents.place(s)
-	if err == nil {
-		err = s.sendRest()
-	}
-	if err != nil {
-		s.Discard()
-		return nil, err
-	}
-	return s, nil
-}
-
-// sendRest marshals the blocks that do not lie in replicas.
-func (s *Stage) sendRest() error {
-	size := s.image.Layout()
-	if size == 0 {
-		return nil
-	}
-	base, err := s.device.driver.Alloc(size)
-	if errors.Is(err, driver.ErrOutOfMemory) {
-		residents.mu.Lock()
-		base, err = residents.evictFor(s, size)
-		residents.mu.Unlock()
-	}
-	if err != nil {
-		return err
-	}
-	s.base = base
-	return s.image.Send(link{s.device, &s.traffic}, uint64(base))
+	return stage, nil
 }
 
 // Addr returns the device's pointer for a root's Ptr, which is 0 only for nil.
-func (s *Stage) Addr(root int) driver.Addr { return driver.Addr(s.image.Addr(root)) }
+func (s *Stage) Addr(root int) driver.Addr {
+	if s.view != nil && s.view.roots[root].Ptr != nil {
+		return driver.Addr(s.view.image.Addr(root))
+	}
+	return driver.Addr(s.image.Addr(root))
+}
+
+// graph returns the image that has the pointers, types and funcs.
+func (s *Stage) graph() *marshal.Image {
+	if s.view != nil {
+		return s.view.image
+	}
+	return s.image
+}
 
 // Foreign describes the type or func that has a foreign number on the device. For any other number it returns "".
 func (s *Stage) Foreign(number int64) string {
 	if s.image == nil {
 		return ""
 	}
-	return s.image.Foreign(number)
+	return s.graph().Foreign(number)
 }
+
+func (s *Stage) bus() bus { return bus{s.device, &s.traffic} }
 
 // Receive prepares for Commit. It makes Go objects of what the kernels have left
 // reachable in the used part of a heap, and decodes the results, whose maps are
@@ -81,38 +71,15 @@ func (s *Stage) Receive(heap marshal.Heap, results ...marshal.Result) error {
 	if s.image == nil {
 		return errEnded
 	}
-	err := s.image.Receive(link{s.device, &s.traffic}, heap, results...)
+	err := s.graph().Receive(s.bus(), heap, results...)
+	if err == nil && s.view != nil {
+		err = s.image.Receive(s.bus(), marshal.Heap{})
+	}
 	s.received = err == nil
 	return err
 }
 
-// Checkpoint lets Discard undo all of the launches that follow it. It fetches
-// the earlier results, in kept values, that they may overwrite.
-func (s *Stage) Checkpoint() error {
-	if !s.writesKept() {
-		return nil
-	}
-	residents.mu.Lock()
-	defer residents.mu.Unlock()
-	var transfers []transfer
-	for _, u := range s.uses {
-		if len(u.written) > 0 {
-			transfers = append(transfers, transfer{u.replica, u.written.minus(u.undoable)})
-		}
-	}
-	if err := download(transfers, &s.traffic); err != nil {
-		return err
-	}
-	for i := range s.uses {
-		if u := &s.uses[i]; len(u.written) > 0 {
-			u.replica.dirty.add(u.written)
-			u.undoable = u.written
-		}
-	}
-	return nil
-}
-
-// Commit brings the kernels' writes to the host, except that those to kept values stay on the device.
+// Commit makes the kernels' writes count. Those to replicas stay on the device, and the rest come to the host.
 func (s *Stage) Commit() error {
 	if s.image == nil {
 		return errEnded
@@ -123,41 +90,71 @@ func (s *Stage) Commit() error {
 			return err
 		}
 	}
-	defer s.end()
+	defer s.clear()
+	s.finishWriting()
 	if s.base != 0 {
-		defer residents.invalidateCopied(s.image) // after an error too, since some stores may have been made
+		defer s.invalidateCopied() // after an error too, since some stores may have been made
 	}
-	return s.image.Commit(link{s.device, &s.traffic})
+	err := s.image.Commit(s.bus())
+	if err == nil && s.view != nil {
+		err = s.view.image.Commit(s.bus())
+	}
+	return err
 }
 
-// Discard forgets the kernels' writes. Without a Checkpoint, writes over kept
-// results that have not been fetched remain, since there is nothing to go back
-// to. It does nothing if the stage has ended.
-func (s *Stage) Discard() {
-	if s.image == nil {
-		return
+// invalidateCopied notes that the host has received the writes to blocks that were not placed.
+func (s *Stage) invalidateCopied() {
+	var written spanSet
+	for _, t := range s.scope.tables() {
+		if t.liveKinds.Load() == 0 {
+			continue
+		}
+		if written == nil {
+			written = copiedWrites(s.image)
+		}
+		t.mu.Lock()
+		t.invalidate(written)
+		if _, changed := s.image.Maps(); changed {
+			t.distrustMaps()
+		}
+		t.mu.Unlock()
 	}
-	defer s.end()
-	if !s.writesKept() {
-		return
+}
+
+func copiedWrites(image *marshal.Image) (addresses spanSet) {
+	for i, b := range image.Blocks() {
+		if b.Placed() {
+			continue
+		}
+		for w := range image.Writes(i) {
+			addresses.extend(span{Lo: extentOf(&b).start() + w.Lo, Hi: extentOf(&b).start() + w.Hi})
+		}
 	}
-	residents.mu.Lock()
-	defer residents.mu.Unlock()
-	for _, u := range s.uses {
-		if len(u.undoable) > 0 {
-			u.replica.forget(u.undoable)
+	return addresses
+}
+
+// distrustMaps makes views stale that may have a table for a map.
+func (t *table) distrustMaps() {
+	for s := range t.segments() {
+		for _, r := range s.replicas {
+			if s.kinds&(1<<reflect.Map) != 0 {
+				r.generation++
+			}
 		}
 	}
 }
 
-func (s *Stage) writesKept() bool {
-	return slices.ContainsFunc(s.uses, func(u use) bool { return len(u.written) > 0 })
-}
-
-func (s *Stage) end() {
-	if s.base != 0 {
-		s.device.driver.Free(s.base)
+// clear frees what the stage has for itself, and lets the rest be evicted.
+func (s *Stage) clear() {
+	for _, u := range s.undos {
+		if u.copy != 0 {
+			s.device.driver.Free(u.copy)
+		}
 	}
-	s.image.Release()
-	s.image, s.uses = nil, nil
+	if s.view != nil {
+		s.view.image.Rewind(nil, nil)
+	}
+	s.release(s.device)
+	s.view, s.undos = nil, nil
+	s.device.stage++
 }

@@ -1,121 +1,143 @@
 package memory
 
 import (
-	"cmp"
+	"iter"
 	"slices"
 	"sort"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
-	"github.com/gokernel/gokernel/runtime/plan"
+	"github.com/gokernel/gokernel/marshal"
 )
 
-// An extent is a range of host memory within one Go object.
-type extent struct {
-	ptr  unsafe.Pointer
-	size int64
-}
-
-func (e extent) start() uintptr { return uintptr(e.ptr) }
-func (e extent) end() uintptr   { return uintptr(e.ptr) + uintptr(e.size) }
-
-// overlap returns the part of e that other covers, as offsets in e.
-func (e extent) overlap(other extent) span {
-	return span{Lo: int64(max(e.start(), other.start()) - e.start()), Hi: int64(min(e.end(), other.end()) - e.start())}
-}
-
-func (e extent) bytes(s span) []byte {
-	return unsafe.Slice((*byte)(unsafe.Add(e.ptr, s.Lo)), s.Hi-s.Lo)
-}
-
-// A segment is kept memory that lies in one piece on a device: a union of overlapping claims.
-type segment struct {
-	extent
-	kinds    plan.Kinds
-	claims   []claim
-	replicas []*replica
-}
-
-// A section is some of a segment's bytes.
-type section struct {
-	*segment
-	spans spanSet
-}
-
-// A table says what is kept, and where.
+// A table says what memory may be on devices, and where. Its segments do not overlap.
 type table struct {
-	mu       sync.Mutex
-	segments []*segment // ordered by address; they do not overlap
-	holders  []*Device  // the devices that have replicas, in the order for locking them
+	mu      sync.Mutex
+	arrays  []*segment // of one part each; ordered by address
+	bundles []*segment
+	holders []*Device // those that have replicas, in the order for locking them
+	clock   uint64    // counts uses
 
 	// Summaries that are read without the lock, so that the common answer, "nothing to do", is a load or two.
-	inUse                  atomic.Bool
-	validKinds, dirtyKinds atomic.Uint32 // at least those of the segments that have such spans
+	liveKinds  atomic.Uint32 // at least those of the segments that a write on the host would change
+	dirtyKinds atomic.Uint32 // at least those of the segments that have dirty spans
 }
 
-// residents is the process's table.
-var residents table
-
-// overlapping returns the segments that have a byte of e, or that contain it if it is empty.
-func (t *table) overlapping(e extent) []*segment {
-	first := sort.Search(len(t.segments), func(i int) bool { return t.segments[i].end() > e.start() })
-	end := first
-	for end < len(t.segments) && t.segments[end].start() < max(e.end(), e.start()+1) {
-		end++
-	}
-	return t.segments[first:end]
-}
-
-// appendSections adds the kept parts of e. Successive extents must be ordered by address.
-func (t *table) appendSections(sections []section, e extent) []section {
-	for _, seg := range t.overlapping(e) {
-		if len(sections) == 0 || sections[len(sections)-1].segment != seg {
-			sections = append(sections, section{segment: seg})
+func (t *table) segments() iter.Seq[*segment] {
+	return func(yield func(*segment) bool) {
+		for _, list := range [...][]*segment{t.arrays, t.bundles} {
+			for _, s := range list {
+				if !yield(s) {
+					return
+				}
+			}
 		}
-		sections[len(sections)-1].spans.extend(seg.overlap(e))
+	}
+}
+
+func (t *table) isEmpty() bool { return len(t.arrays)+len(t.bundles) == 0 }
+
+// firstAfter returns the index of the first array that ends after an address.
+func (t *table) firstAfter(address int64) int {
+	return sort.Search(len(t.arrays), func(i int) bool { return t.arrays[i].parts[0].addresses().Hi > address })
+}
+
+// overlapping yields the parts that have some of the addresses.
+func (t *table) overlapping(addresses span) iter.Seq[spot] {
+	return func(yield func(spot) bool) {
+		for i := t.firstAfter(addresses.Lo); i < len(t.arrays) && t.arrays[i].start() < addresses.Hi; i++ {
+			if !yield(spot{t.arrays[i], 0}) {
+				return
+			}
+		}
+		for _, b := range t.bundles {
+			for i := b.firstAfter(addresses.Lo); i < len(b.parts) && b.parts[i].start() < addresses.Hi; i++ {
+				if !yield(spot{b, i}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// find returns a part that has some of the addresses, if there is one, and whether it has them all.
+func (t *table) find(addresses span) (s spot, all bool) {
+	for s := range t.overlapping(addresses) {
+		return s, common(s.addresses(), addresses) == addresses
+	}
+	return spot{}, false
+}
+
+// sections returns what the table has of some addresses, with a section for each segment.
+func (t *table) sections(addresses spanSet) (sections []section) {
+	for _, a := range addresses {
+		for s := range t.overlapping(a) {
+			if s.index >= len(sections) || sections[s.index].segment != s.segment {
+				s.index, sections = len(sections), append(sections, section{segment: s.segment})
+			}
+			sections[s.index].spans.extend(s.spanOf(a))
+		}
 	}
 	return sections
 }
 
-// lockDevices trades the table's lock, and that of own unless it is nil, for
-// the locks of the table, of own and of every device that has replicas. The
-// table may change in between. It returns the devices other than own.
-func (t *table) lockDevices(own *Device) []*Device {
-	for {
-		devices := slices.Clone(t.holders)
-		t.mu.Unlock()
-		if own != nil {
-			own.Unlock()
-			devices = withDevice(devices, own)
-		}
-		for _, d := range devices {
-			d.Lock()
-		}
-		t.mu.Lock()
-		missed := slices.ContainsFunc(t.holders, func(d *Device) bool { return !slices.Contains(devices, d) })
-		others := withoutDevice(devices, own)
-		if !missed {
-			return others
-		}
-		unlockAll(others)
+// add enters a segment that overlaps no other.
+func (t *table) add(s *segment) {
+	s.table, s.lastUse = t, t.clock
+	if s.isBundle() {
+		t.bundles = append(t.bundles, s)
+	} else {
+		t.arrays = slices.Insert(t.arrays, t.firstAfter(s.start()), s)
 	}
 }
 
-func unlockAll(devices []*Device) {
-	for _, d := range devices {
-		d.Unlock()
+// remove takes segments out, and frees their replicas, whose devices must be locked.
+func (t *table) remove(sections ...section) {
+	if len(sections) == 0 {
+		return
 	}
+	for _, s := range sections {
+		for len(s.replicas) > 0 {
+			s.replicas[0].free()
+		}
+		s.table = nil
+	}
+	removed := func(s *segment) bool { return s.table == nil }
+	t.arrays, t.bundles = slices.DeleteFunc(t.arrays, removed), slices.DeleteFunc(t.bundles, removed)
 }
 
-func withDevice(devices []*Device, d *Device) []*Device {
-	i, found := slices.BinarySearchFunc(devices, d, func(a, b *Device) int { return cmp.Compare(a.order, b.order) })
-	if found {
-		return devices
+// retire fetches whole segments and removes them. After an error they stay.
+func (t *table) retire(count *traffic, wholes ...section) error {
+	err := fetch(wholes, count)
+	if err == nil {
+		t.remove(wholes...)
 	}
-	return slices.Insert(devices, i, d)
+	return err
 }
 
-func withoutDevice(devices []*Device, d *Device) []*Device {
-	return slices.DeleteFunc(devices, func(other *Device) bool { return other == d })
+// summarise makes the summaries exact.
+func (t *table) summarise() {
+	var live, dirty marshal.Kinds
+	for s := range t.segments() {
+		if len(s.zero) > 0 {
+			live |= s.kinds
+		}
+		for _, r := range s.replicas {
+			if len(r.valid) > 0 || r.links != nil {
+				live |= s.kinds
+			}
+			if len(r.dirty) > 0 {
+				dirty |= s.kinds
+			}
+		}
+	}
+	t.liveKinds.Store(uint32(live))
+	t.dirtyKinds.Store(uint32(dirty))
+}
+
+// note adds kinds to a summary.
+func note(summary *atomic.Uint32, kinds marshal.Kinds) {
+	if marshal.Kinds(summary.Load())&kinds != kinds {
+		summary.Or(uint32(kinds))
+	}
 }

@@ -2,8 +2,6 @@ package memory
 
 import (
 	"fmt"
-	"iter"
-	"slices"
 
 	"github.com/gokernel/gokernel/marshal"
 )
@@ -13,17 +11,6 @@ type transfer struct {
 	*replica
 	spans spanSet
 }
-
-// A piece is one span of a transfer.
-type piece struct {
-	*replica
-	span
-}
-
-func (p piece) start() uint64 { return p.addr() + uint64(p.Lo) }
-func (p piece) end() uint64   { return p.addr() + uint64(p.Hi) }
-func (p piece) host() []byte  { return p.segment.bytes(p.span) }
-func (p piece) direct() bool  { return marshal.Direct(p.Hi - p.Lo) }
 
 // maxGap is the most unwanted bytes that are copied to save a call of the driver.
 const maxGap = 1024
@@ -43,100 +30,134 @@ func fetch(sections []section, count *traffic) error {
 
 // download copies dirty spans to the host, which makes them clean. After an error they are all still dirty.
 func download(transfers []transfer, count *traffic) error {
+	for _, x := range transfers {
+		if x.broken != nil {
+			return x.broken
+		}
+		x.segment.zero.remove(x.spans)
+	}
 	nearby := func(prev, next piece) bool { return next.start()-prev.end() <= maxGap }
-	for batch := range batches(transfers, nearby) {
-		first := batch[0]
-		from, buffer := link{first.device(), count}, bufferFor(batch)
-		if err := from.Read(buffer, first.start()); err != nil {
-			return fmt.Errorf("fetching kept values: %w", err)
-		}
-		if first.direct() {
-			continue
-		}
-		for _, p := range batch {
-			marshal.Copy(p.host(), buffer[p.start()-first.start():p.end()-first.start()])
+	for b := range batches(transfers, nearby) {
+		if err := b.receive(count); err != nil {
+			return fmt.Errorf("fetching results: %w", err)
 		}
 	}
 	for _, x := range transfers {
-		x.dirty.remove(x.spans)
+		x.clean(x.spans)
+		if x.record != nil {
+			x.record.known.add(x.spans)
+		}
+	}
+	return nil
+}
+
+func (b batch) receive(count *traffic) error {
+	first := b[0]
+	from := bus{first.device(), count}
+	if host := first.inPlace(); host != nil && first.proved.covers(first.span) {
+		return from.Read(host, first.start())
+	}
+	buffer := b.buffer()
+	if err := from.Read(buffer, first.start()); err != nil {
+		return err
+	}
+	for _, p := range b {
+		store := func(spans spanSet, proved bool) {
+			for _, s := range spans {
+				p.scatter(b.part(buffer, piece{p.replica, s}), s, proved)
+			}
+		}
+		store(spanSet{p.span}.intersect(p.proved), true)
+		store(spanSet{p.span}.minus(p.proved), false)
 	}
 	return nil
 }
 
 // upload copies spans that are up to date on the host to their replicas, which makes them valid.
 func upload(transfers []transfer, count *traffic) error {
-	bridged := make([]transfer, len(transfers))
-	for i, x := range transfers {
-		bridged[i] = transfer{x.replica, x.bridged()}
+	var sent []transfer
+	for _, x := range transfers {
+		zero := x.spans.intersect(x.segment.zero)
+		if err := x.fill(zero); err != nil {
+			return fmt.Errorf("clearing memory: %w", err)
+		}
+		x.spans = x.spans.minus(zero)
+		sent = append(sent, transfer{x.replica, x.bridged()})
 	}
 	onlyPaddingBetween := func(prev, next piece) bool { return next.Lo == 0 && next.start()-prev.end() == next.padding }
-	for batch := range batches(bridged, onlyPaddingBetween) {
-		first := batch[0]
-		to, buffer := link{first.device(), count}, bufferFor(batch)
-		if !first.direct() {
-			for _, p := range batch {
-				marshal.Copy(buffer[p.start()-first.start():], p.host())
+	for b := range batches(sent, onlyPaddingBetween) {
+		if err := b.send(count); err != nil {
+			for _, x := range sent {
+				x.valid.remove(x.spans) // the record of a bridged gap may be ahead of the device
 			}
-		}
-		if err := to.Write(first.start(), buffer); err != nil {
-			return fmt.Errorf("sending kept values: %w", err)
+			return fmt.Errorf("sending data: %w", err)
 		}
 	}
-	for _, x := range transfers {
+	for i, x := range transfers {
 		x.valid.add(x.spans)
+		if x.record != nil {
+			x.record.known.add(sent[i].spans)
+		}
 	}
 	return nil
+}
+
+func (r *replica) fill(zero spanSet) error {
+	for _, s := range zero {
+		if err := r.device().driver.Fill(r.addr(s.Lo), uint64(length(s)), 0); err != nil {
+			return err
+		}
+	}
+	if r.record != nil {
+		r.record.known.remove(zero)
+	}
+	return nil
+}
+
+func (b batch) send(count *traffic) error {
+	first := b[0]
+	to := bus{first.device(), count}
+	if host := first.inPlace(); host != nil {
+		return to.Write(first.start(), host)
+	}
+	if len(b) == 1 && first.record != nil {
+		return to.Write(first.start(), first.recorded())
+	}
+	buffer := b.buffer()
+	for _, p := range b {
+		if p.record != nil {
+			copy(b.part(buffer, p), p.recorded())
+		} else {
+			p.gather(b.part(buffer, p), p.span)
+		}
+	}
+	return to.Write(first.start(), buffer)
+}
+
+// recorded brings the record of a piece up to date with the host, and returns it.
+func (p piece) recorded() []byte {
+	bytes := p.record.bytes[p.Lo:p.Hi]
+	p.gather(bytes, p.span)
+	return bytes
+}
+
+// inPlace returns the host's own memory for a piece that the driver had best copy directly, or nil.
+func (p piece) inPlace() []byte {
+	if p.record != nil || p.segment.isBundle() || !marshal.Direct(length(p.span)) {
+		return nil
+	}
+	return p.segment.parts[0].bytes(p.span)
 }
 
 // bridged returns the spans with their short gaps filled, where no dirty byte would be overwritten.
 func (x transfer) bridged() (spans spanSet) {
 	for i, s := range x.spans {
 		if i > 0 {
-			gap := span{Lo: x.spans[i-1].Hi, Hi: s.Lo}
-			if gap.Hi-gap.Lo <= maxGap && len(spanSet{gap}.intersect(x.dirty)) == 0 {
+			if gap := (span{Lo: x.spans[i-1].Hi, Hi: s.Lo}); length(gap) <= maxGap && !x.dirty.meets(gap) {
 				s.Lo = gap.Lo
 			}
 		}
 		spans.extend(s)
 	}
 	return spans
-}
-
-// batches groups pieces for one call of the driver each: a large piece, or
-// small ones in one allocation of which each may join the one before.
-func batches(transfers []transfer, mayJoin func(prev, next piece) bool) iter.Seq[[]piece] {
-	joins := func(batch []piece, next piece) bool {
-		first, prev := batch[0], batch[len(batch)-1]
-		return next.allocation == first.allocation && !first.direct() && !next.direct() &&
-			next.end()-first.start() <= sharedSize && mayJoin(prev, next)
-	}
-	return func(yield func([]piece) bool) {
-		var batch []piece
-		for _, x := range transfers {
-			for _, s := range x.spans {
-				next := piece{x.replica, s}
-				if len(batch) > 0 && !joins(batch, next) {
-					if !yield(batch) {
-						return
-					}
-					batch = batch[:0]
-				}
-				batch = append(batch, next)
-			}
-		}
-		if len(batch) > 0 {
-			yield(batch)
-		}
-	}
-}
-
-// bufferFor returns the host memory that the driver copies a batch from or to.
-func bufferFor(batch []piece) []byte {
-	first := batch[0]
-	if first.direct() {
-		return first.host()
-	}
-	d, size := first.device(), int(batch[len(batch)-1].end()-first.start())
-	d.buffer = slices.Grow(d.buffer[:0], size)
-	return d.buffer[:size]
 }

@@ -1,0 +1,74 @@
+package memory
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/gokernel/gokernel/marshal"
+)
+
+// A piece is one span of a transfer.
+type piece struct {
+	*replica
+	span
+}
+
+func (p piece) start() uint64 { return uint64(p.addr(p.Lo)) }
+func (p piece) end() uint64   { return uint64(p.addr(p.Hi)) }
+func (p piece) large() bool   { return marshal.Large(length(p.span)) }
+
+// A batch is what one call of the driver copies: a large piece, or small ones in one allocation.
+type batch []piece
+
+// maxPiece bounds a device's buffer, and is long enough for a driver to reach its full speed.
+const maxPiece = 64 << 20
+
+func pieces(transfers []transfer) iter.Seq[piece] {
+	return func(yield func(piece) bool) {
+		for _, x := range transfers {
+			for _, s := range x.spans {
+				for lo := s.Lo; lo < s.Hi; lo += maxPiece {
+					if !yield(piece{x.replica, span{Lo: lo, Hi: min(lo+maxPiece, s.Hi)}}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// batches groups the pieces of some transfers, where each may join the one before.
+func batches(transfers []transfer, mayJoin func(prev, next piece) bool) iter.Seq[batch] {
+	joins := func(b batch, next piece) bool {
+		first, prev := b[0], b[len(b)-1]
+		return next.allocation == first.allocation && !first.large() && !next.large() &&
+			next.start() >= prev.end() && next.end()-first.start() <= sharedSize && mayJoin(prev, next)
+	}
+	return func(yield func(batch) bool) {
+		var b batch
+		for next := range pieces(transfers) {
+			if len(b) > 0 && !joins(b, next) {
+				if !yield(b) {
+					return
+				}
+				b = b[:0]
+			}
+			b = append(b, next)
+		}
+		if len(b) > 0 {
+			yield(b)
+		}
+	}
+}
+
+// buffer returns memory for the batch to travel through.
+func (b batch) buffer() []byte {
+	d, size := b[0].device(), int(b[len(b)-1].end()-b[0].start())
+	d.buffer = slices.Grow(d.buffer[:0], size)
+	return d.buffer[:size]
+}
+
+// part returns the place of a piece in that buffer.
+func (b batch) part(buffer []byte, p piece) []byte {
+	return buffer[p.start()-b[0].start() : p.end()-b[0].start()]
+}

@@ -1,0 +1,148 @@
+package memory
+
+import (
+	"reflect"
+	"slices"
+)
+
+// A use is what the kernels of one loop do with one replica.
+type use struct {
+	*replica
+	linked uint64 // the replica's generation, once the loop's links were in it
+
+	needed  spanSet // must be valid before they run
+	written spanSet // they may write
+	covered spanSet // the part of that which they are sure to write
+}
+
+type uses []use
+
+func (us uses) have(r *replica) bool {
+	return slices.ContainsFunc(us, func(u use) bool { return u.replica == r })
+}
+
+// current reports whether the replicas still have the links that were put there.
+func (us uses) current() bool {
+	return !slices.ContainsFunc(us, func(u use) bool { return u.generation != u.linked })
+}
+
+// place puts the blocks that have spots in replicas, and says how they use them.
+func (h *housing) place() (us uses, err error) {
+	if err := h.replicateSpots(); err != nil {
+		return nil, err
+	}
+	hasMaps, _ := h.image.Maps()
+	for i, s := range h.spots {
+		b := &h.image.Blocks()[i]
+		addresses := span{Lo: extentOf(b).start(), Hi: extentOf(b).start() + b.Size}
+		if s.segment == nil || !h.image.Place(i, uint64(s.on(h.device).addr(s.offsetOf(addresses.Lo)))) {
+			continue
+		}
+		if s.index >= len(us) || us[s.index].segment != s.segment {
+			s.index, us = len(us), append(us, use{replica: s.on(h.device)})
+		}
+		u := &us[s.index]
+		if s.kinds |= h.image.Kinds(i); hasMaps && b.Pointy() {
+			s.kinds |= 1 << reflect.Map // which may be behind an interface
+		}
+		if b.Needed() || b.Size == 0 {
+			u.needed.extend(s.spanOf(addresses))
+		}
+		for w := range h.image.Writes(i) {
+			u.written.extend(s.spanOf(span{Lo: addresses.Lo + w.Lo, Hi: addresses.Lo + w.Hi}))
+		}
+		if b.Rooted() && b.Written() {
+			h.noteCovered(u, s, addresses)
+		}
+	}
+	return us, nil
+}
+
+func (h *housing) noteCovered(u *use, s spot, block span) {
+	for i := range h.roots {
+		root := &h.roots[i]
+		if addresses := rangeOf(root); (root.Covered || root.Dense) && length(common(addresses, block)) > 0 {
+			u.covered.add(spanSet{s.spanOf(addresses)})
+		}
+	}
+}
+
+// replicateSpots gives the segments replicas on the device, and saves those from eviction during this stage.
+func (h *housing) replicateSpots() error {
+	var lacking [2][]*segment // for each of h.tables
+	for _, s := range h.spots {
+		if s.segment == nil {
+			continue
+		}
+		if r := s.on(h.device); r != nil {
+			r.lastStage = h.device.stage
+		} else if list := &lacking[slices.Index(h.tables, s.table)]; s.index >= len(*list) || (*list)[s.index] != s.segment {
+			s.index, *list = len(*list), append(*list, s.segment)
+		}
+	}
+	for _, segments := range lacking {
+		if err := h.replicate(segments...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// doubtful returns what the kernels may write, of which it will not be known that the plain function does.
+func (u *use) doubtful() spanSet {
+	return u.written.minus(u.covered).minus(u.proved).minus(u.segment.zero)
+}
+
+// maxEagerRecord is the size up to which a record is cheaper than the risk of sending a segment twice.
+const maxEagerRecord = 32 << 20
+
+// likelyWritten reports whether a later loop may well write a replica, so that it had better have a record
+// from the start. An array of the size of one that is being written may be about to swap with it.
+func (p *placer) likelyWritten(r *replica, all uses) bool {
+	s := r.segment
+	if s.private || s.table == &p.scope.table && p.scope.Once {
+		return false
+	}
+	return s.size <= maxEagerRecord || slices.ContainsFunc(all, func(u use) bool {
+		return u.segment.size == s.size && u.replica != r && len(u.written.minus(u.covered)) > 0
+	})
+}
+
+// supply brings the replicas up to date for their uses.
+func (p *placer) supply(all uses) error {
+	for i := range all {
+		u := &all[i]
+		if u.broken != nil {
+			return u.broken
+		}
+		u.segment.lastUse = u.segment.table.clock
+		if len(u.valid) == 0 && len(u.segment.zero) == 0 && len(u.needed) > 0 && p.likelyWritten(u.replica, all) {
+			u.startRecord()
+		}
+		if doubtful := u.doubtful(); len(doubtful) > 0 {
+			u.startRecord()
+			u.valid.remove(doubtful.minus(u.record.known)) // the host may no longer have what was sent
+		}
+		if len(u.segment.replicas) > 1 {
+			if err := p.fetch(section{u.segment, union(slices.Concat(u.needed, u.written)).minus(u.dirty)}); err != nil {
+				return err
+			}
+		}
+	}
+	var missing []transfer
+	for _, u := range all {
+		if note(&u.segment.table.liveKinds, u.segment.kinds); len(u.dirty) > 0 {
+			note(&u.segment.table.dirtyKinds, u.segment.kinds) // which may have grown
+		}
+		spans := u.needed.minus(u.valid)
+		if len(spans) == 0 {
+			continue
+		}
+		if s := u.segment; s.index < len(missing) && missing[s.index].replica == u.replica {
+			missing[s.index].spans.add(spans)
+		} else {
+			s.index, missing = len(missing), append(missing, transfer{u.replica, spans})
+		}
+	}
+	return upload(missing, p.traffic)
+}

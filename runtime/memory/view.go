@@ -1,0 +1,93 @@
+package memory
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/driver"
+)
+
+// A parcel is an image on a device.
+type parcel struct {
+	image *marshal.Image // nil once it is released
+	base  driver.Addr    // of the memory for the blocks that are not placed, or 0
+	uses  uses
+	spots []spot // of its blocks, until they are linked
+}
+
+func (p *parcel) release(d *Device) {
+	if p.base != 0 {
+		d.driver.Free(p.base)
+	}
+	if p.image != nil {
+		p.image.Release()
+	}
+	*p = parcel{}
+}
+
+// A view is a pointer graph as one loop sees it from some roots. All of it lies in
+// replicas, but for the tables of its maps, so the loop can run again without a walk.
+type view struct {
+	parcel
+	shapes *marshal.Shape // the first of the loop's, which tells loops apart
+	roots  []marshal.Root
+	scope  *Scope // nil if all of it is kept
+}
+
+// maxViews bounds the images that a device holds on to.
+const maxViews = 32
+
+// findView returns a view that is still right, if the device has one, or nil.
+func (p *placer) findView(roots []marshal.Root) *view {
+	d := p.device
+	i := slices.IndexFunc(d.views, func(v *view) bool {
+		return v.shapes == unsafe.SliceData(p.schema.Shapes) && (v.scope == p.scope || v.scope == nil && p.keeping()) && slices.Equal(v.roots, roots)
+	})
+	if i < 0 {
+		return nil
+	}
+	v := d.views[i]
+	if !v.uses.current() {
+		d.endView(v)
+		return nil
+	}
+	d.views = append(slices.Delete(d.views, i, i+1), v)
+	for _, u := range v.uses {
+		u.lastStage = d.stage
+	}
+	return v
+}
+
+// makeView walks a graph and places it. It returns nil if some of the graph cannot stay.
+func (p *placer) makeView(roots []marshal.Root) (*view, error) {
+	v := &view{shapes: unsafe.SliceData(p.schema.Shapes), roots: roots}
+	if err := p.unpack(&v.parcel, roots, true); err != nil || !v.image.Settled() {
+		v.release(p.device)
+		return nil, err
+	}
+	if err := p.send(&v.parcel); err != nil {
+		v.release(p.device)
+		return nil, err
+	}
+	if slices.ContainsFunc(v.uses, func(u use) bool { return u.segment.table != &residents.table }) {
+		v.scope = p.scope
+	}
+	d := p.device
+	if len(d.views) == maxViews {
+		d.endView(d.views[0])
+	}
+	d.views = append(d.views, v)
+	return v, nil
+}
+
+func (d *Device) endView(v *view) { d.endViews(func(other *view) bool { return other == v }) }
+
+func (d *Device) endViews(chosen func(*view) bool) {
+	d.views = slices.DeleteFunc(d.views, func(v *view) bool {
+		if chosen(v) {
+			v.release(d)
+		}
+		return v.image == nil
+	})
+}
