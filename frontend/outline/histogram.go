@@ -57,7 +57,7 @@ func (k *kernel) mayOutlive(u *update) bool {
 func (k *kernel) sharing(u *update) ownership {
 	m := k.mapOf(u)
 	switch {
-	case u.form == store || k.isOneIteration(&accumulator{updates: []*update{u}}):
+	case u.form == store || m != nil && k.isOneIteration(&accumulator{updates: []*update{u}}):
 		return owned
 	case !k.isShared(u.place):
 		return doubtful

@@ -70,13 +70,14 @@ func (k *kernel) observes(m mention, h *histogram) bool {
 	if isPointer {
 		p = p.then(indirect)
 	}
-	if !k.isShared(h.place) && p.root != h.place.root { // the bins may be anywhere
-		return len(p.steps) > 0 && types.Identical(t, h.typ) && p.steps[len(p.steps)-1].isLike(h.place.steps[len(h.place.steps)-1])
+	if !k.isShared(h.place) && p.root != h.place.root {
+		return len(p.steps) > 0 && types.Identical(t, h.typ) && p.steps[len(p.steps)-1].isLike(h.place.steps[len(h.place.steps)-1]) &&
+			k.mayBeFoundIn(h.place.root, p.root)
 	}
 	switch {
 	case !slices.ContainsFunc(h.updates, func(u *update) bool { return k.mayMeet(p, u.place) }):
 		return false
-	case len(p.steps) >= len(h.place.steps) && !isPointer:
+	case len(p.steps) >= len(h.place.steps) && !isPointer, len(p.steps) > 0 && slices.Contains(k.written, m.expr):
 		return true
 	case k.isMeasured(m) || k.isAliased(m):
 		return false

@@ -58,6 +58,11 @@ func (r *Run) arrayAround(bin unsafe.Pointer) (widest Array) {
 	return widest
 }
 
+// allowCopy counts a copy of a against the limits, if they leave room for it.
+func (r *Run) allowCopy(a Array) bool {
+	return a.Size <= maxCopy && r.copied.Load() < maxCopies && r.copied.Add(int64(a.Size)) <= maxCopies
+}
+
 // A Histogram is bins of type T that a loop updates with one operator.
 type Histogram[T any] struct {
 	identity T
@@ -85,16 +90,16 @@ func (h *Histogram[T]) Share(worker int) *Share[T] {
 // Merge joins what the workers have accumulated to the bins.
 func (h *Histogram[T]) Merge() {
 	var copies []window[T]
-	slots := 0
+	var bytes uintptr
 	for _, s := range h.shares {
 		if s == nil || h.run.Workers == 1 {
 			continue
 		}
 		s.flush()
-		copies, slots = append(copies, s.window), slots+len(s.slots)
+		copies, bytes = append(copies, s.window), bytes+s.size
 	}
-	const slotsPerMerger = 1 << 16
-	mergers := min(h.run.Workers, 1+slots/slotsPerMerger)
+	const bytesPerMerger = 256 << 10
+	mergers := min(h.run.Workers, 1+int(bytes/bytesPerMerger))
 	var others sync.WaitGroup
 	for merger := 1; merger < mergers; merger++ {
 		others.Go(func() { h.mergeCopies(copies, merger, mergers) })
@@ -108,15 +113,17 @@ func (h *Histogram[T]) Merge() {
 func (h *Histogram[T]) mergeCopies(copies []window[T], merger, mergers int) {
 	size := unsafe.Sizeof(h.identity)
 	for _, w := range copies {
-		for lo := uintptr(0); lo < uintptr(len(w.slots)); {
-			page := (uintptr(w.first) + lo*size) >> pageBits
-			hi := min(((page+1)<<pageBits-uintptr(w.first)+size-1)/size, uintptr(len(w.slots)))
-			for i := lo; i < hi && page%uintptr(mergers) == uintptr(merger); i++ {
-				if !sameBits(&w.slots[i], &h.identity) {
-					h.join((*T)(unsafe.Add(w.first, i*size)), w.slots[i])
+		for offset := uintptr(0); offset < w.size; {
+			page := (uintptr(w.first) + offset) >> pageBits
+			end := min((page+1)<<pageBits-uintptr(w.first), w.size)
+			if page%uintptr(mergers) != uintptr(merger) {
+				offset = (end + size - 1) / size * size
+			}
+			for ; offset < end; offset += size {
+				if slot := (*T)(unsafe.Add(w.slots, offset)); !sameBits(slot, &h.identity) {
+					h.join((*T)(unsafe.Add(w.first, offset)), *slot)
 				}
 			}
-			lo = hi
 		}
 	}
 }

@@ -1,9 +1,6 @@
 package bins
 
-import (
-	"math/bits"
-	"unsafe"
-)
+import "unsafe"
 
 // A Share is one worker's part of a histogram. It starts with a small cache of bins, behind
 // which terms queue for the bins' locks. Once it has taken enough terms to pay for it,
@@ -13,16 +10,18 @@ type Share[T any] struct {
 	window[T]
 	*Histogram[T]
 
-	added  uintptr // terms that missed the window
-	cache  *[cached]pending[T]
-	queues [stripes][]pending[T]
-	_      [cacheLine]byte
+	added   uintptr // terms that missed the window
+	cache   *[cached]pending[T]
+	queues  [stripes][]pending[T]
+	fetched byte // keeps the compiler from dropping prefetch
+	_       [cacheLine]byte
 }
 
 // A window has a slot for each place in an array where a bin could lie.
 type window[T any] struct {
 	first unsafe.Pointer // the bin of the first slot
-	slots []T
+	slots unsafe.Pointer
+	size  uintptr // in bytes
 }
 
 // A pending term has yet to be joined to its bin.
@@ -40,14 +39,13 @@ const (
 	termsPerLook = 64
 )
 
-// Copy finds the worker's own copy of a bin, if it has one.
+// Copy finds the worker's own copy of a bin, if it has one. It must stay small enough to be inlined.
 func (w *window[T]) Copy(bin *T) (own *T, ok bool) {
-	// Sizes are powers of two, so the rotation sends a bin between two slots far past the last.
-	offset := uint64(uintptr(unsafe.Pointer(bin)) - uintptr(w.first))
-	if i := bits.RotateLeft64(offset, -bits.TrailingZeros64(uint64(unsafe.Sizeof(*bin)))); i < uint64(len(w.slots)) {
-		return &w.slots[i], true
+	offset := uintptr(unsafe.Pointer(bin)) - uintptr(w.first)
+	if offset < w.size && offset%unsafe.Sizeof(*bin) == 0 {
+		return (*T)(unsafe.Add(w.slots, offset)), true
 	}
-	return nil, false
+	return
 }
 
 // Add takes a term for a bin that has no copy.
@@ -75,10 +73,9 @@ func (s *Share[T]) open(bin *T) {
 	first, slots := unsafe.Add(array.Start, skipped), (array.Size-skipped)/size
 	switch {
 	case s.run.Workers == 1:
-		s.window = window[T]{first, unsafe.Slice((*T)(first), slots)}
-	case array.Size > maxCopy || slots > cached+s.added*slotsPerTerm:
-	case s.run.copied.Add(int64(array.Size)) <= maxCopies:
-		s.window = window[T]{first, padded(s.identity, slots)}
+		s.window = window[T]{first, first, slots * size}
+	case slots <= cached+s.added*slotsPerTerm && s.run.allowCopy(array):
+		s.window = window[T]{first, unsafe.Pointer(&padded(s.identity, slots)[0]), slots * size}
 	}
 }
 
@@ -112,10 +109,19 @@ func (s *Share[T]) hold(p pending[T]) {
 	stripe := stripeOf(unsafe.Pointer(p.bin))
 	if s.queues[stripe] = append(s.queues[stripe], p); len(s.queues[stripe]) == queued {
 		s.run.locks[stripe].Lock()
+		s.fetched = prefetch(s.queues[stripe])
 		s.deliver(s.queues[stripe])
 		s.run.locks[stripe].Unlock()
 		s.queues[stripe] = s.queues[stripe][:0]
 	}
+}
+
+// prefetch loads the bins in a loop so short that their cache misses overlap.
+func prefetch[T any](terms []pending[T]) (sum byte) {
+	for i := range terms {
+		sum += *(*byte)(unsafe.Pointer(terms[i].bin))
+	}
+	return sum
 }
 
 func (s *Share[T]) deliver(terms []pending[T]) {

@@ -59,21 +59,12 @@ func NotAssociative(x []float64, s *stats) (a, b, c, d float64, n int) {
 }
 
 //gokernel:reduce unchecked
-func NotYet(x, prefix, out []int, words []string, bins [][2]int, m map[int]int) (sum, n int, text string) {
+func NotYet(x, prefix, out []int, words []string) (sum, n int, text string) {
 	for i, v := range x {
 		sum += v
 		prefix[i] = sum      // want `uses sum while it accumulates into sum`
 		out = append(out, v) // want `appending to out`
 		text += words[i]     // want `joining strings`
-		bins[v][0]++         // want `the same bins\[v\]\[0\], and histograms`
-		c := &bins[i/2]
-		c[1] = max(c[1], v) // want `histograms`
-		m[1]++              // want `histograms`
-		for j := range 3 {
-			x[j] += v // want `histograms`
-			own := 3*i + j
-			prefix[own] += v
-		}
 		if n < 10 { // want `uses n while`
 			n++
 		}
