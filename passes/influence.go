@@ -14,6 +14,7 @@ const allAxes = ^axisSet(0)
 
 // influences gives, by value ID, the axes whose counters may have a part in each value of an iteration.
 func influences(f *ir.Func, a *bounds.Analysis, axes int) []axisSet {
+	dealt := dealing(f)
 	sets := make([]axisSet, f.NumValues)
 	for k, p := range f.Params {
 		if sets[p.ID] = 1 << k; k >= axes {
@@ -28,6 +29,8 @@ func influences(f *ir.Func, a *bounds.Analysis, axes int) []axisSet {
 				set |= sets[arg.ID]
 			}
 			switch loop := headedLoop(a, v); {
+			case dealt[v] != nil:
+				set = sets[dealt[v].ID]
 			case loop != nil:
 				for _, b := range loop.Blocks {
 					set |= sets[b.End().ID] // the branches decide how far it goes
@@ -40,6 +43,21 @@ func influences(f *ir.Func, a *bounds.Analysis, axes int) []axisSet {
 		}
 	}
 	return sets
+}
+
+// dealing maps the values that deal out an inner loop's iterations, which change nothing of
+// what those do, to what decides that: for the number of a turn, how many there are.
+func dealing(f *ir.Func) map[*ir.Value]*ir.Value {
+	dealt := map[*ir.Value]*ir.Value{}
+	for v := range f.Values() {
+		switch v.Op {
+		case ir.Turn:
+			dealt[v.Args[0]] = v.Args[1]
+		case ir.Claim:
+			dealt[v], dealt[v.Args[0]] = f.Bool(true), f.Bool(true)
+		}
+	}
+	return dealt
 }
 
 // headedLoop is the loop of which v is a variable, or nil.

@@ -90,7 +90,7 @@ func (o *offload) setUp() (err error) {
 			o.dense = o.dense || root.Covered
 		}
 	}
-	if o.stage, err = o.device.memory.Stage(o.schema(), o.roots); err != nil {
+	if o.stage, err = o.call.scope.Stage(o.device.memory, o.schema(), o.roots); err != nil {
 		return declined{o.room.explain(err)}
 	}
 	if discardable || o.speculates() && o.writes() {
@@ -155,7 +155,7 @@ func (o *offload) alloc(size int64) (driver.Addr, error) {
 	if size == 0 {
 		return 0, nil
 	}
-	return o.device.Alloc(uint64(size))
+	return o.call.scope.Alloc(o.device.memory, uint64(size))
 }
 
 // run launches the loop, and commits what it did if that counts.

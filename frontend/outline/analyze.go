@@ -85,7 +85,7 @@ func (f *function) outline(file *ast.File) *Func {
 		for _, k := range f.kernels {
 			instance.Loops = append(instance.Loops, k.describe(prefix, args))
 		}
-		instance.HostReads, instance.HostWrites = f.hostEffects(args)
+		instance.Once = f.launchesOnce()
 		out.Instances = append(out.Instances, instance)
 	}
 	out.probe, out.Foreign = renderProbe(out)
@@ -121,6 +121,7 @@ func (f *function) findKernels() (found bool) {
 				return true
 			}
 			if k := f.newKernel(loop, stack, d); k != nil {
+				k.findInnerLoops()
 				f.kernels = append(f.kernels, k)
 			}
 			found = true

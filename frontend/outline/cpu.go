@@ -50,7 +50,7 @@ func (l launcher) iteration() string {
 	exit := l.name("exit")
 	declare := fmt.Sprintf("{\nvar %s %s\n", exit, l.name("record"))
 	exits := l.recordingEdits(declare, fmt.Sprintf("%s.Leave(%s, &%s)\nreturn\n}", l.name("block"), l.name("k"), exit))
-	return l.statements(append(exits, l.binEdits(l.shareDeposit)...)...)
+	return l.statements(l.cpuStrands(append(exits, l.binEdits(l.shareDeposit)...))...)
 }
 
 // odometer keeps the iteration's index on each axis of a nest, dividing only once for a block.

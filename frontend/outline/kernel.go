@@ -28,6 +28,7 @@ type kernel struct {
 
 	accumulators []*accumulator
 	histograms   []*histogram
+	inner        []*innerLoop
 }
 
 // newKernel is nil if the loop is refused.

@@ -35,7 +35,7 @@ func renderProbe(out *Func) (text string, foreign []*types.TypeName) {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s() {\n%s_ = %s\n}\n", head, strings.Join(spell.aliases, ""), literal)
-	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n%s", observe, f.declareBinFuncs())
+	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n%s%s", observe, f.declareBinFuncs(), f.declareTeamFuncs())
 	if slices.ContainsFunc(f.kernels, func(k *kernel) bool { return k.exits != nil }) {
 		fmt.Fprintf(&b, "func %s[E interface{}](*E) {}\n", leave)
 	}
@@ -111,7 +111,7 @@ func (r rendering) probe(observe, leave string) string {
 		define(names.seed, p+" *"+partial, fmt.Sprintf("*%s = %s{}\n%s", p, partial, r.seed(start)))
 		define(names.combine, p+", "+r.name("q")+" *"+partial, r.combine())
 	}
-	returns := r.binEdits(r.probeDeposit)
+	returns := r.probeStrands(r.binEdits(r.probeDeposit))
 	for _, jump := range r.continues {
 		returns = append(returns, replace(jump, "return"))
 	}

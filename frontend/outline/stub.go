@@ -29,16 +29,17 @@ func (f *Func) Stub(plans []string, captured [][]string) Stub {
 	s.types = &speller{function: s.function, foreign: func(t *types.TypeName) string {
 		return s.importName(t.Pkg().Path(), t.Pkg().Name()) + "." + t.Name()
 	}}
-	s.keepImports()
-	var edits []edit
+	s.keepImports(s.decl)
+	s.host = s.hostCode()
+	edits := s.host.edits
 	for i, k := range s.kernels {
 		l := launcher{rendering{k, s.types}, s}
 		edits = append(edits, l.replacement(l.launch(captured[i])))
 	}
-	head, args := s.head(plans)
-	begin, run := s.begin(plans), s.forward(s.literal(edits)+"("+args+")")
+	head, names, args := s.head(plans)
+	begin, run := s.begin(plans), s.forward(s.runtime()+".Body("+s.literal(edits)+")("+args+")")
 	text := fmt.Sprintf("%s%s {\n%s%s\nif %s != nil {\nreturn\n}\ndefer %s.End(&%[5]s)\n%[7]s\n}\n",
-		s.doc(), head, strings.Join(s.types.aliases, ""), begin, s.name("err"), s.name("call"), run)
+		s.doc(), head, s.checkFirst(names)+strings.Join(s.types.aliases, ""), begin, s.name("err"), s.name("call"), run)
 	return Stub{s.pieces(text), s.imports}
 }
 
@@ -46,6 +47,7 @@ type stubber struct {
 	*function
 	out     *Func
 	types   *speller
+	host    *hostCode
 	imports []Import
 }
 
@@ -57,8 +59,8 @@ func (s *stubber) use(name, path string) string {
 }
 
 // keepImports notes the packages that the user's text names.
-func (s *stubber) keepImports() {
-	ast.PreorderStack(s.decl, nil, func(n ast.Node, stack []ast.Node) bool {
+func (s *stubber) keepImports(decl *ast.FuncDecl) {
+	ast.PreorderStack(decl, nil, func(n ast.Node, stack []ast.Node) bool {
 		if id, ok := n.(*ast.Ident); ok && !isSelected(id, stack) {
 			switch obj := s.info.Uses[id].(type) {
 			case nil:
@@ -107,28 +109,26 @@ func (s *stubber) doc() string {
 		d.StubName(), s.out.Name, s.name("ctx"))
 }
 
-// head is the stub's signature, and the arguments that pass its parameters on to the user's body.
-func (s *stubber) head(plans []string) (head, args string) {
+// head is the stub's signature, its names for the receiver and the function's parameters, and the arguments that pass them on to the user's body.
+func (s *stubber) head(plans []string) (head string, names []string, args string) {
 	// A parameter gets another name if it would hide something that the stub needs around the body.
 	needed := typeIdentifiers(s.decl)
 	var passed []string
 	declare := func(field *ast.Field) string {
-		var names []string
-		for _, id := range field.Names {
-			name := id.Name
-			_, isType := s.visible(name).(*types.TypeName)
-			if !isBlank(id) {
-				if isType || needed[name] || name == "nil" || slices.Contains(plans, name) {
-					name = s.name(name + "Arg")
-				}
-				passed = append(passed, name)
+		first := len(names)
+		for i := range max(1, len(field.Names)) {
+			if field.Names == nil || isBlank(field.Names[i]) {
+				names = append(names, s.name(fmt.Sprint("unused", len(names)+1)))
+				continue
 			}
-			names = append(names, name)
+			name := field.Names[i].Name
+			_, isType := s.visible(name).(*types.TypeName)
+			if isType || needed[name] || name == "nil" || slices.Contains(plans, name) || s.hidesFromCheck(name) {
+				name = s.name(name + "Arg")
+			}
+			passed, names = append(passed, name), append(names, name)
 		}
-		if names == nil {
-			return "_"
-		}
-		return strings.Join(names, ", ")
+		return strings.Join(names[first:], ", ")
 	}
 	receiver := ""
 	for _, field := range fields(s.decl.Recv) {
@@ -151,7 +151,7 @@ func (s *stubber) head(plans []string) (head, args string) {
 	}
 	results = append(results, s.name("err")+" error")
 	head = fmt.Sprintf("%s(%s) (%s)", s.funcHead(s.decl, receiver, s.annotated.StubName()), strings.Join(params, ", "), strings.Join(results, ", "))
-	return untagged(head), strings.Join(passed, ", ") + spread
+	return untagged(head), names, strings.Join(passed, ", ") + spread
 }
 
 // begin starts the call, with the plan for the stub's type arguments.

@@ -11,6 +11,9 @@ import "github.com/gokernel/gokernel/marshal"
 // runtime too old for a file fails to compile with it.
 const Version1 = 1
 
+// Version2 is the format in which a stub claims the memory that its host code touches, statement by statement.
+const Version2 = 2
+
 // A Func describes an annotated function.
 type Func struct {
 	Version     int
@@ -21,7 +24,9 @@ type Func struct {
 	// Linker, if set, is called once. It fills in the Globals and Funcs whose mention would be an initialisation cycle.
 	Linker interface{ Link() }
 
-	// What the code outside kernel loops may read and write through pointers,
+	Once bool // a call runs one kernel loop at most
+
+	// In Version1, what the code outside kernel loops may read and write through pointers,
 	// slices and package variables. Kept values of these kinds are brought up to date for it.
 	HostReads, HostWrites Kinds
 }
