@@ -12,6 +12,7 @@ import (
 	"github.com/gokernel/gokernel/backend/ptx"
 	"github.com/gokernel/gokernel/diag"
 	"github.com/gokernel/gokernel/frontend"
+	"github.com/gokernel/gokernel/frontend/conduct"
 	"github.com/gokernel/gokernel/frontend/load"
 	"github.com/gokernel/gokernel/frontend/outline"
 	"github.com/gokernel/gokernel/ir"
@@ -48,6 +49,7 @@ func (c *compiler) unit(u *load.Unit, files fileSet) (err error) {
 	}
 	compiled := make([]host.Func, len(funcs))
 	for i, f := range funcs {
+		f.Conduct = conduct.Survey(u, f)
 		if compiled[i], err = c.function(probed, f, files); err != nil {
 			return err
 		}

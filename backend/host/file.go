@@ -77,7 +77,7 @@ func (f *file) importName(importPath string) string {
 func (f *file) render() ([]byte, error) {
 	var plans strings.Builder
 	for _, u := range f.units {
-		for _, declaration := range f.declarePlans(u) {
+		for _, declaration := range append(f.declarePlans(u), f.declareConduct(u)...) {
 			plans.WriteString("\n")
 			if err := declaration.Render(&plans); err != nil {
 				return nil, err

@@ -105,14 +105,14 @@ func findPackage(from *types.Package, path string, seen map[*types.Package]bool)
 	return nil
 }
 
-// isAlwaysBuilt reports whether the file that declares fn is in every build that the stub is in.
-func (p *planner) isAlwaysBuilt(fn *types.Func) bool {
-	declared, own := p.pkg.Fset.File(fn.Pos()), p.pkg.Fset.File(p.unit.Outline.File.Pos())
+// isAlwaysBuilt reports whether the file that declares obj is in every build that the stub is in.
+func (p *planner) isAlwaysBuilt(obj types.Object) bool {
+	declared, own := p.pkg.Fset.File(obj.Pos()), p.pkg.Fset.File(p.unit.Outline.File.Pos())
 	if declared == nil || declared == own {
 		return declared != nil
 	}
 	name := filepath.Base(declared.Name())
-	if strings.HasSuffix(own.Name(), "_test.go") && fn.Pkg() == p.pkg.Types {
+	if strings.HasSuffix(own.Name(), "_test.go") && obj.Pkg() == p.pkg.Types {
 		name = strings.Replace(name, "_test.go", ".go", 1)
 	}
 	if hasSuffix(name) {

@@ -19,7 +19,6 @@ import (
 	"go/types"
 
 	"github.com/gokernel/gokernel/ir"
-	"github.com/gokernel/gokernel/runtime/plan"
 )
 
 // A Package is a type-checked package whose files end with their [Signatures].
@@ -38,6 +37,7 @@ type Func struct {
 	File      *ast.File
 	Pos       token.Position
 	Instances []*Instance // one, unless the function is generic
+	Conduct   Conduct     // left for package conduct to find
 
 	// Foreign are the types of other packages that the probe names, each of which needs a [Declare].
 	Foreign []*types.TypeName
@@ -60,7 +60,7 @@ type Instance struct {
 
 	Loops []*Loop
 
-	HostReads, HostWrites plan.Kinds // as in plan.Func
+	Once bool // as in plan.Func
 }
 
 // A Loop is a kernel loop, or a nest collapsed into one. Its fields are those of [ir.Loop].

@@ -26,12 +26,12 @@ type trial struct {
 // An outcome is what a run has left behind.
 type outcome struct {
 	*graph.World
-	Watch
+	*Watch
 }
 
 func newTrial(f function, in []reflect.Value) *trial {
 	at := f.contextIndex()
-	t := &trial{function: f, ctx: in[at].Interface().(context.Context)}
+	t := &trial{function: f, ctx: in[at].Interface().(context.Context), call: outcome{Watch: new(Watch)}}
 	t.args = roots(f.Params, slices.Concat(in[:at], in[at+1:]))
 	return t
 }
@@ -83,7 +83,7 @@ func (t *trial) run() (out []reflect.Value, err error) {
 	for _, arg := range t.args {
 		values = append(values, arg.Value)
 	}
-	out = t.callStub(t.ctx, &t.call.Watch, values)
+	out = t.callStub(t.ctx, t.call.Watch, values)
 	switch err := fetchKept(); {
 	case err != nil || !t.call.finished:
 		return out, err
@@ -101,6 +101,9 @@ func (t *trial) waitsForOthers() bool { return t.Locks || t.CallsStubs }
 func (t *trial) snapshot() (*graph.Snapshot, error) {
 	if t.Obstacle != "" {
 		return nil, errors.New(t.Obstacle)
+	}
+	if err := fetchKept(); err != nil {
+		return nil, err
 	}
 	s, err := graph.Take(t.Conduct, t.args)
 	if err == nil && (t.waitsForOthers() || t.Atomics) && s.Shared() {
@@ -137,7 +140,8 @@ func (t *trial) record(o *outcome, out []reflect.Value) {
 }
 
 // runPlain runs the user's own function on a copy.
-func (t *trial) runPlain() (o outcome) {
+func (t *trial) runPlain() outcome {
+	o := outcome{Watch: new(Watch)}
 	var out []reflect.Value
 	o.World = t.before.Run(t.call.World, func(w *graph.World) {
 		defer func() { o.panicked = recover() }()
@@ -165,9 +169,9 @@ func (t *trial) hear(w witness) (o outcome, err error) {
 	if w.device != "" {
 		ctx = choice.With(ctx, w.device)
 	}
-	o.Watch = Watch{witness: true, oneCore: w.oneCore}
+	o.Watch = &Watch{witness: true, oneCore: w.oneCore}
 	var out []reflect.Value
-	o.World = t.before.Run(t.call.World, func(w *graph.World) { out = t.callStub(ctx, &o.Watch, w.Args) })
+	o.World = t.before.Run(t.call.World, func(w *graph.World) { out = t.callStub(ctx, o.Watch, w.Args) })
 	if !o.finished {
 		return o, undecided(fmt.Sprint("the stub failed on a copy: ", out[len(out)-1]))
 	}

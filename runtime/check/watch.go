@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"slices"
+	"sync"
 )
 
 // A Watch is how the check directs one call of a stub, and learns what its
@@ -11,6 +12,7 @@ type Watch struct {
 	witness bool // the call is the check's own
 	oneCore bool
 
+	mu         sync.Mutex // for Ran, since host code may run loops on several goroutines
 	onDevice   bool
 	ran        []int // the loops that were not left to the stub
 	runs       int   // how often, in all
@@ -40,6 +42,8 @@ func (w *Watch) Ran(loop, iterations int, onDevice, endedEarly bool) {
 	if w == nil {
 		return
 	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	if !slices.Contains(w.ran, loop) {
 		w.ran = append(w.ran, loop)
 	}

@@ -54,7 +54,7 @@ func (s *shape) part(at uintptr) string {
 		return fmt.Sprintf("[%d]%s", at/s.elem().size, s.elem().part(at%s.elem().size))
 	}
 	for _, f := range s.fields {
-		if f.offset <= at && at < f.offset+f.size {
+		if s.kind == record && f.offset <= at && at < f.offset+f.size {
 			return "." + f.name + f.part(at-f.offset)
 		}
 	}

@@ -46,7 +46,7 @@ func (s source) isShared() bool { return !s.moves() && !s.isConstant() }
 // regions merges the objects. Overlapping ones are in one array or one is a part of
 // the other, unless package unsafe has made them so. The largest unit describes them all.
 func (w *walker) regions() []*region {
-	objects := slices.DeleteFunc(slices.Clone(w.objects), func(o *object) bool { return o.table != nil })
+	objects := slices.DeleteFunc(slices.Concat(w.objects, w.arrays), func(o *object) bool { return o.table != nil })
 	slices.SortFunc(objects, func(a, b *object) int {
 		return cmp.Or(cmp.Compare(uintptr(a.at), uintptr(b.at)), cmp.Compare(b.unit().size, a.unit().size))
 	})

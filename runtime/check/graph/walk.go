@@ -60,6 +60,7 @@ type walker struct {
 	seen    map[visit]bool
 	tableAt map[unsafe.Pointer]*table
 	spares  []*object
+	arrays  []*object // each slice together with its spare capacity, which must stay in one piece
 	held    map[unsafe.Pointer]locker
 }
 
@@ -147,10 +148,10 @@ func (w *walker) follow(o *object, part *shape, slot uintptr, p unsafe.Pointer, 
 	case slice:
 		h := loadHeader(p)
 		w.add(child(part.elem(), h.data, h.len))
-		if w.conduct.Reslices && u == named && h.cap > h.len {
+		if w.conduct.Reslices && u == named && h.cap > h.len && part.elem().size > 0 {
 			rest := child(part.elem(), unsafe.Add(h.data, part.elem().size*uintptr(h.len)), h.cap-h.len)
 			rest.first, rest.spare = h.len, true
-			w.spares = append(w.spares, rest)
+			w.spares, w.arrays = append(w.spares, rest), append(w.arrays, child(part.elem(), h.data, h.cap))
 		}
 	case mapping:
 		if !w.shallow && w.obstacle == nil {
