@@ -15,7 +15,8 @@ type Loop struct {
 
 	// Iterate is one iteration. It takes a counter for each axis, in the
 	// counter's own type, and then, if Partial is set, a pointer to the partial
-	// result that it accumulates into, and if Scan is set, one to the running state.
+	// result that it accumulates into. If Scan is set, two equal pointers to the running
+	// state follow: updates use the first, and all other reads the second.
 	Iterate *Func
 
 	// The rest of this group is set only on a loop with accumulations.
@@ -50,10 +51,11 @@ type Loop struct {
 // read. An iteration finds there what the earlier ones leave, and updates it.
 type Scan struct {
 	State   *Layout
-	Start   *Func // (r): fills the uninitialised *r with the values before the loop
-	Seed    *Func // (r): fills it with the result of no iterations
-	Combine *Func // (r, q): makes *r the result of its own iterations followed by those of *q
-	Exact   bool  // every grouping of the terms gives the same bits
+	Starts  []int64 // ascending: where each accumulator begins, and is followed by its flag and companions
+	Start   *Func   // (r): fills the uninitialised *r with the values before the loop
+	Seed    *Func   // (r): fills it with the result of no iterations
+	Combine *Func   // (r, q): makes *r the result of its own iterations followed by those of *q
+	Exact   bool    // every grouping of the terms gives the same bits
 }
 
 // A DynamicTypeInfo describes a type that an interface value may have.

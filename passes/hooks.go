@@ -21,7 +21,7 @@ type values = []*ir.Value
 type hookTable map[string]func(h hook) values
 
 var hookTables = []hookTable{
-	commonHooks,
+	commonHooks, teamHooks, sumHooks, scanHooks, filterHooks,
 }
 
 var commonHooks = hookTable{
@@ -58,6 +58,7 @@ var commonHooks = hookTable{
 	"fetch":   hook.fetch,
 	"flush":   hook.flush,
 
+	"partialBytes": func(h hook) values { return values{h.Long(h.partialSize())} },
 	"newPartial":   func(h hook) values { return values{h.local("partial", h.partialSize())} },
 	"toGroup":      func(h hook) values { return h.copy(h.inGroup(), h.partial()) },
 	"fromGroup":    func(h hook) values { return h.copy(h.partial(), h.inGroup()) },
@@ -115,16 +116,20 @@ func (h hook) axisCount(axis int) *ir.Value {
 	return h.knownOr(h.loop.Axes[axis].Count, plan.AxisCount, axis)
 }
 
-func (h hook) callIterate() values {
-	var args values
+// counters gives those of the iteration whose numbers on the axes are the hook's first arguments.
+func (h hook) counters() (counters values) {
 	for k, axis := range h.loop.Axes {
 		steps := h.Op(ir.Mul, h.args[k], h.knownOr(axis.Step, plan.AxisStep, k))
 		counter := h.Op(ir.Add, steps, h.knownOr(axis.Start, plan.AxisStart, k))
-		args = append(args, h.Resize(counter, h.body.Params[k].Type, axis.Signed))
+		counters = append(counters, h.Resize(counter, h.iterate.Params[k].Type, axis.Signed))
 	}
-	rest := h.args[plan.MaxAxes:]
+	return counters
+}
+
+func (h hook) callIterate() values {
+	args, rest := h.counters(), h.args[plan.MaxAxes:]
 	if h.accumulates() {
-		args = append(args, rest[0])
+		args = slices.Concat(args, rest[:1], h.orderArgs(rest[1], rest[2]))
 	}
 	if h.staged {
 		args = append(args, rest[1:]...)
@@ -134,12 +139,16 @@ func (h hook) callIterate() values {
 
 func (h hook) callSeed() values {
 	if h.accumulates() {
-		for _, f := range h.fields {
-			behind(h.Builder, h.args[0]).store(h.Builder, f, h.Func.Const(f.typ, 0))
-		}
+		h.zero(h.args[0], h.fields)
 		h.Call(h.seed, h.args...)
 	}
 	return nil
+}
+
+func (h hook) zero(p *ir.Value, fields []field) {
+	for _, f := range fields {
+		behind(h.Builder, p).store(h.Builder, f, h.Func.Const(f.typ, 0))
+	}
 }
 
 func (h hook) callCombine() values {
@@ -154,7 +163,8 @@ func (h hook) local(name string, size int64) *ir.Value {
 }
 
 func (h hook) fetch() values {
-	stage := h.local("element", int64(len(h.streams)*h.run)*ir.I64.Size())
+	stage := h.local("element", h.streamAt(len(h.streams)))
+	h.emptySlots(stage)
 	if h.staged {
 		h.moveStreams(h.Builder, h.args[0], stage, false)
 	}
@@ -175,9 +185,11 @@ func (h hook) partialSize() int64 {
 	return 0
 }
 
+func (h hook) behind(arg int) location { return behind(h.Builder, h.args[arg]) }
+
 // The hooks that move a partial result take a number and then a pointer.
 
-func (h hook) partial() location { return behind(h.Builder, h.args[1]) }
+func (h hook) partial() location { return h.behind(1) }
 func (h hook) inGroup() location { return inGroup(h.Builder, h.args[0], h.lanes) }
 
 func (h hook) inBuffer(kind plan.ParamKind) location {

@@ -7,10 +7,10 @@ import (
 	"github.com/gokernel/gokernel/ir"
 )
 
-// trustPartials drops the nil checks on the pointers to partial results, which kernels supply.
+// trustPartials drops the nil checks on the pointers to partial results and running states, which kernels supply.
 func trustPartials(u *unit) {
 	for v := range u.values(ir.Ne) {
-		if f, p := v.Block.Func, v.Args[0]; p.Type == ir.Ptr && u.isPartial(f, p) && v.Args[1].IsConst(0) {
+		if f, p := v.Block.Func, v.Args[0]; p.Type == ir.Ptr && (u.isPartial(f, p) || u.isRunning(f, p)) && v.Args[1].IsConst(0) {
 			v.Replace(f.Bool(true))
 		}
 	}
@@ -28,43 +28,47 @@ type field struct {
 
 func (f field) end() int64 { return f.offset + f.typ.Size() }
 
-// partialFields lists the words by which to copy a partial result. If they are
-// the very words that the loop accesses, partial results can live in registers.
-func (u *unit) partialFields() []field {
-	mayBePartial := func(user, p *ir.Value) bool {
-		return slices.ContainsFunc(ir.Origins(p), func(o *ir.Value) bool { return u.isPartial(user.Block.Func, o) })
+// fieldsBehind lists the words by which to copy the things of some size that the origins point to. If they are the
+// very words that the loop accesses, such things can live in registers. No word reaches across one of the starts.
+func (u *unit) fieldsBehind(isOrigin func(f *ir.Func, origin *ir.Value) bool, size int64, starts ...int64) []field {
+	mayLead := func(user, p *ir.Value) bool {
+		return slices.ContainsFunc(ir.Origins(p), func(o *ir.Value) bool { return isOrigin(user.Block.Func, o) })
 	}
-	for v := range u.values(ir.Call, ir.Store) {
-		if slices.ContainsFunc(handsOver(v), func(p *ir.Value) bool { return mayBePartial(v, p) }) {
-			return wordsOf(u.loop.Partial.Size)
+	for v := range u.values(ir.Call, ir.Try, ir.Store) {
+		if slices.ContainsFunc(handsOver(v), func(p *ir.Value) bool { return mayLead(v, p) }) {
+			return wordsOf(size, starts)
 		}
 	}
 	var fields []field
 	for v := range u.values(ir.Load, ir.Store) {
-		if !mayBePartial(v, v.Args[0]) {
+		if !mayLead(v, v.Args[0]) {
 			continue
 		}
 		root, offset, ok := splitConstant(v.Args[0])
-		if !ok || root.Op != ir.Param {
-			return wordsOf(u.loop.Partial.Size)
+		if !ok || !isOrigin(v.Block.Func, root) {
+			return wordsOf(size, starts)
 		}
-		intern(&fields, field{offset, accessType(v)})
+		intern(&fields, field{offset % size, accessType(v)})
 	}
 	slices.SortFunc(fields, func(x, y field) int { return cmp.Compare(x.offset, y.offset) })
 	for i := 1; i < len(fields); i++ {
 		if fields[i].offset < fields[i-1].end() {
-			return wordsOf(u.loop.Partial.Size)
+			return wordsOf(size, starts)
 		}
 	}
 	return fields
 }
 
 func (u *unit) isPartial(f *ir.Func, origin *ir.Value) bool {
-	return origin.Op == ir.Param && u.isRoot(f) && (f == u.seed || f == u.combine || int(origin.Int) == len(u.loop.Axes))
+	return origin.Op == ir.Param && u.isRoot(f) && !u.isRunning(f, origin) && (f == u.seed || f == u.combine || int(origin.Int) == len(u.loop.Axes))
 }
 
-func wordsOf(size int64) []field {
-	word := ir.IntOfSize(min(size&-size, ir.I64.Size()))
+func wordsOf(size int64, starts []int64) []field {
+	alignment := size | ir.I64.Size()
+	for _, start := range starts {
+		alignment |= start
+	}
+	word := ir.IntOfSize(alignment & -alignment)
 	var fields []field
 	for offset := int64(0); offset < size; offset += word.Size() {
 		fields = append(fields, field{offset, word})
@@ -84,6 +88,14 @@ func inGroup(b *ir.Builder, lane *ir.Value, lanes int) location {
 	return func(f field) (*ir.Value, ir.Space) {
 		slot := b.Emit(ir.Bitcast, ir.Ptr, b.Op(ir.Mul, lane, b.Long(f.typ.Size())))
 		return b.Offset(slot, f.offset*int64(lanes)), ir.Group
+	}
+}
+
+// after is the location that lies so many bytes further on.
+func (at location) after(b *ir.Builder, bytes int64) location {
+	return func(f field) (*ir.Value, ir.Space) {
+		p, space := at(f)
+		return b.Offset(p, bytes), space
 	}
 }
 

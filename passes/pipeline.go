@@ -20,6 +20,7 @@ type pass struct {
 var pipeline = []pass{
 	// The user's code: one iteration, what its accumulations need, and all that they call.
 	{"inline", inline},
+	{"scan", copyScan},
 	{"dispatch", buildSwitches}, // after inline, which makes most dynamic calls direct
 	{"absorb", absorb},
 	{"partials", trustPartials},
@@ -31,11 +32,14 @@ var pipeline = []pass{
 	{"inputs", hoistInputs},
 	{"accesses", listAccesses}, // after inputs, of which all Bounds are made
 	{"dependences", refuseDependences},
+	{"cursors", checkCursors}, // after dependences, which mark the other updates
 	{"inner loops", judgeInnerLoops},
 	{"regions", describeRegions},
 	{"bins", refuseUsedBins}, // after regions, which say what the host can check
 	{"tables", chooseTables},
-	{"prove", proveChecks}, // after regions, whose extents learn from the checks
+	{"prove", proveChecks},    // after regions, whose extents learn from the checks
+	{"terms", sliceTerms},     // after prove, so that the terms have a fast variant too
+	{"filters", lowerFilters}, // after terms, which append nothing
 	{"heap", lowerHeap},
 	{"recursion", guardRecursion},
 	{"status", lowerPanics},  // after all that adds checks

@@ -2,13 +2,16 @@ package passes
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gokernel/gokernel/ir"
 	"github.com/gokernel/gokernel/passes/calls"
+	"github.com/gokernel/gokernel/passes/opt"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
 const (
+	minLanes       = 2
 	maxLanes       = 256
 	maxGroupBytes  = 10 << 10 // under a third of what OpenCL promises: Oclgrind adds up the needs of a loop's three kernels
 	maxPartialSize = 4 << 10
@@ -24,22 +27,23 @@ func schedule(u *unit) {
 			u.refuse(nil, "the loop's accumulators take %d bytes, more than the %d that gokernel can regroup; split the loop", size, maxPartialSize)
 			return
 		}
-		for int64(shape.lanes)*size > maxGroupBytes {
+		for shape.lanes > minLanes && int64(shape.lanes)*(size+u.stateBytes()) > maxGroupBytes {
 			shape.lanes /= 2
 		}
-		shape.driver, shape.fields = "Tiles", u.partialFields()
+		shape.driver, shape.fields = "Tiles", u.fieldsBehind(u.isPartial, size)
 		shape.takeGroup(shape.stoppedFlag().end() * int64(shape.lanes))
 	}
+	ordered := shape
+	ordered.laySums()
 
-	general := shape
-	general.body, general.length = u.iterate, 1
-	if u.accumulates() {
-		general.length = u.run // the tiles of all kernels are of one size
+	general := ordered.running(u.iterate)
+	if u.fast == nil {
+		general.packInGroup()
 	}
 	kernels := []kernel{general.kernel("", &u.Plan.General)}
 	if u.fast != nil {
-		fast := shape
-		fast.body, fast.length, fast.whole, fast.staged = u.fast, u.run, true, len(u.streams) > 0
+		fast := ordered.runningFast(u.fast)
+		fast.packInGroup()
 		kernels = append(kernels, fast.kernel("_fast", &u.Plan.Fast))
 	}
 	if u.accumulates() {
@@ -47,7 +51,7 @@ func schedule(u *unit) {
 		fold.leaf, fold.length = "Earlier", min(u.run, foldRun)
 		kernels = append(kernels, fold.kernel("_fold", &u.Plan.Fold))
 	}
-	u.kernels = kernels
+	u.kernels = slices.Concat(kernels, ordered.orderKernels(), shape.teamKernels())
 	for _, f := range u.callees() {
 		f.FastMath = u.loop.FastMath
 	}
@@ -57,7 +61,6 @@ func schedule(u *unit) {
 type launcher struct {
 	*unit
 	driver, leaf string   // the functions for the whole kernel, and for each place in a run
-	wrapper      string   // if it is set, the kernel is this function, which calls the driver as drive
 	body         *ir.Func // the iteration; nil for a fold
 	lanes        int
 	length       int  // of a run
@@ -65,6 +68,22 @@ type launcher struct {
 	staged       bool // body takes a stage
 	fields       []field
 	groupBytes   int64 // taken so far
+	sums
+}
+
+// running is l for a general body.
+func (l launcher) running(body *ir.Func) *launcher {
+	l.body, l.length = body, 1
+	if l.accumulates() {
+		l.length = l.run // the tiles of all kernels are of one size
+	}
+	return &l
+}
+
+// runningFast is l for a body that only gets whole runs.
+func (l launcher) runningFast(body *ir.Func) *launcher {
+	l.body, l.length, l.whole, l.staged = body, l.run, true, len(l.streams) > 0
+	return &l
 }
 
 // takeGroup reserves group memory, aligned for any type, and returns its offset.
@@ -77,15 +96,27 @@ func (l *launcher) takeGroup(bytes int64) int64 {
 func (l *launcher) canFail() bool { return l.fails[l.body].any }
 
 func (l *launcher) kernel(suffix string, described *plan.Kernel) kernel {
-	f := l.instantiate(l.loop.Library[cmp.Or(l.wrapper, l.driver)], l.length).Clone(l.loop.Name + suffix)
+	f := l.instantiate(l.loop.Library[l.driver], l.length).Clone(l.loop.Name + suffix)
 	calls.Flatten(f, l.callees()...)
+	if l.isOrdered() && opt.Unroll(f) { // so that the records of a run can be in registers
+		opt.Simplify(f)
+	}
+	combineFails := l.fails[l.combine].any || l.levels != nil && l.fails[l.scan.combine].any
 	f.Lanes, f.GroupBytes, f.FastMath = l.lanes, l.groupBytes, l.loop.FastMath
 	*described = plan.Kernel{
 		Name: f.Name, Lanes: l.lanes, Run: l.length, Heavy: isHeavy(cmp.Or(l.body, l.combine)),
-		Fails:      l.canFail() || l.fails[l.combine].any,
-		Speculates: l.fails[l.body].speculated || l.fails[l.combine].any,
+		Fails:      l.canFail() || combineFails,
+		Speculates: l.fails[l.body].speculated || combineFails,
 	}
 	return kernel{f, described}
+}
+
+// prefixedKernel is for a loop's further kernels: Oclgrind charges a kernel for the group memory of all those whose names start with its own.
+func (l *launcher) prefixedKernel(prefix string, described *plan.Kernel) kernel {
+	k := l.kernel("", described)
+	k.Name = prefix + k.Name
+	described.Name = k.Name
+	return k
 }
 
 // stoppedFlag follows a partial result in group memory.
@@ -95,14 +126,16 @@ func (l *launcher) stoppedFlag() field { return field{l.loop.Partial.Size, ir.Bo
 // gives the hooks their bodies. Length is that of the run which f takes.
 func (l *launcher) instantiate(f *ir.Func, length int) *ir.Func {
 	switch {
-	case f.Name == "drive":
-		f = l.loop.Library[l.driver]
 	case f.Name == "take" && length == 1:
 		f = l.loop.Library[l.leaf]
 	case f.Name == "take":
 		f = l.loop.Library["Double"]
 	case f.Name == "takeHalf":
 		return l.instantiate(l.loop.Library["take"], length/2)
+	case f.Name == "scanLower" && l.level > 0:
+		return l.onLevel(l.level-1).instantiate(l.loop.Library["scanRun"], length)
+	case f.Name == "packLower" && l.filter > 0:
+		return l.onFilter(l.filter-1).instantiate(l.loop.Library["packRun"], length)
 	case len(f.Blocks) == 0:
 		return l.define(f, length)
 	}

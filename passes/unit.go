@@ -25,6 +25,8 @@ type unit struct {
 	shares bool                 // threads may share the inner loops
 	teams  map[*ir.Func]*phases // for iterate and fast, if they do
 
+	ordering
+
 	inliner *calls.Inliner
 	library map[string]*ir.Func // see runtime
 
@@ -66,7 +68,8 @@ func (u *unit) roots() []*ir.Func {
 	if roots != nil {
 		return roots
 	}
-	return slices.DeleteFunc([]*ir.Func{u.iterate, u.fast, u.seed, u.combine}, func(f *ir.Func) bool { return f == nil })
+	roots = append([]*ir.Func{u.iterate, u.fast, u.seed, u.combine}, u.scan.roots()...)
+	return slices.DeleteFunc(roots, func(f *ir.Func) bool { return f == nil })
 }
 
 func (u *unit) isRoot(f *ir.Func) bool { return slices.Contains(u.roots(), f) }

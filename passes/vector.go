@@ -26,17 +26,22 @@ type stream struct {
 
 // isHeavy reports whether an iteration is too long to be worth repeating in a run.
 func isHeavy(f *ir.Func) bool {
-	work := 0
 	for v := range f.Values() {
 		if v.Op == ir.Local || v.Op == ir.Call || v.Op == ir.Thread || v.Op.Is(ir.Atomic) {
 			return true
 		}
+	}
+	loops := f.NaturalLoops(f.Dominators())
+	return workOf(f) > lightValues || len(loops.Loops) > 0 || loops.Irreducible
+}
+
+func workOf(f *ir.Func) (work int) {
+	for v := range f.Values() {
 		if v.Op != ir.Input && !v.Op.Is(ir.Terminator) {
 			work++
 		}
 	}
-	loops := f.NaturalLoops(f.Dominators())
-	return work > lightValues || len(loops.Loops) > 0 || loops.Irreducible
+	return work
 }
 
 // stageVectors has the fast variant of a light iteration keep its streams in a
@@ -48,32 +53,78 @@ func stageVectors(u *unit) {
 	if isHeavy(body) || u.accumulates() && (isHeavy(u.combine) || u.fails[u.combine].any) {
 		return
 	}
-	if u.accumulates() {
+	if u.isOrdered() {
+		if u.run = u.orderedRun(body); u.run == 1 {
+			return
+		}
+	} else if u.accumulates() {
 		u.run = termsPerRun
 	}
 	axis := u.loop.Axes[0]
-	if len(u.loop.Axes) > 1 || u.fails[body].any || axis.Start == nil || axis.Step == nil || *axis.Step != 1 {
+	if len(u.loop.Axes) > 1 || u.fails[body].any && len(u.tables) == 0 && !u.isOrdered() || axis.Start == nil || axis.Step == nil || *axis.Step != 1 {
 		return
 	}
-	fast := body.Clone("fast")
-	var staged []*ir.Value
-	if staged, u.streams = u.findStreams(fast); len(staged) == 0 {
+	variants := []*variant{u.newVariant(&u.fast, u.iterate)}
+	if u.scan != nil {
+		for i, l := range u.scan.levels {
+			variants = append(variants, u.newVariant(&u.scan.levels[i].fast, l.terms))
+		}
+	}
+	if len(u.streams) == 0 {
 		return
 	}
 	for _, s := range u.streams {
 		u.run = max(u.run, int(vectorBytes/s.typ.Size()))
 		intern(&u.Plan.Guards, plan.Guard{Kind: plan.Aligned, Bound: u.bounds.Export(u.bounds.Number(s.offset)), Index: u.regionOf[s.input]})
 	}
-	stage, at := fast.NewParam(ir.Ptr, "stage"), fast.NewParam(ir.I64, "at")
-	atEntry(fast, func(b *ir.Builder) {
-		for i, v := range staged {
-			s := &u.streams[i]
-			s.stage = int64(i*u.run) * ir.I64.Size()
-			v.Args[0], v.Aux = b.Offset(element(b, stage, at, s.typ.Size()), s.stage), nil
+	for i := range u.streams {
+		u.streams[i].stage = u.streamAt(i)
+	}
+	for _, v := range variants {
+		u.useStage(v)
+	}
+}
+
+// streamAt is where a stream's part of the stage starts.
+func (u *unit) streamAt(index int) int64 {
+	return int64(u.run) * (u.recordBytes() + int64(index)*ir.I64.Size())
+}
+
+// A variant is a function on its way to taking a stage, and the place of a fast one.
+type variant struct {
+	*ir.Func
+	place   **ir.Func
+	staged  values
+	streams []int // parallel to staged
+}
+
+// newVariant copies the fast function or, failing that, the general one, and adds its streams to the unit's.
+func (u *unit) newVariant(fast **ir.Func, general *ir.Func) *variant {
+	from := cmp.Or(*fast, general)
+	v := &variant{Func: from.Clone("fast"), place: fast}
+	u.fails[v.Func] = u.fails[from]
+	var streams []stream
+	v.staged, streams = u.findStreams(v.Func)
+	for _, s := range streams {
+		index := slices.Index(u.streams, s)
+		if index < 0 || s.write { // stores keep their order
+			index, u.streams = len(u.streams), append(u.streams, s)
+		}
+		v.streams = append(v.streams, index)
+	}
+	return v
+}
+
+func (u *unit) useStage(v *variant) {
+	stage, at := v.NewParam(ir.Ptr, "stage"), v.NewParam(ir.I64, "at")
+	atEntry(v.Func, func(b *ir.Builder) {
+		for i, access := range v.staged {
+			s := u.streams[v.streams[i]]
+			access.Args[0], access.Aux = b.Offset(element(b, stage, at, s.typ.Size()), s.stage), nil
 		}
 	})
-	opt.Simplify(fast)
-	u.fast = fast
+	opt.Simplify(v.Func)
+	*v.place = v.Func
 }
 
 // element is the address of element number index, in an array of elements of this size.
@@ -86,13 +137,13 @@ func (u *unit) findStreams(f *ir.Func) (staged []*ir.Value, streams []stream) {
 	a := u.bounds.Analyze(f, u.loop.Axes)
 	asStream := func(v *ir.Value) (s stream, ok bool) {
 		at, typ := addressOf(a, v.Args[0]), accessType(v)
-		if at.root.Op != ir.Input || len(at.Terms) != 1 || !onlyCounters(a, at.Pattern) || !dominatesReturns(a.Dom, v.Block) {
+		if !isPlain(v) || at.root.Op != ir.Input || len(at.Terms) != 1 || !onlyCounters(a, at.Pattern) || !dominatesReturns(a.Dom, v.Block) {
 			return s, false
 		}
 		base, constantBase := at.Base.Number()
 		scale, constantScale := at.Terms[0].Scale.Number()
 		s = stream{input: inputIndex(at.root), offset: base + scale**u.loop.Axes[0].Start, typ: typ, write: v.Op == ir.Store}
-		return s, constantBase && constantScale && scale == typ.Size() && (ir.Words | ir.Floats).Has(typ) && s.offset%vectorBytes == 0
+		return s, constantBase && constantScale && scale == typ.Size() && u.suitsVectors(v) && s.offset%vectorBytes == 0
 	}
 	var shared []*ir.Value
 	fl := newFlow([]*ir.Func{f}, nothingSelected)
@@ -103,19 +154,28 @@ func (u *unit) findStreams(f *ir.Func) (staged []*ir.Value, streams []stream) {
 			}
 		}
 	}
-	lastOther := -1
 	for i, v := range shared {
-		if _, ok := asStream(v); !ok || v.Op == ir.Load {
-			lastOther = i
+		s, ok := asStream(v)
+		if s.write {
+			ok = ok && !slices.ContainsFunc(shared[i+1:], func(later *ir.Value) bool {
+				_, isStream := asStream(later)
+				return (!isStream || later.Op == ir.Load) && !u.keptApart(later, v)
+			})
+		} else {
+			ok = ok && !slices.ContainsFunc(shared[:i], func(earlier *ir.Value) bool { return earlier.Op == ir.Store && !u.keptApart(v, earlier) })
 		}
-	}
-	for i, v := range shared {
-		afterStore := slices.ContainsFunc(shared[:i], func(v *ir.Value) bool { return v.Op == ir.Store })
-		if s, ok := asStream(v); ok && (s.write && i > lastOther || !s.write && !afterStore) {
+		if ok {
 			staged, streams = append(staged, v), append(streams, s)
 		}
 	}
 	return staged, streams
+}
+
+// keptApart reports whether the host makes sure that the memory of an access is not written by a store.
+func (u *unit) keptApart(access, store *ir.Value) bool {
+	read, _ := split(access.Args[0])
+	written, _ := split(store.Args[0])
+	return read.Op == ir.Input && written.Op == ir.Input && slices.Contains(u.Plan.Scan.Apart, u.regionPair(read, written))
 }
 
 // moveStreams emits the vector loads, or the vector stores, of the run that starts at iteration first.
@@ -139,10 +199,8 @@ func (u *unit) moveStreams(b *ir.Builder, first, stage *ir.Value, write bool) {
 				b.Emit(ir.StoreVec, ir.Void, args...)
 				continue
 			}
-			vector := b.Emit(ir.LoadVec, ir.Tuple, memory)
-			vector.Int = vectorBytes / size
-			for part := range vector.Int {
-				b.Emit(ir.Store, ir.Void, waiting(part), reinterpret(b, b.Extract(vector, word, int(part)), s.typ))
+			for part, v := range loadVector(b, memory, s.typ) {
+				b.Emit(ir.Store, ir.Void, waiting(int64(part)), v)
 			}
 		}
 	}

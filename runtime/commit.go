@@ -35,6 +35,9 @@ func (o *offload) commit(r *report) (f *failure, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := o.expectSpooled(heap); err != nil {
+		return nil, err
+	}
 	if err := o.stage.Receive(heap, o.results...); err != nil {
 		if _, ok := errors.AsType[*marshal.UnfitError](err); ok {
 			return nil, o.takeBack(err)
@@ -42,6 +45,9 @@ func (o *offload) commit(r *report) (f *failure, err error) {
 		return nil, err
 	}
 	if err := o.stage.Commit(); err != nil {
+		return nil, err
+	}
+	if err := o.appendSpooled(); err != nil {
 		return nil, err
 	}
 	printInOrder(texts, last)

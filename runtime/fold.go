@@ -9,19 +9,26 @@ import (
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
-// batchTiles bounds the partial results that are on a device at once. It is a
-// power of two, so that a batch is a subtree.
 const batchTiles = 1 << 20
+
+// tilesPerBatch bounds the partial results, and the elements of filters, that are on a
+// device at once. It is a power of two, so that a batch is a subtree.
+func (o *offload) tilesPerBatch() int {
+	tiles := batchTiles
+	for tiles > 1 && !o.spoolsFit(tiles) {
+		tiles /= 2
+	}
+	return tiles
+}
 
 // reduce launches a loop with accumulations, and lists its results for the loop's work.
 func (o *offload) reduce() (*report, error) {
-	tile := tileOf(&o.plan.General)
-	for first := 0; first < o.iterations; first += batchTiles * tile {
-		if r, err := o.reduceBatch(first, min(first+batchTiles*tile, o.iterations)); r != nil || err != nil {
-			return r, err
-		}
+	end, r, err := o.sumTerms()
+	batch := o.tilesPerBatch() * tileOf(&o.plan.General)
+	for first := 0; first < end && r == nil && err == nil; first += batch {
+		r, err = o.reduceBatch(first, min(first+batch, end))
 	}
-	return nil, nil
+	return r, err
 }
 
 func (o *offload) reduceBatch(first, end int) (*report, error) {
@@ -46,16 +53,25 @@ func (o *offload) reduceBatch(first, end int) (*report, error) {
 		tiles.count = (r.iteration-first)/tile + 1
 		_, results, err = o.fold(tiles)
 	}
+	if err == nil {
+		err = o.countSpooled(tiles.count, first == 0 && (r != nil || end == o.iterations))
+	}
 	if err != nil {
 		return nil, err
 	}
+	o.expectPartials(bytes.Clone(results)) // the next batch reuses the mailbox
+	return r, nil
+}
+
+func (o *offload) expectPartials(results []byte) {
 	size := int(o.partialSize())
-	results = bytes.Clone(results) // the next batch reuses the mailbox
+	if size == 0 {
+		return
+	}
 	dst := o.work.expect(len(results) / size)
 	for at := 0; at < len(results); at += size {
 		o.results = append(o.results, marshal.Result{Dst: unsafe.Add(dst, at), Shape: o.plan.Partial, Bytes: results[at:][:size]})
 	}
-	return r, nil
 }
 
 // partials are partial results that lie side by side on the device.
@@ -83,7 +99,7 @@ func (o *offload) fold(level partials) (*report, []byte, error) {
 
 // partialsBytes is the memory for all the levels of a batch that do not fit in the mailbox.
 func (o *offload) partialsBytes() (total int64) {
-	count := min(ceilDiv(o.iterations, tileOf(&o.plan.General)), batchTiles)
+	count := min(ceilDiv(o.iterations, tileOf(&o.plan.General)), o.tilesPerBatch())
 	for ; !o.fitsMailbox(count); count = ceilDiv(count, tileOf(&o.plan.Fold)) {
 		total += int64(count) * o.partialSize()
 	}
@@ -101,4 +117,9 @@ func (o *offload) after(p partials) driver.Addr {
 func (o *offload) partialSize() int64 { return o.plan.Shapes[o.plan.Partial].Size }
 
 // tileOf is the iterations, or partial results, that one group combines.
-func tileOf(k *plan.Kernel) int { return k.Lanes * k.Run }
+func tileOf(k *plan.Kernel) int {
+	if k.Team {
+		return 1
+	}
+	return k.Lanes * k.Run
+}

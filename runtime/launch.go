@@ -112,6 +112,10 @@ func (o *offload) param(p plan.Param, l *launch) uint64 {
 		return uint64(l.in)
 	case plan.PartialsOut:
 		return uint64(l.out)
+	case plan.TotalsAddr:
+		return uint64(o.totals)
+	case plan.SpoolAddr:
+		return uint64(o.spoolParam(p.Index, l))
 	case plan.SpillAddr:
 		return uint64(o.spill)
 	case plan.HeapAddr:

@@ -26,7 +26,9 @@ type offload struct {
 	fast  bool // all Guards hold
 	dense bool // some memory counts as wholly written, so the loop must not stop half-way
 
-	frames, spill, partials, heap driver.Addr // 0 if not needed
+	frames, spill, partials, totals, heap driver.Addr // 0 if not needed
+
+	spools []spool // one for each filter
 
 	results []marshal.Result // what comes back besides the loop's writes
 }
@@ -132,7 +134,7 @@ func (o *offload) aligned() bool {
 func (o *offload) reserveScratch() (err error) {
 	o.shaper = grid.Shaper{Device: o.device.info, Threads: o.room.threads, Stack: o.room.stack}
 	var spilled int
-	for _, k := range [...]*plan.Kernel{&o.plan.General, &o.plan.Fast, &o.plan.Fold} {
+	for _, k := range o.plan.Kernels() {
 		o.shaper.Reserve(k, o.iterations*threadsOf(k), o.reduces() || k.Team)
 		spilled = max(spilled, len(k.Spilled))
 	}
@@ -146,6 +148,12 @@ func (o *offload) reserveScratch() (err error) {
 		return o.device.mailbox.reserve(0)
 	}
 	if o.partials, err = o.alloc(o.partialsBytes()); err != nil {
+		return err
+	}
+	if o.totals, err = o.alloc(o.totalsBytes()); err != nil {
+		return err
+	}
+	if err := o.reserveSpools(); err != nil {
 		return err
 	}
 	return o.device.mailbox.reserve(o.partialSize())
@@ -195,7 +203,11 @@ func (o *offload) run() (*failure, error) {
 func (o *offload) doubts(r *report) bool { return r.Kind() != plan.Leave && o.speculates() }
 
 func (o *offload) release() {
-	for _, addr := range [...]driver.Addr{o.frames, o.spill, o.partials, o.heap} {
+	scratch := []driver.Addr{o.frames, o.spill, o.partials, o.totals, o.heap}
+	for _, s := range o.spools {
+		scratch = append(scratch, s.addr)
+	}
+	for _, addr := range scratch {
 		if addr != 0 {
 			o.device.Free(addr)
 		}

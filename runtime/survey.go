@@ -61,6 +61,9 @@ func (e *execution) evaluate(axes []footprint.Axis) {
 
 // dependence says why iterations would depend on each other, or is empty.
 func (e *execution) dependence() inOrder {
+	if e.termsOverlap() {
+		return inOrder(footprint.Overlapping)
+	}
 	if e.sharesTally() {
 		return "the loop has a second name for a map that it accumulates into"
 	}

@@ -11,7 +11,8 @@ package launch
 // A partial is the accumulators' result for some consecutive iterations.
 type partial struct{}
 
-// A stage holds the elements that a run of iterations loads and stores as vectors.
+// A stage holds the elements that a run of iterations loads and stores as vectors,
+// and for each iteration its running state and what it appends.
 type stage struct{}
 
 // A failure is a panic. Its status is a plan.Status, or 0 if there was none.
@@ -59,6 +60,7 @@ func flush(first int, s *stage)
 
 // Places for partial results.
 
+func partialBytes() int
 func newPartial() *partial
 func toGroup(lane int, p *partial)
 func fromGroup(lane int, p *partial)
@@ -66,9 +68,6 @@ func groupStopped(lane int) bool
 func setGroupStopped(lane int, stopped bool)
 func readPartial(k int, p *partial)
 func writePartial(tile int, p *partial)
-
-// drive is the driver, such as Line or Tiles, inside a function that wraps it.
-func drive()
 
 // take does a whole run: it is Term or Earlier, inside as many Doubles as the run needs.
 func take(r run, at int, p *partial) outcome

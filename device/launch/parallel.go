@@ -10,7 +10,7 @@ func threads(axis int) int { return groupCount(axis) * laneCount(axis) }
 func Line() {
 	startThread()
 	for first := rangeLo() + thread(0)*runLength(); first < rangeHi(); first += threads(0) * runLength() {
-		if takeRun(first, nil) {
+		if takeRun(runFrom(first), nil) {
 			return
 		}
 	}

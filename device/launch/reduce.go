@@ -3,33 +3,47 @@ package launch
 // Tiles runs a loop with accumulations. A group takes a tile of runs, and leaves one partial result for it.
 func Tiles() {
 	startThread()
-	size := tileLanes() * runLength()
-	for tile := group(0); rangeLo()+tile*size < rangeHi(); tile += groupCount(0) {
-		start := rangeLo() + tile*size
+	for tile := group(0); tileStart(tile) < rangeHi(); tile += groupCount(0) {
 		runs := tileLanes()
 		if !wholeRuns() {
-			runs = min(runs, (rangeHi()-start+runLength()-1)/runLength())
+			runs = min(runs, (rangeHi()-tileStart(tile)+runLength()-1)/runLength())
 		}
+		r, stopped := runOf(tile), false
+		scanLower(loopTile(tile), r)
 		if wholeRuns() || lane(0) < runs {
 			p := newPartial()
-			stopped := takeRun(start+lane(0)*runLength(), p)
+			stopped = takeRun(r, p)
 			toGroup(lane(0), p)
 			if canFail() {
 				setGroupStopped(lane(0), stopped)
 			}
 		}
 		barrier()
-		for width := 1; width < tileLanes(); width *= 2 {
-			if left := 2 * width * lane(0); left+width < runs {
-				joinRuns(left, left+width)
-			}
-			barrier()
+		packLower(tile, r, stopped)
+		if partialBytes() > 0 {
+			joinTile(tile, runs)
 		}
-		if lane(0) == 0 {
-			p := newPartial()
-			fromGroup(0, p)
-			writePartial(tile, p)
+	}
+}
+
+// tileStart is the first iteration of one of the launch's tiles.
+func tileStart(tile int) int { return rangeLo() + tile*tileLanes()*runLength() }
+
+// runOf is the thread's part of a tile.
+func runOf(tile int) run { return runFrom(tileStart(tile) + lane(0)*runLength()) }
+
+// joinTile combines the results of the runs, which are in group memory.
+func joinTile(tile, runs int) {
+	for width := 1; width < tileLanes(); width *= 2 {
+		if left := 2 * width * lane(0); left+width < runs {
+			joinRuns(left, left+width)
 		}
+		barrier()
+	}
+	if lane(0) == 0 {
+		p := newPartial()
+		fromGroup(0, p)
+		writePartial(tile, p)
 	}
 }
 

@@ -12,14 +12,15 @@ type outcome struct {
 	failure
 }
 
-// takeRun leaves in p the result of the run from first, up to its first failure.
-func takeRun(first int, p *partial) (stopped bool) {
-	r := run{first, fetch(first)}
+func runFrom(first int) run { return run{first, fetch(first)} }
+
+// takeRun leaves in p the result of a run, up to its first failure.
+func takeRun(r run, p *partial) (stopped bool) {
 	if chained() {
 		seed(p)
 	}
 	o := take(r, 0, p)
-	flush(first, r.stage)
+	flush(r.first, r.stage)
 	return o.failed()
 }
 
@@ -47,14 +48,20 @@ func Term(r run, at int, p *partial) outcome {
 		seed(p)
 	}
 	n := r.first + at
-	i, j, k := n, 0, 0
+	i, j, k := onAxes(n)
+	return step(n, i, j, k, p, r.stage, at)
+}
+
+// onAxes gives the numbers of iteration n on each axis.
+func onAxes(n int) (i, j, k int) {
+	i = n
 	if axes() == 3 {
 		i, k = divide(i, axisCount(2))
 	}
 	if axes() >= 2 {
 		i, j = divide(i, axisCount(1))
 	}
-	return step(n, i, j, k, p, r.stage, at)
+	return i, j, k
 }
 
 // step runs iteration n, which is number i, j and k on the axes.

@@ -76,6 +76,9 @@ func Stored(address, p uintptr) {
 	}
 }
 
+// Keep has all that the iteration allocates outlive it.
+func Keep() { self().escaped = true }
+
 // Begin starts an iteration. Keep says that what it allocates must stay in any case.
 func Begin(iteration int, keep bool) {
 	t := self()

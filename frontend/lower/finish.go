@@ -8,7 +8,7 @@ import (
 )
 
 // runtimeEntries are the functions of package device/runtime that the passes call.
-var runtimeEntries = []string{"Start", "ThreadSize", "Allocate", "Stored", "Begin", "End"}
+var runtimeEntries = []string{"Start", "ThreadSize", "Allocate", "Stored", "Keep", "Begin", "End"}
 
 // Finish translates all else that the functions given to Func may run, and fills in what loop needs to know of it.
 func (l *Lowerer) Finish(loop *ir.Loop) {

@@ -1,0 +1,86 @@
+package launch
+
+// Scans and filters need, at each place in a sequence, the sum of all that comes before it.
+// At every scale (the iterations of a run, the runs of a tile, the tiles of a loop) place k
+// holds the largest subtree that ends there. The sum before k then takes one subtree for
+// each bit of k, largest first, which is the grouping that all devices and the CPU agree on.
+
+// A sum is a running state, of which one level counts, or a number of a filter's elements.
+type sum struct{}
+
+func newSum() *sum // the sum of nothing
+func copySum(dst, src *sum)
+func addSum(s, later *sum) failure
+func readLane(lane int, s *sum)
+func writeLane(lane int, s *sum)
+func readTile(tile int, s *sum)
+func writeTile(tile int, s *sum)
+func highestBit(n int) int
+
+// extend adds to s what follows it. As in join, a failure belongs to no iteration.
+func extend(s, later *sum) { outcome{0, addSum(s, later)}.failed() }
+
+// precede adds to s what comes before it.
+func precede(s, earlier *sum) {
+	both := newSum()
+	copySum(both, earlier)
+	extend(both, s)
+	copySum(s, both)
+}
+
+func isLastLane() bool { return lane(0) == tileLanes()-1 }
+
+// sumLanes takes a sum from each thread of the group, and makes it the subtree
+// of that lane, in s and in group memory. The last lane's is the total.
+func sumLanes(s *sum) {
+	writeLane(lane(0), s)
+	for width := 1; width < tileLanes(); width *= 2 {
+		barrier()
+		if (lane(0)+1)&(2*width-1) == 0 {
+			left := newSum()
+			readLane(lane(0)-width, left)
+			precede(s, left)
+			writeLane(lane(0), s)
+		}
+	}
+	barrier()
+}
+
+// addLanes extends s by the lanes before the thread's own.
+func addLanes(s *sum) {
+	for width := tileLanes() / 2; width > 0; width /= 2 {
+		if lane(0)&width != 0 {
+			subtree := newSum()
+			readLane(lane(0)&^(width-1)-1, subtree)
+			extend(s, subtree)
+		}
+	}
+}
+
+// addTiles extends s by the tiles before this one.
+func addTiles(s *sum, tile int) {
+	for done := 0; done < tile; {
+		done += highestBit(tile - done)
+		subtree := newSum()
+		readTile(done-1, subtree)
+		extend(s, subtree)
+	}
+}
+
+// Subtrees does for tiles what sumLanes does for lanes, as plan.Level describes.
+func Subtrees() {
+	startThread()
+	width := rangeWalk()
+	for first := group(0) * tileLanes(); first*width < rangeHi(); first += groupCount(0) * tileLanes() {
+		from := (first + lane(0)) * width
+		last := min(from+width, rangeHi()) - 1
+		s := newSum()
+		if from < rangeHi() {
+			readTile(last, s)
+		}
+		sumLanes(s)
+		if last < rangeHi()-1 || isLastLane() {
+			writeTile(last, s)
+		}
+	}
+}

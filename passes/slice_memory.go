@@ -1,0 +1,230 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/bounds"
+	"github.com/gokernel/gokernel/passes/calls"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// A sliceMemory says which writes the reads of a slice depend on.
+//
+// A slice repeats its writes to the iteration's own variables and objects. It must
+// make none to the caller's memory, so a later read gets such a value by other means.
+type sliceMemory struct {
+	u        *unit
+	f        *ir.Func
+	a        *bounds.Analysis
+	flow     *flow
+	scratch  scratchGroups
+	follows  map[*ir.Block]map[*ir.Block]bool // the blocks to which each leads
+	accesses map[*ir.Value]values             // see accessesOf
+	needs    map[*ir.Value]*need
+}
+
+// A need is what it takes to have a value in a slice.
+type need struct {
+	repeated  values // writes to scratch memory
+	forwarded values // stores to the caller's memory that a load may find
+	apart     []plan.RegionPair
+	obstacle  *obstacle
+}
+
+const (
+	termWrites = "a term of an accumulator that the loop reads comes from code that has other effects; " +
+		"compute the terms into a slice in a loop of their own"
+	termRereads = "a term of an accumulator that the loop reads is loaded from memory that the iteration may have written, in a loop or a call; " +
+		"keep the value in a variable, or split the loop"
+)
+
+func newSliceMemory(u *unit, f *ir.Func) *sliceMemory {
+	m := &sliceMemory{
+		u: u, f: f, a: u.bounds.Analyze(f, u.loop.Axes), flow: newFlow(append(u.funcs(), f), nothingSelected),
+		follows: map[*ir.Block]map[*ir.Block]bool{}, accesses: map[*ir.Value]values{}, needs: map[*ir.Value]*need{},
+	}
+	m.scratch = groupScratch(f, m.flow)
+	return m
+}
+
+// accessesOf lists the accesses that v makes, itself or by way of calls.
+func (m *sliceMemory) accessesOf(v *ir.Value) values {
+	if isAccess(v) {
+		return values{v}
+	}
+	list, known := m.accesses[v]
+	if !known && isCall(v) {
+		for _, callee := range calls.Reached(v.Callee()) {
+			list = append(list, slices.DeleteFunc(slices.Collect(callee.Values()), func(x *ir.Value) bool { return !isAccess(x) })...)
+		}
+		m.accesses[v] = list
+	}
+	return list
+}
+
+// writersFor lists the writes that must be in a slice with v.
+func (m *sliceMemory) writersFor(v *ir.Value) (values, *obstacle) {
+	if m.needs[v] == nil {
+		m.needs[v] = m.findNeed(v)
+	}
+	n := m.needs[v]
+	return slices.Concat(n.repeated, n.forwarded), n.obstacle
+}
+
+func (m *sliceMemory) hasEffect(v *ir.Value) bool {
+	return slices.ContainsFunc(m.accessesOf(v), func(x *ir.Value) bool { return x.Op.Is(ir.Atomic) || m.flow.writesShared(x) }) ||
+		v.Op == ir.Append || isCall(v) && calls.Having([]*ir.Func{v.Callee()}, isAppend)[v.Callee()]
+}
+
+func (m *sliceMemory) findNeed(v *ir.Value) *need {
+	n := &need{}
+	if v.Op == ir.Store { // one to the caller's memory is only ever forwarded
+		return n
+	}
+	if m.hasEffect(v) {
+		n.obstacle = &obstacle{v, termWrites}
+		return n
+	}
+	reads := slices.DeleteFunc(slices.Clone(m.accessesOf(v)), writesMemory)
+	if len(reads) == 0 {
+		return n
+	}
+	for writer := range m.f.Values() {
+		if len(m.accessesOf(writer)) == 0 || writer.Op == ir.Load || !m.mayPrecede(writer, v) {
+			continue
+		}
+		for _, w := range m.accessesOf(writer) {
+			for _, r := range reads {
+				if writesMemory(w) && maySee(r, w) {
+					m.relate(n, v, writer, r, w)
+				}
+			}
+		}
+	}
+	return n
+}
+
+// maySee reports whether the types of a read and a write allow them to meet.
+func maySee(r, w *ir.Value) bool {
+	x, y := r.Ref(), w.Ref()
+	return mayAlias(x, y) && (x == nil || y == nil || x.Wild || x.Role != ir.Plain || accessType(r) == accessType(w))
+}
+
+// relate adds to the need of reader, which makes the read r, what follows from the write w of writer.
+func (m *sliceMemory) relate(n *need, reader, writer, r, w *ir.Value) {
+	if m.scratch.share(reader, writer) {
+		if intern(&n.repeated, writer); m.hasEffect(writer) {
+			n.obstacle = &obstacle{writer, termWrites}
+		}
+	}
+	if !m.flow.shared(r.Args[0]) || !m.flow.shared(w.Args[0]) {
+		return
+	}
+	direct := r == reader && w == writer
+	for _, read := range m.flow.sources(r.Args[0]) {
+		for _, written := range m.flow.sources(w.Args[0]) {
+			switch {
+			case read.Op == ir.Input && written.Op == ir.Input && read.Aux != written.Aux:
+				intern(&n.apart, m.u.regionPair(read, written))
+			case !m.sameObject(read, written), direct && m.misses(r, w):
+			case direct && w.Op == ir.Store && !m.mayPrecede(w, w) && accessType(r) == accessType(w):
+				intern(&n.forwarded, w)
+			default:
+				n.obstacle = &obstacle{reader, termRereads}
+			}
+		}
+	}
+}
+
+func (u *unit) regionPair(read, written *ir.Value) plan.RegionPair {
+	return plan.RegionPair{Read: u.regionOf[inputIndex(read)], Written: u.regionOf[inputIndex(written)]}
+}
+
+// sources is ir.Origins across calls, for pointers to the caller's memory.
+func (fl *flow) sources(p *ir.Value) (found values) {
+	seen := valueSet{}
+	for work := (values{p}); len(work) > 0; work = work[1:] {
+		if p := work[0]; !seen[p] && fl.shared(p) {
+			seen[p], work = true, append(work, fl.from[p]...)
+			if len(fl.from[p]) == 0 {
+				found = append(found, p)
+			}
+		}
+	}
+	return found
+}
+
+// sameObject reports whether two sources may be one pointer. That the pointers
+// in different places of the caller's memory lead to different things is the author's promise.
+func (m *sliceMemory) sameObject(x, y *ir.Value) bool {
+	switch {
+	case x == y:
+		return true
+	case x.Op == ir.Input || y.Op == ir.Input:
+		return x.Aux == y.Aux
+	case !mayAlias(x.Ref(), y.Ref()):
+		return false
+	case x.Block.Func != m.f || y.Block.Func != m.f:
+		return true
+	}
+	p, q := addressOf(m.a, x.Args[0]), addressOf(m.a, y.Args[0])
+	if !m.flow.shared(p.root) || !m.flow.shared(q.root) {
+		return true // kept in a variable
+	}
+	return p.SameTerms(q.Pattern) && p.Base.Equal(q.Base) && slices.ContainsFunc(m.flow.sources(p.root), func(holder *ir.Value) bool {
+		return holder == x || slices.ContainsFunc(m.flow.sources(q.root), func(other *ir.Value) bool { return m.sameObject(holder, other) })
+	})
+}
+
+// misses reports whether the load r provably finds nothing that the store w has left in the same iteration.
+func (m *sliceMemory) misses(r, w *ir.Value) bool {
+	x, y := addressOf(m.a, r.Args[0]), addressOf(m.a, w.Args[0])
+	distance, known := x.Base.Minus(y.Base).Number()
+	if x.root != y.root || !x.SameTerms(y.Pattern) || !known {
+		return false
+	}
+	loop := m.a.Loops.Innermost(w.Block)
+	if loop == nil {
+		return !m.mayPrecede(w, w) && (distance >= accessType(w).Size() || -distance >= accessType(r).Size())
+	}
+	// Each round of the loops around them may read an element of its own, and then overwrite it.
+	for ; loop != nil; loop = loop.Parent {
+		if !slices.ContainsFunc(x.Terms, func(t bounds.Term) bool { return headedLoop(m.a, t.Atoms[0]) == loop && isCounter(t.Atoms[0]) }) {
+			return false
+		}
+	}
+	return distance == 0 && m.dominates(r, w)
+}
+
+// isCounter reports whether the variable of a loop goes up or down by a constant in each round.
+func isCounter(phi *ir.Value) bool {
+	return len(phi.Args) == 2 && slices.ContainsFunc(phi.Args, func(next *ir.Value) bool {
+		return next.Op == ir.Add && next.Args[0] == phi && next.Args[1].Op == ir.Const
+	})
+}
+
+func (m *sliceMemory) dominates(x, y *ir.Value) bool {
+	if x.Block == y.Block {
+		return slices.Index(x.Block.Values, x) < slices.Index(x.Block.Values, y)
+	}
+	return m.a.Dom.Dominates(x.Block, y.Block)
+}
+
+// mayPrecede reports whether some path leads from x to y.
+func (m *sliceMemory) mayPrecede(x, y *ir.Value) bool {
+	if m.follows[x.Block] == nil {
+		m.follows[x.Block] = blocksAfter(x.Block)
+	}
+	return m.follows[x.Block][y.Block] || x.Block == y.Block && m.dominates(x, y)
+}
+
+func blocksAfter(b *ir.Block) map[*ir.Block]bool {
+	after := map[*ir.Block]bool{}
+	for work := slices.Clone(b.Succs); len(work) > 0; work = work[1:] {
+		if !after[work[0]] {
+			after[work[0]], work = true, append(work, work[0].Succs...)
+		}
+	}
+	return after
+}

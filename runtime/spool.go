@@ -1,0 +1,188 @@
+package runtime
+
+import (
+	"encoding/binary"
+	"errors"
+	"reflect"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// A spool holds what the launches append to one slice, until the loop is committed.
+type spool struct {
+	*plan.Filter
+	slice reflect.Value // the caller's variable
+	addr  driver.Addr
+
+	tiles, count int    // of the latest batch, if its elements are still at addr
+	fetched      []byte // the other batches'
+
+	elements reflect.Value // all of them, once they are on the host
+	fitting  int           // how many Go would append before it moves the slice
+}
+
+func (s *spool) elemSize() int64 { return int64(s.slice.Type().Elem().Size()) }
+func (s *spool) spare() int      { return s.slice.Cap() - s.slice.Len() }
+
+// slotSize is that of what the spool has for an element, or for a list of them.
+func (s *spool) slotSize() int64 {
+	if s.Step == 0 {
+		return wordBytes
+	}
+	return s.elemSize()
+}
+
+// A batch's elements are counted in an int32.
+const (
+	maxSpoolBytes      = 1<<31 - 1
+	maxSpoolIterations = 1 << 28
+	spoolShare         = 8 // of the device's memory
+)
+
+// spoolsFit reports whether a batch of so many tiles suits the loop's filters.
+func (o *offload) spoolsFit(tiles int) bool {
+	var bytes int64
+	iterations := tiles * tileOf(&o.plan.General)
+	for _, f := range o.plan.Filters {
+		bytes += int64(tiles) * f.TileBytes
+		if o.plan.Shapes[f.Shape].Size == 0 && iterations > maxSpoolIterations/16 {
+			return false
+		}
+	}
+	return bytes <= min(maxSpoolBytes, int64(o.device.info.Memory/spoolShare))
+}
+
+func (o *offload) reserveSpools() (err error) {
+	tiles := min(ceilDiv(o.iterations, tileOf(&o.plan.General)), o.tilesPerBatch())
+	o.spools = make([]spool, len(o.plan.Filters))
+	for i := range o.spools {
+		s := &o.spools[i]
+		s.Filter, s.slice = &o.plan.Filters[i], reflect.ValueOf(o.filters[i]).Elem()
+		if s.addr, err = o.alloc(int64(tiles) * s.TileBytes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// spoolParam is the value of a plan.SpoolAddr.
+func (o *offload) spoolParam(filter int, l *launch) driver.Addr {
+	s := &o.spools[filter]
+	return s.addr + driver.Addr(int64(l.lo/tileOf(&o.plan.General)%o.tilesPerBatch())*s.TileBytes)
+}
+
+// countSpooled finds out how many elements the first tiles of a batch have left. They stay
+// on the device if they are all that the loop appends, and are the same bytes on the host.
+func (o *offload) countSpooled(tiles int, only bool) error {
+	for i := range o.spools {
+		s := &o.spools[i]
+		var total [4]byte
+		if err := o.sumTiles(&s.Subtrees, tiles); err != nil {
+			return err
+		}
+		if err := o.device.Read(total[:], s.addr+driver.Addr(int64(tiles-1)*s.TileBytes)); err != nil {
+			return err
+		}
+		s.tiles, s.count = tiles, s.count+int(binary.LittleEndian.Uint32(total[:]))
+		if only && s.Step > 0 && s.elemSize() > 0 && len(o.plan.Shapes[s.Shape].Slots) == 0 {
+			continue
+		}
+		if err := o.fetchSpooled(s, int64(binary.LittleEndian.Uint32(total[:]))*s.slotSize()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *offload) fetchSpooled(s *spool, size int64) error {
+	defer func() { s.tiles = 0 }()
+	if size == 0 {
+		return nil
+	}
+	packed, err := o.alloc(size)
+	if err != nil {
+		return err
+	}
+	defer o.device.Free(packed)
+	if err := o.placeSpooled(s, packed); err != nil {
+		return err
+	}
+	s.fetched = append(s.fetched, make([]byte, size)...)
+	o.call.profile.moved(0, size)
+	return o.device.Read(s.fetched[int64(len(s.fetched))-size:], packed)
+}
+
+func (o *offload) placeSpooled(s *spool, dst driver.Addr) error {
+	return o.launch(&s.Place, o.shaper.Tiles(&s.Place, s.tiles), launch{hi: s.tiles, walk: 1, out: dst})
+}
+
+// expectSpooled makes Go values of the elements that have been fetched, or lists them for the stage to do so.
+func (o *offload) expectSpooled(heap marshal.Heap) error {
+	var contents []byte
+	for i := range o.spools {
+		s := &o.spools[i]
+		if s.Step > 0 {
+			s.fitting = min(s.count, s.spare()/s.Step*s.Step)
+		} else if s.count > 0 {
+			if contents == nil {
+				contents = make([]byte, heap.Size)
+				o.call.profile.moved(0, int64(heap.Size))
+				if err := o.device.Read(contents, o.heap); err != nil {
+					return err
+				}
+			}
+			if err := s.followLists(contents, heap.Addr); err != nil {
+				return err
+			}
+		}
+		if s.tiles > 0 {
+			continue
+		}
+		s.elements = reflect.MakeSlice(s.slice.Type(), s.count, s.count)
+		if len(o.plan.Shapes[s.Shape].Slots) == 0 {
+			copy(unsafe.Slice((*byte)(s.elements.UnsafePointer()), len(s.fetched)), s.fetched)
+			continue
+		}
+		for at := int64(0); at < int64(len(s.fetched)); at += s.elemSize() {
+			o.results = append(o.results, marshal.Result{Dst: unsafe.Add(s.elements.UnsafePointer(), at), Shape: s.Shape, Bytes: s.fetched[at:][:s.elemSize()]})
+		}
+	}
+	return nil
+}
+
+var errAppended = errors.New("the kernel's list of appended elements is damaged")
+
+// followLists replaces the addresses that s has fetched by the elements that they lead to, in a copy of the heap that starts at base.
+func (s *spool) followLists(heap []byte, base uint64) error {
+	const header = uint64(unsafe.Sizeof(plan.Appended{}))
+	type part struct {
+		count int
+		bytes []byte
+	}
+	lists := s.fetched
+	s.fetched, s.count = nil, 0
+	var parts []part // of one iteration, last first
+	for ; len(lists) > 0; lists = lists[wordBytes:] {
+		for addr := binary.LittleEndian.Uint64(lists); addr != 0; {
+			if addr-base > uint64(len(heap))-header || len(parts) > len(heap) {
+				return errAppended
+			}
+			record := (*plan.Appended)(unsafe.Pointer(&heap[addr-base]))
+			rest, size := heap[addr-base+header:], record.Count*s.elemSize()
+			if uint64(size) > uint64(len(rest)) {
+				return errAppended
+			}
+			parts, addr = append(parts, part{int(record.Count), rest[:size]}), record.Earlier
+		}
+		for ; len(parts) > 0; parts = parts[:len(parts)-1] {
+			p := parts[len(parts)-1]
+			if s.fetched, s.count = append(s.fetched, p.bytes...), s.count+p.count; s.count <= s.spare() {
+				s.fitting = s.count
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package runtime
+
+import (
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// sumTerms makes the launches that come before a scan's own. It returns where the iterations end: those
+// after the first whose terms fail have no running state. A report says that none of them is to run.
+func (o *offload) sumTerms() (end int, r *report, err error) {
+	end = o.iterations
+	tile := tileOf(&o.plan.General)
+	for i := range o.plan.Scan.Levels {
+		level := &o.plan.Scan.Levels[i]
+		mayFail := level.General.Fails && o.mayFail()
+		if end <= tile && !mayFail {
+			continue
+		}
+		err := o.split(0, end, tile, func(k *plan.Kernel, lo, hi int) error {
+			totals := &level.General
+			if k == &o.plan.Fast {
+				totals = &level.Fast
+			}
+			return o.launch(totals, o.shaper.Tiles(totals, ceilDiv(hi-lo, tile)), launch{lo: lo, hi: hi, walk: 1})
+		})
+		if err != nil {
+			return 0, nil, err
+		}
+		if mayFail {
+			if r, _, err = o.device.mailbox.collect(0, o.plan.Sites); err != nil || r != nil && (r.discards() || o.doubts(r)) {
+				return 0, r, err
+			}
+			if r != nil {
+				end = r.iteration + 1
+				if err := o.device.mailbox.reset(); err != nil {
+					return 0, nil, err
+				}
+			}
+		}
+		if err := o.sumTiles(&level.Subtrees, ceilDiv(end, tile)); err != nil {
+			return 0, nil, err
+		}
+	}
+	return end, nil, nil
+}
+
+// sumTiles turns the totals of so many tiles into subtrees.
+func (o *offload) sumTiles(k *plan.Kernel, tiles int) error {
+	for width := 1; width < tiles; width *= k.Lanes {
+		if err := o.launch(k, o.shaper.Tiles(k, ceilDiv(tiles, width*k.Lanes)), launch{hi: tiles, walk: width}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *offload) totalsBytes() int64 {
+	return int64(ceilDiv(o.iterations, tileOf(&o.plan.General))) * o.plan.Scan.StateBytes
+}
+
+// termsOverlap reports whether an iteration may write what its terms then read, through another slice or pointer.
+func (e *execution) termsOverlap() bool {
+	for _, pair := range e.plan.Scan.Apart {
+		if e.footprint.Writes(pair.Written, e.footprint.Extent(pair.Read)) {
+			return true
+		}
+	}
+	return false
+}
