@@ -7,7 +7,6 @@ import (
 
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/bins"
-	"github.com/gokernel/gokernel/runtime/memory"
 )
 
 // A tally is a Histogram whose bins are in a map.
@@ -63,7 +62,7 @@ func (e *execution) claimTallies() error {
 	if e.tallies() == nil {
 		return nil
 	}
-	return memory.ForHost(0, 1<<reflect.Map)
+	return e.call.scope.ForHost(0, 1<<reflect.Map)
 }
 
 // collectTallies merges into their maps whatever a device has committed to the tables.
@@ -73,10 +72,11 @@ func (e *execution) collectTallies() error {
 	}
 	for _, t := range e.tallies() {
 		roots := t.Roots()
-		if err := memory.ForHostRange(roots.Start, int64(roots.Size), false); err != nil {
+		if err := e.call.scope.ForHostRange(roots.Start, int64(roots.Size), false); err != nil {
 			return err
 		}
 		t.Collect()
+		e.call.scope.Drop(roots.Start, int64(roots.Size))
 	}
 	return nil
 }
