@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
+	"github.com/gokernel/gokernel/runtime/check"
 	"github.com/gokernel/gokernel/runtime/choice"
+	"github.com/gokernel/gokernel/runtime/memory"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -15,13 +18,30 @@ type Call struct {
 	ctx     context.Context
 	plan    *plan.Func
 	choice  choice.Device
-	device  *device  // nil on the CPU
-	unfit   string   // why plan describes no loops, if it does not
-	profile *profile // nil unless one is asked for
+	device  *device      // nil on the CPU
+	unfit   string       // why plan describes no loops, if it does not
+	profile *profile     // nil unless one is asked for
+	watch   *check.Watch // nil unless GOKERNEL_CHECK is set
 
-	written plan.Kinds // what the host code that is running may write
-	raised  *failure   // the kernel's panic that was raised last
-	err     error      // what ended the call early, whether or not the host part recovered
+	outcome *outcome
+
+	scope    memory.Scope // what the call has left on its device
+	host     Host
+	standing *standingClaim   // nil if the stub makes claims of its own
+	made     map[int][]extent // the memory that Recycle watches, by statement
+}
+
+// An outcome is shared with the calls that Enter makes, which may be on other goroutines.
+type outcome struct {
+	raised atomic.Pointer[failure] // the kernel's panic that was raised last
+	err    atomic.Pointer[error]   // what ended the call early, whether or not the host part recovered
+}
+
+func (o *outcome) failed() error {
+	if err := o.err.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // Begin starts a call, which must be finished by a deferred End unless there is an error.
@@ -50,19 +70,21 @@ func BeginUnfit(ctx context.Context, name, reason string) (*Call, error) {
 }
 
 func begin(c *Call) (_ *Call, err error) {
-	if c.profile, err = startProfile(c.plan.Name); err == nil {
+	c.outcome, c.host.scope, c.scope.Once = new(outcome), &c.scope, c.plan.Once
+	if c.watch = check.WatchOf(c.ctx); !c.watch.IsWitness() {
+		c.profile, err = startProfile(c.plan.Name)
+	}
+	if err == nil {
 		err = c.open()
 	}
 	if err != nil {
+		c.host.settle()
 		return nil, c.finish(c.wrap(err))
-	}
-	if c.mayCallStubs() {
-		enclosingCalls.Add(1)
 	}
 	return c, nil
 }
 
-// open finds the device, and brings kept values up to date for the host part.
+// open finds the device.
 func (c *Call) open() (err error) {
 	if c.choice, err = choice.Of(c.ctx); err != nil {
 		return err
@@ -89,26 +111,40 @@ func (c *Call) open() (err error) {
 		}
 	}
 	c.profile.lap(opening)
-	return c.enterHost(c.plan.HostReads, c.plan.HostWrites)
+	if c.plan.Version < plan.Version2 {
+		c.standing = &standingClaim{c.plan.HostReads, c.plan.HostWrites}
+	}
+	return c.resumeHost()
 }
 
 // End finishes a call. It must be deferred directly, because it recovers. It sets
 // *err to the device's or the context's error, or else to a *gokernel.PanicError, if there is one.
 func (c *Call) End(err *error) {
-	if hostErr := c.leaveHost(); hostErr != nil && c.err == nil {
-		c.err = c.wrap(hostErr)
-	}
-	switch value := recover(); {
-	case c.err != nil:
-		*err = c.err
+	c.fail(c.close())
+	value := recover()
+	c.watch.Ended(c.outcome.failed(), value)
+	switch {
+	case c.outcome.failed() != nil:
+		*err = c.outcome.failed()
 	case value != nil:
 		*err = c.panicError(value)
 	}
-	if c.mayCallStubs() {
-		enclosingCalls.Add(-1)
-	}
 	*err = c.finish(*err)
 }
+
+// Enter starts a call of a func literal with kernel loops, which unknown code or another
+// goroutine may have made. It has its own data on the device, until a deferred Leave.
+func (c *Call) Enter() *Call {
+	inner := &Call{ctx: c.ctx, plan: c.plan, choice: c.choice, device: c.device, unfit: c.unfit, profile: c.profile, watch: c.watch, outcome: c.outcome}
+	inner.host.scope = &inner.scope
+	if inner.standing = c.standing; inner.standing != nil {
+		inner.ClaimAll()
+	}
+	return inner
+}
+
+// Leave finishes what Enter started.
+func (c *Call) Leave() { c.check(c.close()) }
 
 // finish writes the profile. The function's own error comes back as it is.
 func (c *Call) finish(err error) error {
@@ -125,7 +161,7 @@ func (c *Call) finish(err error) error {
 // A kernel's panic is raised again here. An error of the device or the context
 // unwinds the stub by a panic too.
 func (c *Call) Loop(index int, describe func(*Loop)) bool {
-	c.check(c.err)
+	c.check(c.outcome.failed())
 	c.check(c.leaveHost())
 	c.check(c.ctx.Err())
 
@@ -138,7 +174,7 @@ func (c *Call) Loop(index int, describe func(*Loop)) bool {
 		e := &execution{call: c, index: index, plan: &c.plan.Loops[index]}
 		f, err := e.run(describe)
 		if reason, _ = errors.AsType[inOrder](err); reason == "" {
-			c.check(errors.Join(err, c.resumeHost()))
+			c.check(errors.Join(err, e.reclaimVariables(), c.resumeHost()))
 			if f != nil {
 				c.raise(f)
 			}
@@ -146,7 +182,7 @@ func (c *Call) Loop(index int, describe func(*Loop)) bool {
 		}
 	}
 	c.profile.ranInOrder(index, reason)
-	c.check(c.enterHost(plan.AllKinds, plan.AllKinds))
+	c.claimForPlainLoop()
 	return false
 }
 
@@ -157,13 +193,17 @@ func (reason inOrder) Error() string { return string(reason) }
 
 // check unwinds the stub if err is not nil.
 func (c *Call) check(err error) {
-	if err == nil {
-		return
+	if err != nil {
+		c.fail(err)
+		panic(c.outcome.failed())
 	}
-	if c.err == nil {
-		c.err = c.wrap(err)
+}
+
+// fail makes err the call's result, if it is the first that is not nil.
+func (c *Call) fail(err error) {
+	if err != nil {
+		c.outcome.err.CompareAndSwap(nil, new(c.wrap(err)))
 	}
-	panic(c.err)
 }
 
 // wrap says whose error it is. The context's stays bare, for callers who compare it with ==.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/footprint"
-	"github.com/gokernel/gokernel/runtime/memory"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -72,7 +71,7 @@ func (e *execution) load(in plan.Input) (input, error) {
 	if in.Kind == plan.LoadPointer {
 		in.Size = wordBytes
 	}
-	if err := memory.ForHostRange(p, in.Size, false); err != nil {
+	if err := e.call.scope.ForHostRange(p, in.Size, false); err != nil {
 		return input{}, err
 	}
 	e.loads = append(e.loads, load{in.Index, spanAt(p, in.Size)})

@@ -21,7 +21,7 @@ func TestInputsAndTheirRegions(t *testing.T) {
 	region := func(input int, kind marshal.Kind, shape int, use marshal.Use) plan.Region {
 		return plan.Region{Input: input, Target: marshal.Slot{Kind: kind, Shape: shape, Use: use | marshal.Follow}}
 	}
-	e := execution{plan: &plan.Loop{
+	e := execution{call: new(Call), plan: &plan.Loop{
 		Globals:   []any{&global},
 		Constants: []string{"abc"},
 		Shapes:    []marshal.Shape{{Size: 1}, {Size: 4}, {Size: int64(unsafe.Sizeof(*global))}},

@@ -23,7 +23,7 @@ func (c *Call) raise(f *failure) {
 	if f.value == nil {
 		goruntime.Goexit()
 	}
-	c.raised = f
+	c.outcome.raised.Store(f)
 	panic(f.value)
 }
 
@@ -33,7 +33,8 @@ var raiseName = goruntime.FuncForPC(reflect.ValueOf((*Call).raise).Pointer()).Na
 func (c *Call) panicError(value any) error {
 	frame := panickingFrame()
 	if frame.Function == raiseName {
-		frame.File, frame.Line = c.raised.file, c.raised.line
+		raised := c.outcome.raised.Load()
+		frame.File, frame.Line = raised.file, raised.line
 	}
 	return &gokernel.PanicError{Value: value, Func: c.plan.Name, File: path.Base(frame.File), Line: frame.Line}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/gokernel/gokernel/runtime/choice"
@@ -25,6 +26,7 @@ const (
 
 // A profile collects a call's line for GOKERNEL_PROFILE. The methods of a nil profile do nothing.
 type profile struct {
+	mu      sync.Mutex // func literals with kernel loops may run on several goroutines
 	file    *os.File
 	lastLap time.Time
 	spent   [phases]time.Duration
@@ -85,6 +87,8 @@ func startProfile(name string) (*profile, error) {
 // lap charges the time since the last lap to a phase.
 func (p *profile) lap(ended phase) {
 	if p != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
 		now := time.Now()
 		p.spent[ended] += now.Sub(p.lastLap)
 		p.lastLap = now
@@ -93,18 +97,24 @@ func (p *profile) lap(ended phase) {
 
 func (p *profile) setDevice(name choice.Device) {
 	if p != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
 		p.line.Device = name.String()
 	}
 }
 
 func (p *profile) launched() {
 	if p != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
 		p.line.Launches++
 	}
 }
 
 func (p *profile) moved(in, out int64) {
 	if p != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
 		p.line.BytesIn += in
 		p.line.BytesOut += out
 	}
@@ -112,12 +122,16 @@ func (p *profile) moved(in, out int64) {
 
 func (p *profile) ranInOrder(loop int, reason inOrder) {
 	if p != nil && reason != "" {
+		p.mu.Lock()
+		defer p.mu.Unlock()
 		p.line.InOrder.add(loop, string(reason))
 	}
 }
 
 func (p *profile) ranOnCPU(loop int, reason error) {
 	if p != nil {
+		p.mu.Lock()
+		defer p.mu.Unlock()
 		p.line.OnCPU.add(loop, reason.Error())
 	}
 }
@@ -128,6 +142,8 @@ func (p *profile) write(result error) error {
 		return nil
 	}
 	p.lap(hosting)
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	line := &p.line
 	line.Open, line.Build, line.Send = p.spent[opening], p.spent[building], p.spent[sending]
 	line.Kernel, line.Fetch, line.Host = p.spent[running], p.spent[fetching], p.spent[hosting]

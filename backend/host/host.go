@@ -6,12 +6,7 @@ package host
 
 import (
 	"fmt"
-	"go/ast"
-	"go/build"
-	"go/build/constraint"
-	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/gokernel/gokernel/frontend/outline"
 	"github.com/gokernel/gokernel/ir"
@@ -43,8 +38,8 @@ func Files(pkg *outline.Package, funcs []Func) (map[string][]byte, error) {
 				units = append(units, newUnit(pkg, f))
 			}
 		}
-		home, name, condition := shared, filepath.Base(pkg.Fset.File(source.Pos()).Name()), buildConstraint(source)
-		if condition != "" || hasSuffix(name) || !shared.admits(units) {
+		home, name, condition := shared, filepath.Base(pkg.Fset.File(source.Pos()).Name()), outline.BuildConstraint(source)
+		if outline.IsConditional(pkg.Fset, source) || !shared.admits(units) {
 			// The hyphen keeps a name like linux.go from becoming a suffix.
 			home = newFile(pkg, "gokernel_gen-"+name, condition)
 			files = append(files, home)
@@ -65,23 +60,4 @@ func Files(pkg *outline.Package, funcs []Func) (map[string][]byte, error) {
 	return texts, nil
 }
 
-// buildConstraint is the file's go:build line, or "".
-func buildConstraint(file *ast.File) string {
-	for _, group := range file.Comments {
-		for _, c := range group.List {
-			if c.Pos() < file.Package && constraint.IsGoBuild(c.Text) {
-				return c.Text
-			}
-		}
-	}
-	return ""
-}
-
-// hasSuffix reports whether a file's name keeps it out of some builds.
-func hasSuffix(name string) bool {
-	nowhere := build.Context{GOOS: "none", GOARCH: "none", OpenFile: func(string) (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader("package p")), nil
-	}}
-	everywhere, _ := nowhere.MatchFile("", name)
-	return !everywhere || strings.HasSuffix(name, "_test.go")
-}
+var buildConstraint, hasSuffix = outline.BuildConstraint, outline.HasSuffix

@@ -24,13 +24,13 @@ func (f *file) declarePlans(u *unit) []*jen.Statement {
 	ptx, openCL := p.embed("PTX", "ptx"), p.embed("OpenCL", "cl")
 	planPath := reflect.TypeFor[plan.Func]().PkgPath()
 	for i, instance := range u.Outline.Instances {
-		described := plan.Func{Name: u.Outline.PlanName(), HostReads: instance.HostReads, HostWrites: instance.HostWrites}
+		described := plan.Func{Name: u.Outline.PlanName(), Once: instance.Once}
 		var late []jen.Code
 		for j := range u.Loops[i] {
 			loop, assignments := p.loop(i, j)
 			described.Loops, late = append(described.Loops, loop), append(late, assignments...)
 		}
-		given := map[string]jen.Code{"Version": f.qualified(planPath, "Version1"), "PTX": ptx, "OpenCL": openCL}
+		given := map[string]jen.Code{"Version": f.qualified(planPath, "Version2"), "PTX": ptx, "OpenCL": openCL}
 		if late != nil {
 			given["Linker"] = p.linker(i, late)
 		}

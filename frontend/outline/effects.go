@@ -4,30 +4,58 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"reflect"
 	"slices"
-
-	"golang.org/x/tools/go/types/typeutil"
-
-	"github.com/gokernel/gokernel/runtime/plan"
 )
 
-// effects gathers the kinds of value that host code may load and store in
-// memory that the caller can have kept on a device. It errs toward all of them.
+// effects gathers what some host code, which runs no kernel loop, may do to
+// memory. It ignores the order of things, so routes are asked for only when it has seen all.
 type effects struct {
-	*function
-	typeArgs      []types.Type
-	followed      map[*types.Func]bool
-	reads, writes plan.Kinds
+	*hostCode
+	frame  *frame
+	frames map[ast.Node][]*frame // of each callee
+	called map[callSite]*frame
+	last   ast.Node          // a statement whose own assignments come after all else
+	skip   map[ast.Node]bool // what is not part of the code
+
+	accesses []access
+	opaque   bool            // it runs unknown code, or synchronises with other goroutines
+	launches []*ast.CallExpr // its calls of closures with kernel loops, which claim for themselves
+	named    []*types.Var    // the variables for private memory that it mentions
+
+	values   map[incarnation][]func() routes // what it assigns to variables
+	counters map[incarnation]func() routes   // the first and last values of loop counters
+	stores   []mutation
+
+	pending []incarnation // the variables whose values are being worked out
+	fuel    int           // how many more may be, for the access at hand
 }
 
-func (f *function) hostEffects(typeArgs []types.Type) (reads, writes plan.Kinds) {
-	e := &effects{function: f, typeArgs: typeArgs, followed: map[*types.Func]bool{}}
-	e.walk(f.decl.Body)
-	return e.reads, e.writes
+// An access is loads or stores of a type, at places yet to be worked out.
+type access struct {
+	places  func() routes
+	typ     types.Type
+	use     hostUse
+	private bool // the places may be in private memory
 }
 
-func (e *effects) unknown() { e.reads, e.writes = plan.AllKinds, plan.AllKinds }
+// A hostUse is the name of the method of runtime.Host that claims it.
+type hostUse string
+
+const (
+	reading     hostUse = "Reads"
+	writing     hostUse = "Writes"
+	overwriting hostUse = "Overwrites"
+	appending   hostUse = "Appends"
+)
+
+// newEffects is for code whose own variables are those declared in extent.
+func (h *hostCode) newEffects(extent ast.Node, results *types.Tuple) *effects {
+	return &effects{
+		hostCode: h, frame: &frame{extent: extent, results: results},
+		frames: map[ast.Node][]*frame{}, called: map[callSite]*frame{}, skip: map[ast.Node]bool{},
+		values: map[incarnation][]func() routes{}, counters: map[incarnation]func() routes{},
+	}
+}
 
 func (e *effects) walk(root ast.Node) {
 	if root != nil {
@@ -36,200 +64,166 @@ func (e *effects) walk(root ast.Node) {
 }
 
 func (e *effects) visit(n ast.Node) (descend bool) {
-	if i := slices.IndexFunc(e.kernels, func(k *kernel) bool { return k.outermost().loop == n }); i >= 0 {
-		e.launch(e.kernels[i])
+	if x, ok := n.(ast.Expr); e.skip[n] || ok && (e.isConstant(x) || e.info.Types[x].IsType()) {
 		return false
-	}
-	if x, ok := n.(ast.Expr); ok && (e.isConstant(x) || e.info.Types[x].IsType()) {
-		return false
-	}
-	for _, target := range e.assignees(n) {
-		if e.isMemory(target) {
-			e.writes |= e.kinds(e.info.TypeOf(target))
-		}
 	}
 	switch n := n.(type) {
-	case *ast.DeferStmt, *ast.GoStmt, *ast.SendStmt, *ast.SelectStmt:
-		e.unknown()
+	case *ast.GoStmt, *ast.SendStmt, *ast.SelectStmt:
+		e.opaque = true
+		return true
+	case *ast.ForStmt:
+		e.count(n)
+		return true
 	case *ast.RangeStmt:
-		e.rangeOver(n.X, !isBlank(n.Value))
+		e.rangeOver(n)
+		e.walk(n.Body)
+	case *ast.AssignStmt:
+		e.assignment(n)
+	case *ast.IncDecStmt:
+		e.assign(n, n.X, nil)
+	case *ast.ValueSpec:
+		e.declaration(n)
+	case *ast.ReturnStmt:
+		e.returning(n)
 	case *ast.CallExpr:
 		e.call(n)
 	case *ast.UnaryExpr:
-		switch n.Op {
-		case token.ARROW:
-			e.unknown()
-		case token.AND:
-			e.locate(n.X)
-			return false
+		if e.opaque = e.opaque || n.Op == token.ARROW; n.Op != token.AND {
+			return true
+		}
+		e.lend(n.X)
+	case *ast.SliceExpr:
+		if e.opaque = e.opaque || isMixed(e.info.TypeOf(n.X)); e.addressed(n) == nil {
+			return true
+		}
+		e.lend(n.X)
+		for _, bound := range present(n.Low, n.High, n.Max) {
+			e.walk(bound)
 		}
 	case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
-		x := n.(ast.Expr)
-		if e.isMemory(x) {
-			e.reads |= e.kinds(e.info.TypeOf(x))
-		}
-		e.locate(x)
-		return false
+		e.touch(n.(ast.Expr), reading)
+	case *ast.FuncLit: // it counts where it is called
+	default:
+		return true
 	}
-	return true
+	return false
 }
 
-// isMemory reports whether x lies in a package variable, or behind a pointer, slice or map.
-func (e *effects) isMemory(x ast.Expr) bool {
-	if v := holder(e.info, x); v != nil {
-		return isGlobal(v)
+// touch notes a use of the place x.
+func (e *effects) touch(x ast.Expr, use hostUse) {
+	e.locate(x)
+	if v, f := holder(e.info, x), e.frame; v == nil && e.info.Types[x].Addressable() || v != nil && e.isShared(v) {
+		e.note(x, e.info.TypeOf(x), use, func() routes { return e.places(x, f) })
+	} else if element, ok := ast.Unparen(x).(*ast.IndexExpr); ok && is[*types.Map](e.info.TypeOf(element.X)) {
+		e.touchElements(element.X, use)
 	}
-	tv := e.info.Types[x]
-	return tv.Assignable()
+}
+
+// touchElements notes a use of the elements of x: a slice, a map, or a pointer to an array.
+func (e *effects) touchElements(x ast.Expr, use hostUse) {
+	f, t := e.frame, e.info.TypeOf(x)
+	if is[*types.Map](t) { // a device may have a copy, but never a newer one
+		e.note(x, t, use, func() routes { return lost })
+	}
+	if e.opaque = e.opaque || isMixed(t); !is[*types.Slice](t) && !is[*types.Pointer](t) {
+		return
+	}
+	e.note(x, elementOf(t), use, func() routes { return e.elements(x, f, nil, true) })
+	if use != reading {
+		e.stores = append(e.stores, mutation{class: elementClass, typ: elementOf(t)})
+	}
+}
+
+// note records an access that is made by way of x.
+func (e *effects) note(x ast.Node, t types.Type, use hostUse, places func() routes) {
+	if use == reading && kindsOf(t)&numberKinds == 0 {
+		return
+	}
+	a := access{places: places, typ: t, use: use}
+	for _, obj := range e.mentions(x) {
+		v, _ := obj.(*types.Var)
+		a.private = a.private || e.private[v]
+	}
+	e.accesses = append(e.accesses, a)
 }
 
 // locate notes what it takes to find x, short of loading it.
 func (e *effects) locate(x ast.Expr) {
 	switch x := ast.Unparen(x).(type) {
 	case *ast.Ident:
+		if v := variable(e.info, x); e.private[v] && e.frame.incarnation(v).frame == nil && !slices.Contains(e.named, v) {
+			e.named = append(e.named, v)
+		}
 	case *ast.StarExpr:
 		e.walk(x.X)
 	case *ast.IndexExpr:
+		e.opaque = e.opaque || isMixed(e.info.TypeOf(x.X))
 		if e.walk(x.Index); is[*types.Array](e.info.TypeOf(x.X)) {
 			e.locate(x.X)
 		} else {
 			e.walk(x.X)
 		}
 	case *ast.SelectorExpr:
-		selection := e.info.Selections[x]
-		if selection == nil {
-			return // a name in another package
-		}
-		if len(selection.Index()) > 1 && selection.Indirect() {
-			e.reads |= kind(reflect.Pointer) // an embedded one, perhaps
-		}
-		if selection.Kind() == types.FieldVal && !is[*types.Pointer](selection.Recv()) {
+		switch selection := e.info.Selections[x]; {
+		case selection == nil: // a name in another package
+		case selection.Kind() == types.FieldVal:
 			e.locate(x.X)
-			return
-		}
-		e.walk(x.X)
-		if method, ok := selection.Obj().(*types.Func); ok && selection.Indirect() {
-			if receiver := method.Signature().Recv().Type(); !is[*types.Pointer](receiver) {
-				e.reads |= e.kinds(receiver)
-			}
+		case selection.Kind() == types.MethodVal:
+			e.receiver(x)
 		}
 	default:
 		e.walk(x)
 	}
 }
 
-// launch notes what a stub evaluates in order to describe a kernel loop to the runtime, and to leave it.
-func (e *effects) launch(k *kernel) {
-	if outer := k.outermost(); outer.clauses != nil {
-		e.walk(outer.init)
+// rangeOver notes what the header of a range statement does, in all its iterations.
+func (e *effects) rangeOver(s *ast.RangeStmt) {
+	f, t := e.frame, e.info.TypeOf(s.X)
+	e.rangeOperand(s)
+	var value func() routes
+	if !isBlank(s.Value) && (is[*types.Slice](t) || is[*types.Array](pointee(t))) {
+		e.touchElements(s.X, reading)
+		value = func() routes { return e.elements(s.X, f, nil, false) }
 	}
-	for _, a := range k.axes {
-		for _, x := range slices.Concat(a.initial(), a.repeated()) {
-			if a.span == nil || a.array == nil || a.value != nil || e.runsCode(x) {
-				e.walk(x)
-			}
-		}
+	if s.Tok == token.DEFINE && !isBlank(s.Key) && isInteger(t) && isInt(e.info.TypeOf(s.Key)) {
+		e.define(variable(e.info, s.Key), func() routes { return slices.Concat(zero, calculate(e.steady(s.X, f), token.SUB, one)) })
+	} else {
+		e.assign(s, s.Key, nil)
 	}
-	for _, x := range k.exits {
-		for _, s := range x.stmts {
-			ast.Inspect(s, func(n ast.Node) bool {
-				return !slices.ContainsFunc(x.parcels, func(p *parcel) bool { return p.result == n }) && e.visit(n)
-			})
-		}
-	}
-	for _, a := range k.accumulators {
-		e.walk(a.target)
-		for _, definition := range k.aliasesIn(a.target) {
-			e.walk(definition)
-		}
+	e.assign(s, s.Value, value)
+}
+
+// rangeOperand notes what a range statement does before its first iteration.
+func (e *effects) rangeOperand(s *ast.RangeStmt) {
+	t := e.info.TypeOf(s.X)
+	e.opaque = e.opaque || is[*types.Signature](t) || is[*types.Chan](t) || isMixed(t)
+	if is[*types.Array](t) && isBlank(s.Value) {
+		e.locate(s.X)
+	} else {
+		e.walk(s.X)
 	}
 }
 
-func (e *effects) rangeOver(x ast.Expr, values bool) {
-	switch t := core(e.info.TypeOf(x)).(type) {
-	case *types.Signature, *types.Chan:
-		e.unknown()
-	case *types.Map:
-		e.reads |= e.kinds(t.Key()) | e.kinds(t.Elem())
-	case *types.Slice, *types.Pointer:
-		if values {
-			e.reads |= e.elements(x)
-		}
-	}
-}
-
-// elements is the kinds of what a slice, pointer or map refers to.
-func (e *effects) elements(x ast.Expr) plan.Kinds {
-	var all plan.Kinds
-	for _, t := range underlyingTypes(e.info.TypeOf(x)) {
-		if t, ok := t.(interface{ Elem() types.Type }); ok {
-			all |= e.kinds(t.Elem())
-		}
-	}
-	return all
-}
-
-// purePackages have functions that touch nothing but their arguments.
-var purePackages = []string{"math", "math/bits", "math/cmplx"}
-
-// formatters touch nothing when they are given only numbers and strings.
-var formatters = []string{"errors.New", "fmt.Errorf", "fmt.Sprint", "fmt.Sprintf", "fmt.Sprintln"}
-
-func (e *effects) call(call *ast.CallExpr) {
-	if e.info.Types[call.Fun].IsType() {
-		e.convert(call.Args[0], e.info.TypeOf(call))
+// count notes the values that the counter of a three-clause loop stays between, if it has one.
+func (e *effects) count(loop *ast.ForStmt) {
+	f, a := e.frame, &axis{loop: loop, body: loop.Body}
+	if e.readClauses(a, loop) != nil || a.start == nil || a.offset != nil || a.step != nil || !isInt(a.typ) ||
+		!within(a.counter.Pos(), loop) || e.checkCounter(a) != nil {
 		return
 	}
-	plain := !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
-		_, basic := e.info.TypeOf(arg).(*types.Basic)
-		return !basic
-	})
-	switch builtin(e.info, call) {
-	case "len", "cap", "make", "new", "min", "max", "complex", "real", "imag":
+	if a.test == token.NEQ || a.down != (a.test == token.GTR || a.test == token.GEQ) {
 		return
-	case "append", "copy", "clear", "delete":
-		e.reads |= e.elements(call.Args[0])
-		e.writes |= e.elements(call.Args[0])
-		return
-	case "panic", "print", "println":
-		if plain {
-			return
-		}
 	}
-	switch callee := typeutil.StaticCallee(e.info, call); {
-	case callee == nil:
-		e.unknown()
-	case callee.Pkg() == e.pkg.Types:
-		e.follow(callee.Origin())
-	case !slices.Contains(purePackages, callee.Pkg().Path()) && (!plain || !slices.Contains(formatters, callee.FullName())):
-		e.unknown()
+	e.counters[f.incarnation(a.counter)] = func() routes {
+		last := e.steady(a.bound, f)
+		switch a.test {
+		case token.LSS:
+			last = calculate(last, token.SUB, one)
+		case token.GTR:
+			last = calculate(last, token.ADD, one)
+		}
+		return slices.Concat(e.steady(a.start, f), last)
 	}
 }
 
-func (e *effects) convert(x ast.Expr, to types.Type) {
-	from := e.info.TypeOf(x)
-	switch unsafePointer := types.Typ[types.UnsafePointer]; {
-	case core(from) == unsafePointer || core(to) == unsafePointer:
-		e.unknown()
-	case is[*types.Slice](from) && (is[*types.Array](to) || mayBe(to, types.IsString)):
-		e.reads |= e.elements(x)
-	}
-}
-
-// follow walks a function of the same package.
-func (e *effects) follow(callee *types.Func) {
-	if e.followed[callee] {
-		return
-	}
-	e.followed[callee] = true
-	for _, file := range e.pkg.Files {
-		for _, decl := range file.Decls {
-			// A call of the annotated function itself runs its loops on the host.
-			if decl, ok := decl.(*ast.FuncDecl); ok && e.info.Defs[decl.Name] == callee && decl.Body != nil && decl != e.decl {
-				e.walk(decl.Body)
-				return
-			}
-		}
-	}
-	e.unknown()
-}
+func isInt(t types.Type) bool { return types.Identical(t, types.Typ[types.Int]) }

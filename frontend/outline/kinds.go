@@ -4,44 +4,42 @@ import (
 	"go/types"
 	"reflect"
 
+	"github.com/gokernel/gokernel/frontend/kinds"
+	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
-func kind(k reflect.Kind) plan.Kinds { return 1 << k }
+// numberKinds is those of booleans and numbers. Only such words can be newer on a device than on the host.
+const numberKinds = plan.Kinds(marshal.Scalars)
 
-// kinds is those of the words that a value of type t is made of.
-func (e *effects) kinds(t types.Type) plan.Kinds {
-	t = e.substitute(t, e.typeArgs)
-	if _, open := types.Unalias(t).(*types.TypeParam); open {
+func isTypeParam(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.TypeParam)
+	return ok
+}
+
+// isOpen reports whether t is a type parameter whose constraint lists no types.
+func isOpen(t types.Type) bool { return isTypeParam(t) && is[*types.Interface](t) }
+
+// isMixed reports whether t is a type parameter that stands for types of different build, such as slices and arrays.
+func isMixed(t types.Type) bool {
+	for _, u := range underlyingTypes(t) {
+		if reflect.TypeOf(u) != reflect.TypeOf(core(t)) {
+			return true
+		}
+	}
+	return false
+}
+
+// elementOf is the type of what a slice, pointer or array holds.
+func elementOf(t types.Type) types.Type { return core(t).(interface{ Elem() types.Type }).Elem() }
+
+// kindsOf is the kinds of the words that a value of type t may be made of.
+func kindsOf(t types.Type) (all plan.Kinds) {
+	if isOpen(t) {
 		return plan.AllKinds
 	}
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		switch t.Kind() {
-		case types.String:
-			return kind(reflect.String)
-		case types.UnsafePointer:
-			return kind(reflect.UnsafePointer)
-		}
-		return kind(reflect.Bool + reflect.Kind(t.Kind()-types.Bool)) // both packages list the numbers in one order
-	case *types.Array:
-		return e.kinds(t.Elem())
-	case *types.Struct:
-		var all plan.Kinds
-		for field := range t.Fields() {
-			all |= e.kinds(field.Type())
-		}
-		return all
-	case *types.Pointer:
-		return kind(reflect.Pointer)
-	case *types.Slice:
-		return kind(reflect.Slice)
-	case *types.Map:
-		return kind(reflect.Map)
-	case *types.Chan:
-		return kind(reflect.Chan)
-	case *types.Signature:
-		return kind(reflect.Func)
+	for _, t := range underlyingTypes(t) {
+		all |= kinds.Of(t)
 	}
-	return kind(reflect.Interface)
+	return all
 }

@@ -114,7 +114,7 @@ func (l launcher) takeExit() string {
 				edits = append(edits, replace(jump.Label, label))
 			}
 		}
-		fmt.Fprintf(&cases, "case %d:\n%s\n", i+1, l.unpacked(x, edits))
+		fmt.Fprintf(&cases, "case %d:\n%s\n", i+1, l.stub.host.exits[x]+l.unpacked(x, edits))
 	}
 	if label != "" {
 		label += ":\n"

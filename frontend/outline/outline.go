@@ -74,6 +74,7 @@ type Loop struct {
 	Reduce, Unchecked, FastMath bool
 
 	literals literalNames
+	order    Order // without its literals
 }
 
 // literalNames are the variables to which the probe assigns a loop's literals.
@@ -83,6 +84,12 @@ type literalNames struct{ iterate, seed, combine string }
 // appended. Without accumulations, seed and combine are nil; with them, the
 // first parameter of each points to the partial result.
 func (l *Loop) Literals(probed *ast.File) (iterate, seed, combine *ast.FuncLit) {
+	found := namedLiterals(probed)
+	return found[l.literals.iterate], found[l.literals.seed], found[l.literals.combine]
+}
+
+// namedLiterals finds the func literals in a file by the variables that they are assigned to.
+func namedLiterals(probed *ast.File) map[string]*ast.FuncLit {
 	found := map[string]*ast.FuncLit{}
 	for n := range ast.Preorder(probed) {
 		if assign, ok := n.(*ast.AssignStmt); ok {
@@ -92,7 +99,7 @@ func (l *Loop) Literals(probed *ast.File) (iterate, seed, combine *ast.FuncLit) 
 			}
 		}
 	}
-	return found[l.literals.iterate], found[l.literals.seed], found[l.literals.combine]
+	return found
 }
 
 // Declare gives pkg, which has yet to be checked, an alias for a type of

@@ -6,7 +6,6 @@ import (
 	"go/format"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"github.com/gokernel/gokernel/frontend/outline"
 	"github.com/gokernel/gokernel/frontend/outline/outlinetest"
 	"github.com/gokernel/gokernel/internal/golden"
-	"github.com/gokernel/gokernel/runtime/plan"
 )
 
 // TestRefusals expects exactly the problems that the fixtures' want comments match, on their lines.
@@ -141,56 +139,6 @@ func TestExactnessAndSpeculation(t *testing.T) {
 		}
 		if l.Exact != test.exact || speculated != test.speculated {
 			t.Errorf("%s: exact is %t, and %q is speculated", test.update, l.Exact, speculated)
-		}
-	}
-}
-
-func TestHostEffects(t *testing.T) {
-	const (
-		all     = plan.AllKinds
-		floats  = 1 << reflect.Float32
-		ints    = 1 << reflect.Int
-		headers = 1 << reflect.Slice
-	)
-	for code, want := range map[string][2]plan.Kinds{
-		"":                                       {},
-		"x = x[1:len(x):cap(x)]; _ = &x[0]":      {},
-		"_ = math.Sqrt(float64(len(x)))":         {},
-		`panic(errors.New("no"))`:                {all, all},
-		`_ = errors.New("no"); panic("no")`:      {},
-		"var a [4]int; a[1] = a[2]":              {},
-		"for range x {}":                         {},
-		"for _, v := range x { _ = v }":          {floats, 0},
-		"x[0]++":                                 {floats, floats},
-		"_ = len(s.items)":                       {headers, 0},
-		"_ = *s":                                 {headers | ints, 0},
-		"_ = s.size()":                           {ints, 0},
-		"s.copied()":                             {headers | ints, 0},
-		"copy(x, x[1:])":                         {floats, floats},
-		"_ = [1]float32(x)":                      {floats, 0},
-		"_ = global":                             {ints, 0},
-		"global = 1":                             {ints, ints},
-		"f()":                                    {all, all},
-		"defer func() {}()":                      {all, all},
-		"<-make(chan int)":                       {all, all},
-		"F(x, s, f)":                             {all, all},
-		"_ = FKernel(nil, x, s, f)":              {all, all},
-		"for range func(func() bool) {} {}":      {all, all},
-		"//gokernel:reduce\nfor range x {s.n++}": {ints, 0},
-	} {
-		instance := analyze(t, `package p
-import ("errors"; "math")
-var _, _, global = errors.New, math.Pi, 0
-type S struct { n int; items []int }
-func (s *S) size() int { return s.n }
-func (S) copied() {}
-//gokernel:parallel
-func F(x []float32, s *S, f func()) {
-	//gokernel:parallel
-	for i := range x { x[i] *= 2 }
-`+code+"\n}").Instances[0]
-		if got := [2]plan.Kinds{instance.HostReads, instance.HostWrites}; got != want {
-			t.Errorf("%s: got %#x, want %#x", code, got, want)
 		}
 	}
 }

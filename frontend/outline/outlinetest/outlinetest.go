@@ -18,7 +18,7 @@ import (
 
 // library stands in for the packages that a test's source may import.
 var library = map[string]string{
-	"context":        "package context; type Context interface{ Err() error }",
+	"context":        "package context; type Context interface{ Err() error; Done() <-chan struct{} }",
 	"errors":         "package errors; func New(string) error { return nil }",
 	"math":           "package math; const Pi = 3; func Sqrt(float64) float64 { return 0 }; func Max(x, y float64) float64 { return 0 }",
 	"example.com/m2": "package math; func Sqrt(float64) float64 { return 0 }",

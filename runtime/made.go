@@ -1,0 +1,57 @@
+package runtime
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/runtime/memory"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// minMade is the least size of new memory that costs more to send than to keep track of.
+const minMade = 256
+
+// Zeroed returns a pointer or slice to memory that the function has just made, which need not be sent.
+func Zeroed[T any](c *Call, made T) T {
+	c.announce(made, (*memory.Scope).Zeroed)
+	return made
+}
+
+// Private is Zeroed for memory that does not escape the function. Unknown code
+// cannot reach it, and it is never fetched unless a claim names it.
+func Private[T any](c *Call, made T) T {
+	c.announce(made, (*memory.Scope).Private)
+	return made
+}
+
+func (c *Call) announce(made any, tell func(*memory.Scope, unsafe.Pointer, int64, plan.Kinds)) {
+	if c.device == nil {
+		return
+	}
+	if x := extentOf(made, reflect.Value.Cap); x.size >= minMade {
+		tell(&c.scope, x.p, x.size, kindsIn(made))
+	}
+}
+
+// Recycle follows a statement in a loop that has made the memory latest. What
+// it made in earlier steps is dropped, unless one of the other variables still refers to it.
+func (c *Call) Recycle(statement int, latest any, others ...any) {
+	if c.device == nil {
+		return
+	}
+	if c.made == nil {
+		c.made = map[int][]extent{}
+	}
+	c.made[statement] = append(slices.DeleteFunc(c.made[statement], func(x extent) bool {
+		if slices.ContainsFunc(others, func(other any) bool { return x.meets(extentOf(other, reflect.Value.Cap)) }) {
+			return false
+		}
+		c.scope.Drop(x.p, x.size)
+		return true
+	}), extentOf(latest, reflect.Value.Cap))
+}
+
+func (x extent) meets(other extent) bool {
+	return spanAt(x.p, x.size).Meets(spanAt(other.p, other.size))
+}
