@@ -175,12 +175,16 @@ func TestCancellationBetweenLaunches(t *testing.T) {
 		r.onLaunch = cancel
 		return double(ctx, dst, src)
 	}
+	// What counts as wholly written must be written in full.
 	x := ramp(8)[:6] // aligned for the Fast kernel
-	if err := run(x, x); err != context.Canceled || !slices.Equal(x, []float32{2, 4, 6, 8, 5, 6}) {
+	if err := run(x, x); err != nil || x[5] != 12 {
 		t.Errorf("got %v and %v", x, err)
 	}
-	// What was not sent must be written in full.
-	if err := run(x, ramp(8)[:6]); err != nil || x[5] != 12 {
+	store := &doublePlan.Loops[0].Regions[0].Accesses[0]
+	store.Always = false
+	defer func() { store.Always = true }()
+	x = ramp(8)[:6]
+	if err := run(x, x); err != context.Canceled || !slices.Equal(x, []float32{2, 4, 6, 8, 5, 6}) {
 		t.Errorf("got %v and %v", x, err)
 	}
 }

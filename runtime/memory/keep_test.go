@@ -143,7 +143,7 @@ func TestArrayBesidePointersIsKept(t *testing.T) {
 }
 
 func TestForHostGoesByKind(t *testing.T) {
-	const int64s, floats plan.Kinds = 1 << reflect.Int64, 1 << reflect.Float64
+	const floats plan.Kinds = 1 << reflect.Float64
 	r, x := newRig(t), make([]int64, 10)
 	keep(t, x, make([]float64, 10))
 	r.incrementAll(x)
