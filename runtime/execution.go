@@ -44,6 +44,7 @@ func (e *execution) run(describe func(*Loop)) (f *failure, err error) {
 		if e.plan.Fold.Fails {
 			err = e.placeFallible()
 		} else if f, err = e.place(); err == nil {
+			e.sequels.commit()
 			e.work.store()
 		}
 		if err == nil {
@@ -53,6 +54,7 @@ func (e *execution) run(describe func(*Loop)) (f *failure, err error) {
 			return nil, err
 		}
 	}
+	e.call.watch.Ran(e.index, e.iterations, e.call.device != nil, f != nil)
 	e.finishCounters(f)
 	if f != nil && f.left {
 		if e.exit != nil {
@@ -139,6 +141,7 @@ func (e *execution) placeFallible() (err error) {
 	var f *failure
 	attempt := func() {
 		if f, err = e.place(); f == nil && err == nil {
+			e.sequels.commit()
 			e.work.store()
 		}
 	}
@@ -156,9 +159,10 @@ func (e *execution) onCPU(serial bool) (f *failure, err error) {
 	defer func() { err = errors.Join(err, e.claimRegions()) }()
 	e.call.profile.lap(fetching)
 	s, exact := newSchedule(e.iterations, e.plan.General.Heavy), e.plan.Exact || !e.reduces()
-	if e.plan.Prints {
-		s.workers = 1 // so that the text keeps the plain loop's order
+	if serial || e.plan.Prints || e.call.watch.OneCore() {
+		s.workers = 1 // to keep the plain loop's order
 	}
+	s = e.sequels.start(s, !e.plan.TermsWrite)
 	if serial && len(e.histograms) > 0 {
 		return nil, inOrder("an operand may panic where the plain loop skips it")
 	}
