@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
@@ -73,13 +74,26 @@ func (u *unit) toCells(index int, fast bool) binder {
 func (n binder) toBins() binder { return binder{unit: n.unit, update: n.tables[n.table].update} }
 
 func (n binder) gather(b *ir.Builder, bin, term *ir.Value) {
-	root, offsets := split(bin)
-	offset := b.Op(ir.Sub, b.Emit(ir.Bitcast, ir.I64, root), n.regionStart(b)) // nearly always 0
-	for _, bytes := range offsets {
-		offset = b.Op(ir.Add, offset, bytes)
-	}
 	term = b.Resize(term, n.typ, n.operator == plan.BinMin || n.operator == plan.BinMax)
-	n.call(b, "Gather", b.Emit(ir.Bitcast, ir.I64, bin), offset, toBits(b, term))
+	n.call(b, "Gather", b.Emit(ir.Bitcast, ir.I64, bin), n.stridesTo(b, bin), toBits(b, term))
+}
+
+// stridesTo counts the whole strides from the start of a table's region to a bin, modulo 2^32.
+// It takes the indexes of elements as they are, where it can, rather than multiply and divide them.
+func (n binder) stridesTo(b *ir.Builder, bin *ir.Value) *ir.Value {
+	root, offsets := split(bin)
+	stride, strides := n.Plan.Tables[n.table].Stride, b.Func.Const(ir.I32, 0)
+	rest := b.Op(ir.Sub, b.Emit(ir.Bitcast, ir.I64, root), n.regionStart(b)) // nearly always 0
+	for _, bytes := range offsets {
+		if bytes.Op != ir.Mul || bytes.Args[1].Op != ir.Const || bytes.Args[1].Int%stride != 0 {
+			rest = b.Op(ir.Add, rest, bytes)
+			continue
+		}
+		index, size := b.Resize(bytes.Args[0], ir.I32, false), b.Func.Const(ir.I32, bytes.Args[1].Int/stride)
+		strides = b.Op(ir.Add, strides, b.Op(ir.Mul, index, size))
+	}
+	rest = b.Op(ir.ShrS, rest, b.Long(int64(bits.TrailingZeros64(uint64(stride)))))
+	return b.Op(ir.Add, strides, b.Resize(rest, ir.I32, false))
 }
 
 func (n binder) regionStart(b *ir.Builder) *ir.Value {

@@ -43,6 +43,7 @@ func describeRegions(u *unit) {
 	if u.accumulates() {
 		u.Plan.Partial = shapes.of(u.loop.Partial)
 	}
+	u.describeFilters(shapes)
 	u.Plan.Shapes = shapes.shapes
 	u.Plan.ScalarStores = u.keepsGraphs()
 }

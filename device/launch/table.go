@@ -48,10 +48,10 @@ func ClearTable() {
 	}
 }
 
-// Gather takes a term for the bin at an address, which is so many bytes into its region if it has one.
-func Gather(bin, offset, term uint64) {
+// Gather takes a term for the bin at an address, which is so many strides into its region if it has one.
+func Gather(bin uint64, strides uint32, term uint64) {
 	// The part in brackets is the same for all of the thread's terms.
-	cell := (column(flatLane()) - uint32(firstBin()/binStride())*rowBytes()) + uint32(offset/binStride())*rowBytes()
+	cell := (column(flatLane()) - uint32(firstBin()/binStride())*rowBytes()) + strides*rowBytes()
 	if tableHashed() {
 		row := hashRow(bin)
 		if owner := claimTag(tag(row), bin); owner != 0 && owner != bin {

@@ -65,14 +65,17 @@ func Real(x []uint64, odd []float64, bins []Floats) {
 
 func Check(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	x := make([]uint64, 1501)
+	x, sizes := make([]uint64, 1501), []int{1, 300, 20_000}
+	if testing.Short() {
+		x, sizes = x[:260], []int{3, 2000}
+	}
 	for i := range x {
 		if x[i] = r.Uint64(); i%3 == 0 {
 			x[i] &= 1<<40 - 1 // the first bin is hot
 		}
 	}
 	minusZero := math.Copysign(0, -1)
-	for _, n := range []int{1, 300, 20_000} {
+	for _, n := range sizes {
 		got, want := make([]Integers, n), make([]Integers, n)
 		for k := range got {
 			got[k] = Integers{Sum8: 250, Product8: 3, Low8: 100, All: k%5 > 0, And32: 1<<32 - 2, Low32: 1 << 30, Sum64: 1<<32 - 1}

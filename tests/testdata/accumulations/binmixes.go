@@ -94,7 +94,9 @@ func Check(t *testing.T) {
 	}
 
 	lengths := slices.Repeat([]int{0, 1, 2, 3}, 20)
-	lengths[77] = 6000
+	if !testing.Short() {
+		lengths[77] = 6000
+	}
 	got, want := make([]int, 7), make([]int, 7)
 	total, err := ChainsKernel(t.Context(), lengths, make([]*link, len(lengths)), got)
 	same.OK(t, err)
