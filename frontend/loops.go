@@ -42,6 +42,7 @@ func (p *Probed) Loops(f *outline.Func, instance *outline.Instance) []*ir.Loop {
 			loop.Partial = lowerer.Layout(seeder.Params[0].Type().(*types.Pointer).Elem())
 			loop.Seed, loop.Combine = lowerer.Func(seeder), lowerer.Func(literals[combine.Pos()])
 		}
+		lowerOrder(loop, l.Order(p.files[f.File]), lowerer, func(literal *ast.FuncLit) *ssa.Function { return literals[literal.Pos()] })
 		lowerer.Finish(loop)
 		loops = append(loops, loop)
 	}

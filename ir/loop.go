@@ -56,6 +56,9 @@ type Scan struct {
 	Seed    *Func   // (r): fills it with the result of no iterations
 	Combine *Func   // (r, q): makes *r the result of its own iterations followed by those of *q
 	Exact   bool    // every grouping of the terms gives the same bits
+
+	// Repeated is the source text that the CPU path runs ahead of the iterations, to find their terms.
+	Repeated []Span
 }
 
 // A DynamicTypeInfo describes a type that an interface value may have.

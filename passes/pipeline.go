@@ -32,6 +32,7 @@ var pipeline = []pass{
 	{"inputs", hoistInputs},
 	{"accesses", listAccesses}, // after inputs, of which all Bounds are made
 	{"dependences", refuseDependences},
+	{"repeated", checkRepeated},
 	{"cursors", checkCursors}, // after dependences, which mark the other updates
 	{"inner loops", judgeInnerLoops},
 	{"regions", describeRegions},

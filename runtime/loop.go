@@ -4,19 +4,17 @@ package runtime
 type Loop struct {
 	axes     []axis
 	captured []any
-	filters  []any
-	exit     any // points to the stub's record of how the loop was left; nil if it needs none
+	filters  []any // point to the slices that it appends to
+	exit     any   // points to the stub's record of how the loop was left; nil if it needs none
 	work     work
 	inOrder  string // why the iterations cannot be spread, if they cannot
 
 	histograms []Histogram
+	sequels    sequels
 }
 
 // Bind names the variables that the plan's CapturedAddr inputs count, by pointers to them.
 func (l *Loop) Bind(variables ...any) { l.captured = variables }
-
-// Filter names, by a pointer to it, the next of the slices that the loop appends to.
-func (l *Loop) Filter(slice any) { l.filters = append(l.filters, slice) }
 
 // Exit names, by a pointer to it, the variable that gets the record of the
 // first iteration that leaves the loop. If none does, it is not assigned.

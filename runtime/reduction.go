@@ -79,18 +79,21 @@ func (r *reduction[P]) spread(ctx context.Context, s schedule, exact bool) (*fai
 	results := make([]P, min(ceilDiv(s.iterations, s.block), blocksPerRound))
 	for first := 0; first < s.iterations; first += blocksPerRound * s.block {
 		round := round{ctx: ctx, blocks: min(ceilDiv(s.iterations-first, s.block), blocksPerRound)}
-		counted, f, err := round.run(s.workers, func() func(int) *failure {
+		counted, f, err := round.run(s.workers, func(number int) func(int) *failure {
 			w := r.newWorker(terms)
-			return func(block int) (f *failure) {
-				lo := first + block*s.block
-				for hi := min(lo+s.block, s.iterations); lo < hi && f == nil; lo += leaf {
-					end := min(lo+leaf, hi)
-					w.Terms = w.terms[:copy(w.terms, seeds[:min(terms, end-lo)])]
-					f = w.run(lo, end)
-					w.leaves.push(w.Terms)
-				}
-				results[block] = w.leaves.take()
-				return f
+			w.Worker = number
+			return func(block int) *failure {
+				b := s.stint(first+block*s.block, number)
+				return s.sequels.around(b, func() (f *failure) {
+					for lo := b.lo; lo < b.hi && f == nil; lo += leaf {
+						end := min(lo+leaf, b.hi)
+						w.Terms = w.terms[:copy(w.terms, seeds[:min(terms, end-lo)])]
+						f = w.run(lo, end)
+						w.leaves.push(w.Terms)
+					}
+					results[block] = w.leaves.take()
+					return f
+				})
 			}
 		})
 		if err != nil {
@@ -112,16 +115,22 @@ func (r *reduction[P]) serial(ctx context.Context, s schedule, exact bool) (f *f
 	w := r.newWorker(1)
 	w.Terms = w.terms
 	running := []P{*r.Start, *r.Start} // what the plain loop has accumulated, and room for one more term
-	for lo := 0; lo < s.iterations && f == nil; lo += leaf {
-		if lo%s.block == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+	for first := 0; first < s.iterations && f == nil; first += s.block {
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		clear(w.Terms)
-		r.Seed(w.Terms, &running[0])
-		f = w.run(lo, min(lo+leaf, s.iterations))
-		running[1] = w.Terms[0]
-		r.Pair(running)
-		r.total.push(w.Terms)
+		b := s.stint(first, 0)
+		f = s.sequels.around(b, func() (f *failure) {
+			for lo := b.lo; lo < b.hi && f == nil; lo += leaf {
+				clear(w.Terms)
+				r.Seed(w.Terms, &running[0])
+				f = w.run(lo, min(lo+leaf, b.hi))
+				running[1] = w.Terms[0]
+				r.Pair(running)
+				r.total.push(w.Terms)
+			}
+			return f
+		})
 	}
 	return f, nil
 }

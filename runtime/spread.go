@@ -13,6 +13,7 @@ type schedule struct {
 	iterations int
 	block      int // iterations handed out at once: a power of two
 	workers    int
+	sequels    *sequels // nil unless the loop has scans or filters
 }
 
 const (
@@ -30,7 +31,7 @@ func newSchedule(iterations int, heavy bool) schedule {
 		least, most = 1, maxHeavyBlock
 	}
 	block := floorPowerOfTwo(min(max(iterations/(cores*blocksPerWorker), least), most))
-	return schedule{iterations, block, min(cores, ceilDiv(iterations, block))}
+	return schedule{iterations: iterations, block: block, workers: min(cores, ceilDiv(iterations, block))}
 }
 
 func floorPowerOfTwo(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
@@ -49,17 +50,17 @@ type round struct {
 	failedBlock int
 }
 
-// run shares the blocks among workers, of which the caller is one. Each calls
-// start for the function that runs its blocks. It returns how many blocks count:
+// run shares the blocks among workers, of which the caller is one. Each calls start,
+// with its number, for the function that runs its blocks. It returns how many blocks count:
 // all, or those up to and including the one that failed.
-func (r *round) run(workers int, start func() func(block int) *failure) (int, *failure, error) {
+func (r *round) run(workers int, start func(worker int) func(block int) *failure) (int, *failure, error) {
 	var others sync.WaitGroup
-	for range min(workers, r.blocks) - 1 {
-		others.Go(func() { r.work(start()) })
+	for other := range min(workers, r.blocks) - 1 {
+		others.Go(func() { r.work(start(other + 1)) })
 	}
 	func() {
 		defer others.Wait() // even if an iteration ends this goroutine
-		r.work(start())
+		r.work(start(0))
 	}()
 	switch {
 	case r.failure != nil:

@@ -64,6 +64,9 @@ func (e *execution) dependence() inOrder {
 	if e.termsOverlap() {
 		return inOrder(footprint.Overlapping)
 	}
+	if e.filtersOverlap() {
+		return "the spare capacity of a slice that the loop appends to overlaps other memory that it uses"
+	}
 	if e.sharesTally() {
 		return "the loop has a second name for a map that it accumulates into"
 	}

@@ -22,6 +22,8 @@ func (f *function) call(v *ssa.Call) value {
 	case strings.HasPrefix(callee.Name(), "gokernelObserve"): // how a probe says that it reads a value
 		f.observe(v.Call.Args[0])
 		return nil
+	case strings.HasPrefix(callee.Name(), appendPrefix):
+		return f.appendToFilter(v)
 	case strings.HasPrefix(callee.Name(), binPrefix):
 		f.updateBin(v, callee.Name())
 		return nil

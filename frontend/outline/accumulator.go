@@ -16,6 +16,7 @@ type accumulator struct {
 	typ     types.Type
 
 	companions []*accumulator // of an extreme
+	readings   []ast.Expr     // where the loop uses its running value, which makes it a scan
 	value      string         // its field in the partial result
 	flag       string         // the field that says whether value holds a term; "" if none is needed
 }
@@ -50,8 +51,9 @@ func (k *kernel) findAccumulators() {
 		}
 	}
 	k.linkCompanions()
+	k.refuseFeedback()
 
-	fields := &namer{taken: map[string]bool{}, chosen: map[string]string{}}
+	fields := &namer{taken: map[string]bool{runningField: true, ranField: true}, chosen: map[string]string{}}
 	for i, a := range k.accumulators {
 		if a.value = fields.nameFor(fmt.Sprint("value", i), lastName(a.target)); a.needsFlag() {
 			a.flag = fields.nameFor(fmt.Sprint("flag", i), a.value+"Set")

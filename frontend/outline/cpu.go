@@ -10,21 +10,29 @@ import (
 
 // run is the CPU path: a literal that runs a block of iterations in one tight loop.
 func (l launcher) run(partial string) string {
+	block, p, terms, scans := l.name("block"), l.name("p"), l.name("terms"), l.trackAll()
+	before, each := l.takeShares()+l.takeBatches()+scans.before, scans.each
+	if l.reduced() != nil && l.isExact() {
+		before += fmt.Sprintf("%s := &%s.Terms[0]\n", p, block)
+	} else if l.reduced() != nil {
+		before += fmt.Sprintf("%s := %s.Terms\n", terms, block)
+		each += fmt.Sprintf("%s := &%s[%s-%s]\n", p, terms, l.name("k"), l.name("lo"))
+	}
+	return l.blockLiteral(partial, before, each, l.iteration())
+}
+
+// blockLiteral runs body for each iteration of a block. Opening precedes the loop, and starting each iteration.
+func (l launcher) blockLiteral(partial, opening, starting, body string) string {
 	block, k, lo, hi := l.name("block"), l.name("k"), l.name("lo"), l.name("hi")
 	var before, each strings.Builder
-	if copies := strings.Join(l.copies(), ", "); copies != "" {
+	if copies := strings.Join(l.copies(body), ", "); copies != "" {
 		fmt.Fprintf(&before, "%s := %[1]s\n", copies)
 	}
-	fmt.Fprintf(&before, "%s, %s := %s.Lo, %[3]s.Hi\n%s", lo, hi, block, l.takeShares())
+	fmt.Fprintf(&before, "%s, %s := %s.Lo, %[3]s.Hi\n%s", lo, hi, block, opening)
 	if slices.ContainsFunc(l.axes, func(a *axis) bool { return a.outlives }) {
 		fmt.Fprintf(&each, "%s.At = %s\n", block, k)
 	}
-	if l.accumulators != nil && l.isExact() {
-		fmt.Fprintf(&before, "%s := &%s.Terms[0]\n", l.name("p"), block)
-	} else if l.accumulators != nil {
-		fmt.Fprintf(&before, "%s := %s.Terms\n", l.name("terms"), block)
-		fmt.Fprintf(&each, "%s := &%s[%s-%s]\n", l.name("p"), l.name("terms"), k, lo)
-	}
+	each.WriteString(starting)
 	indexes := []string{k}
 	if len(l.axes) > 1 {
 		indexes = l.odometer(&before, &each)
@@ -42,7 +50,7 @@ func (l launcher) run(partial string) string {
 		before.WriteString(l.innermost().label.Label.Name + ":\n")
 	}
 	return fmt.Sprintf("func(%s *%s.Block[%s]) {\n%sfor %s := %s; %[5]s < %[7]s; %[5]s++ {\n%[8]s%[9]s}\n}",
-		block, l.stub.runtime(), partial, before.String(), k, lo, hi, each.String(), l.iteration())
+		block, l.stub.runtime(), partial, before.String(), k, lo, hi, each.String(), body)
 }
 
 // iteration is the loop's body for the CPU.
@@ -50,7 +58,7 @@ func (l launcher) iteration() string {
 	exit := l.name("exit")
 	declare := fmt.Sprintf("{\nvar %s %s\n", exit, l.name("record"))
 	exits := l.recordingEdits(declare, fmt.Sprintf("%s.Leave(%s, &%s)\nreturn\n}", l.name("block"), l.name("k"), exit))
-	return l.statements(l.cpuStrands(append(exits, l.binEdits(l.shareDeposit)...))...)
+	return l.statements(l.cpuStrands(slices.Concat(exits, l.binEdits(l.shareDeposit), l.cpuOrder()))...)
 }
 
 // odometer keeps the iteration's index on each axis of a nest, dividing only once for a block.
@@ -75,7 +83,7 @@ func (l launcher) odometer(before, each *strings.Builder) (indexes []string) {
 
 // copies names the small captured variables that the CPU path only reads. As
 // locals they can stay in registers; captured, they are loaded again after every store.
-func (l launcher) copies() (names []string) {
+func (l launcher) copies(body string) (names []string) {
 	var bindings string
 	for i, a := range l.axes {
 		if bindings += l.bind(a, "0"); i > 0 || a.clauses != nil && l.isMentioned(a.counter, l.body) {
@@ -86,7 +94,7 @@ func (l launcher) copies() (names []string) {
 		names = append(names, l.operand(a))
 	}
 	// Only what is left in the text may be copied, or the copy would be unused.
-	left := l.remainingPositions(bindings + l.iteration())
+	left := l.remainingPositions(bindings + body)
 	for id, obj := range l.mentions(l.outermost().loop) {
 		v, ok := obj.(*types.Var)
 		if ok && !v.IsField() && left(id.Pos()) && !l.isPrivate(v) && l.isSteady(v) && isSmall(v.Type()) && !slices.Contains(names, v.Name()) {

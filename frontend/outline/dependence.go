@@ -30,23 +30,13 @@ func (k *kernel) admit(a *accumulator, mentions []mention) bool {
 		case u.operator != first.operator:
 			k.refuse(u.stmt.Pos(), "%s is accumulated in another way on line %d, and the two cannot be regrouped; give it one operator",
 				name, k.fset.Position(first.stmt.Pos()).Line)
-		case u.form == filter:
-			k.refuse(u.stmt.Pos(), "appending to %s in a kernel loop is not supported yet; set a flag for each element in the loop, and append after it", name)
 		case u.form == infix && mayBe(a.typ, types.IsString):
 			k.refuse(u.stmt.Pos(), "joining strings into %s in a kernel loop is not supported; store the parts in a slice, and join them after the loop", name)
 		case u.form == custom && !standsAlone(u):
 			k.refuse(u.stmt.Pos(), "this accumulation into %s shares its statement; give it one of its own", name)
 		}
 	}
-	if len(k.problems) > before {
-		return false
-	}
-	if m := k.strayMention(a, mentions); m != nil {
-		k.refuse(m.expr.Pos(), "the loop uses %s while it accumulates into %s, and running totals are not supported yet; use the result after the loop",
-			k.spelling(m.expr), name)
-		return false
-	}
-	return true
+	return len(k.problems) == before && k.findReadings(a, mentions)
 }
 
 // standsAlone reports whether a block could take the place of u's statement.

@@ -21,6 +21,7 @@ func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
 		Pos:      k.fset.Position(k.outermost().loop.Pos()),
 		Exact:    k.accumulators != nil && k.isExact(),
 		literals: k.literalNames(),
+		order:    k.describeOrder(),
 
 		Reduce: k.Reduce, Unchecked: k.Unchecked, FastMath: k.FastMath,
 	}

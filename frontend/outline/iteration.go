@@ -128,7 +128,11 @@ func (r rendering) operandText(e ast.Expr) string {
 
 // statements is the loop's body, accumulating into the partial result p, for after the bindings.
 func (r rendering) statements(edits ...edit) string {
-	edits = append(edits, r.accumulationEdits()...)
+	return r.bodyWith(append(edits, r.accumulationEdits()...))
+}
+
+// bodyWith is the loop's body with just these edits.
+func (r rendering) bodyWith(edits []edit) string {
 	for _, a := range r.axes {
 		hides := func(v *types.Var) bool { return v != nil && r.info.Scopes[r.body].Lookup(v.Name()) != nil }
 		if hides(a.counter) || a.span != nil && hides(a.value) {

@@ -169,7 +169,5 @@ func (k *kernel) storeThatChanges(e ast.Expr) ast.Expr {
 	return nil
 }
 
-// isExact reports whether every grouping of the loop's terms gives the same bits.
-func (k *kernel) isExact() bool {
-	return !slices.ContainsFunc(k.accumulators, func(a *accumulator) bool { return !a.isExact() })
-}
+// isExact reports whether every grouping of the loop's partial results gives the same bits.
+func (k *kernel) isExact() bool { return areExact(k.reduced()) }

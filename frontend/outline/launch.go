@@ -36,7 +36,7 @@ func (l launcher) launch(captured []string) string {
 		b.WriteString(untagged(l.addAxis(a) + "\n" + l.finally(i)))
 	}
 	if l.accumulators != nil {
-		b.WriteString(l.declarePartial())
+		b.WriteString(l.declarePartial() + l.declareScans() + l.declareFilters())
 	}
 	b.WriteString(l.declareHistograms())
 	if len(captured) > 0 {
@@ -123,10 +123,8 @@ func (l launcher) finally(i int) string {
 func (l launcher) reduction() string {
 	partial, terms, k, p, q := l.name("partial"), l.name("terms"), l.name("k"), l.name("p"), l.name("q")
 	var pointers []string
-	var stores string
 	for _, a := range l.accumulators {
 		pointers = append(pointers, "&"+l.outside(a.target))
-		stores += fmt.Sprintf("%s = %s.%s\n", l.outside(a.target), p, a.value)
 	}
 	seed := l.seed(l.name("from"))
 	if seed != "" {
@@ -141,13 +139,13 @@ func (l launcher) reduction() string {
 	fmt.Fprintf(&b, "Pair: func(%s []%s) {\nfor %s := 0; 2*%[3]s+1 < %[4]s; %[3]s++ {\n", terms, partial, k, l.length(terms))
 	fmt.Fprintf(&b, "%s, %s := %s[2*%s], &%[3]s[2*%[4]s+1]\n%[5]s%[3]s[%[4]s] = %[1]s\n}\n},\n", p, q, terms, k, l.combine())
 	b.WriteString(l.eight())
-	fmt.Fprintf(&b, "Store: func(%s *%s) {\n%s},\n})\n", p, partial, stores)
+	fmt.Fprintf(&b, "Store: func(%s *%s) {\n%s},\n})\n", p, partial, l.stores())
 	return b.String()
 }
 
 // eight is the shortcut through three levels of the tree, where the tree matters and is one expression.
 func (l launcher) eight() string {
-	if l.isExact() || slices.ContainsFunc(l.accumulators, func(a *accumulator) bool { return a.form != infix && a.form != selection }) {
+	if l.isExact() || l.scans() != nil || slices.ContainsFunc(l.reduced(), func(a *accumulator) bool { return a.form != infix && a.form != selection }) {
 		return ""
 	}
 	partial, terms, k, t := l.name("partial"), l.name("terms"), l.name("k"), l.name("t")
@@ -164,7 +162,7 @@ func (l launcher) eight() string {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "Eight: func(%s []%s) {\nfor %s := 0; 8*%[3]s+7 < %[4]s; %[3]s++ {\n%[5]s := (*[8]%[2]s)(%[1]s[8*%[3]s:])\n", terms, partial, k, l.length(terms), t)
-	for _, a := range l.accumulators {
+	for _, a := range l.reduced() {
 		fmt.Fprintf(&b, "%s[%s].%s = %s\n", terms, k, a.value, tree(a, 0, 8))
 	}
 	return b.String() + "}\n},\n"

@@ -91,7 +91,7 @@ func (k *kernel) placeOf(e ast.Expr) place {
 			p = p.then(indirect)
 		}
 		element := step{index: e.Index}
-		if !is[*types.Map](t) && k.isInvariant(e.Index) && !k.runsCode(e.Index) {
+		if !is[*types.Map](t) && k.isInvariant(e.Index) && !k.runsCode(e.Index) && !k.hasAssignedPart(e.Index) {
 			element.key = "[" + k.tokens(ast.Unparen(e.Index))
 			if value := k.info.Types[e.Index].Value; value != nil {
 				element.key = "[" + value.ExactString()

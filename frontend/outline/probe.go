@@ -35,7 +35,7 @@ func renderProbe(out *Func) (text string, foreign []*types.TypeName) {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s() {\n%s_ = %s\n}\n", head, strings.Join(spell.aliases, ""), literal)
-	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n%s%s", observe, f.declareBinFuncs(), f.declareTeamFuncs())
+	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n%s", observe, f.declareBinFuncs()+f.declareTeamFuncs()+f.declareAppendFunc())
 	if slices.ContainsFunc(f.kernels, func(k *kernel) bool { return k.exits != nil }) {
 		fmt.Fprintf(&b, "func %s[E interface{}](*E) {}\n", leave)
 	}
@@ -110,8 +110,10 @@ func (r rendering) probe(observe, leave string) string {
 		fmt.Fprintf(&b, "%s_ = %s\n", r.declarePartial(), start)
 		define(names.seed, p+" *"+partial, fmt.Sprintf("*%s = %s{}\n%s", p, partial, r.seed(start)))
 		define(names.combine, p+", "+r.name("q")+" *"+partial, r.combine())
+		params = append(params, r.probeRunning(define)...)
+		r.probeFilters(define)
 	}
-	returns := r.probeStrands(r.binEdits(r.probeDeposit))
+	returns := r.probeStrands(append(r.binEdits(r.probeDeposit), r.probeOrder()...))
 	for _, jump := range r.continues {
 		returns = append(returns, replace(jump, "return"))
 	}

@@ -159,7 +159,7 @@ func (k *kernel) matchValue(u *update, value ast.Expr) {
 				u.operator, u.function, u.uses = operator{form: selection, name: name}, value.Fun, append(u.uses, use)
 			}
 		} else if builtin(k.info, value) == "append" && k.same(u.target, value.Args[0]) {
-			u.form = filter
+			u.form, u.uses = filter, append(u.uses, value.Args[0])
 		} else {
 			k.matchCombiner(u, value)
 		}

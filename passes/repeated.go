@@ -1,0 +1,23 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/calls"
+)
+
+// checkRepeated finds out whether the text that the CPU path would run a second time, to find a scan's terms, writes the caller's memory.
+func checkRepeated(u *unit) {
+	if u.loop.Scan == nil {
+		return
+	}
+	writers := calls.Having(u.funcs(), u.flow.writesShared)
+	for v := range u.iterate.Values() {
+		at := u.position(v).Outermost().Position
+		if (u.flow.writesShared(v) || (v.Op == ir.Call || v.Op == ir.Try) && writers[v.Callee()]) &&
+			slices.ContainsFunc(u.loop.Scan.Repeated, func(s ir.Span) bool { return s.Contains(at) }) {
+			u.Plan.TermsWrite = true
+		}
+	}
+}
