@@ -77,6 +77,9 @@ func (m *Image) Holders() iter.Seq[Root] {
 // Maps reports whether the roots reach a map, and whether the kernel may change one.
 func (m *Image) Maps() (reached, written bool) { return m.maps.sent > 0, m.maps.written }
 
+// OnlyPointers reports whether the walk has met no interface value, func, map or other word that crosses as a number.
+func (m *Image) OnlyPointers() bool { return len(m.substitutes) == 0 }
+
 // Settled reports whether all of the program's memory is placed, and nothing else can change.
 func (m *Image) Settled() bool {
 	for i := range m.blocks {

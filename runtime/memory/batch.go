@@ -20,15 +20,20 @@ func (p piece) large() bool   { return marshal.Large(length(p.span)) }
 // A batch is what one call of the driver copies: a large piece, or small ones in one allocation.
 type batch []piece
 
-// maxPiece bounds a device's buffer, and is long enough for a driver to reach its full speed.
-const maxPiece = 64 << 20
+// maxBuffer bounds a device's buffer, and is long enough for a driver to near its full speed.
+const maxBuffer = 64 << 20
 
-func pieces(transfers []transfer) iter.Seq[piece] {
+// pieces cuts transfers up so that each piece fits the buffer, unless it does without.
+func pieces(transfers []transfer, unbuffered func(piece) bool) iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		for _, x := range transfers {
-			for _, s := range x.spans {
-				for lo := s.Lo; lo < s.Hi; lo += maxPiece {
-					if !yield(piece{x.replica, span{Lo: lo, Hi: min(lo+maxPiece, s.Hi)}}) {
+			for _, rest := range x.spans {
+				for rest.Lo < rest.Hi {
+					next := piece{x.replica, rest}
+					if length(rest) > maxBuffer && !unbuffered(next) {
+						next.Hi = next.Lo + maxBuffer
+					}
+					if rest.Lo = next.Hi; !yield(next) {
 						return
 					}
 				}
@@ -37,8 +42,8 @@ func pieces(transfers []transfer) iter.Seq[piece] {
 	}
 }
 
-// batches groups the pieces of some transfers, where each may join the one before.
-func batches(transfers []transfer, mayJoin func(prev, next piece) bool) iter.Seq[batch] {
+// batches groups pieces, where each may join the one before.
+func batches(pieces iter.Seq[piece], mayJoin func(prev, next piece) bool) iter.Seq[batch] {
 	joins := func(b batch, next piece) bool {
 		first, prev := b[0], b[len(b)-1]
 		return next.allocation == first.allocation && !first.large() && !next.large() &&
@@ -46,7 +51,7 @@ func batches(transfers []transfer, mayJoin func(prev, next piece) bool) iter.Seq
 	}
 	return func(yield func(batch) bool) {
 		var b batch
-		for next := range pieces(transfers) {
+		for next := range pieces {
 			if len(b) > 0 && !joins(b, next) {
 				if !yield(b) {
 					return

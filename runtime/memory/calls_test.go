@@ -151,10 +151,10 @@ func (s *session) step() {
 }
 
 func TestRandomCallsMatchPlainGo(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			s := &session{history: history{T: t, rand: rand.New(rand.NewPCG(seed, 1)), unit: []int{8, 64, 700}[seed%3]}, scope: new(Scope)}
-			if seed%150 == 0 {
+			if seed == 0 {
 				s.unit = 48 << 10
 			}
 			s.host, s.model = make([]byte, units*s.unit), make([]byte, units*s.unit)

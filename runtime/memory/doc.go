@@ -10,7 +10,7 @@
 //
 //   - valid: the device has the newest contents;
 //   - dirty: only this device may have them;
-//   - proved: the plain function would have written every byte.
+//   - proved: no other goroutine can own them, as when every byte has been written.
 //
 // The host is up to date wherever no replica is dirty. Bytes move when they are
 // needed and not before. Other goroutines may own what is dirty but not proved,

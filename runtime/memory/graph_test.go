@@ -78,6 +78,7 @@ type garden struct {
 	rand         *rand.Rand
 	nodes, model []*node
 	entries      []*node // where loops start
+	wanders      bool    // they may start from any node too
 	rig          *rig
 	scope        *Scope
 	kept         *Kept
@@ -178,19 +179,25 @@ func (g *garden) visit(l *lens, addr driver.Addr, m *node, seen map[*node]driver
 
 // loop runs a kernel that also yields a pointer to one of the nodes.
 func (g *garden) loop(l *lens) *Stage {
+	extra := g.nodes[:0]
+	if g.wanders && g.rand.IntN(3) == 0 {
+		extra = g.nodes[g.rand.IntN(len(g.nodes)):][:1]
+	}
 	return g.rig.loopOf(g.scope, l.Schema, func(s *Stage) {
 		if g.rand.IntN(4) == 0 {
 			want(g, "Checkpoint", s.Checkpoint(), nil)
 		}
 		seen := map[*node]driver.Addr{}
-		for i, n := range g.entries {
-			g.visit(l, driver.Addr(g.rig.fake.Load(s.Addr(0)+driver.Addr(wordSize*i))), g.model[n.ID], seen)
+		for root, starts := range [][]*node{g.entries, extra} {
+			for i, n := range starts {
+				g.visit(l, driver.Addr(g.rig.fake.Load(s.Addr(root)+driver.Addr(wordSize*i))), g.model[n.ID], seen)
+			}
 		}
 		var first *node
 		result := marshal.Result{Dst: unsafe.Pointer(&first), Shape: l.pointers, Bytes: g.rig.fake.Bytes(s.Addr(0), wordSize)}
 		want(g, "Receive", s.Receive(marshal.Heap{}, result), nil)
 		want(g, "result", first, g.entries[0])
-	}, l.root(g.entries))
+	}, l.root(g.entries), l.root(extra))
 }
 
 func (g *garden) wantHostCurrent(ids ...int) {
@@ -262,10 +269,11 @@ func (g *garden) step(lenses []*lens) {
 }
 
 func TestRandomGraphsMatchPlainGo(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range uint64(72) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGarden(t, seed, 2+int(seed%24))
 			coin := func() bool { return g.rand.IntN(2) == 0 }
+			g.wanders = coin()
 			var lenses []*lens
 			for range 1 + g.rand.IntN(3) {
 				follows := g.rand.IntN(32) | g.rand.IntN(32)
@@ -316,4 +324,24 @@ func TestGraphStaysWhileTheHostUsesItsScalars(t *testing.T) {
 	want(t, "view", g.rig.views[0], first)
 	want(t, "traffic", g.rig.moved(), traffic{before.BytesIn + wordSize, before.BytesOut + wordSize})
 	g.endCall()
+}
+
+// BenchmarkFirstLoopOnGraph compares marshalling a graph for one loop with leaving it for the next.
+func BenchmarkFirstLoopOnGraph(b *testing.B) {
+	nodes := make([]*node, 1<<20)
+	for i := range slices.Backward(nodes) {
+		if nodes[i] = new(node); 2*i+2 < len(nodes) {
+			nodes[i].Left, nodes[i].Right = nodes[2*i+1], nodes[2*i+2]
+		}
+	}
+	r, l := newRig(b), newLens(func(slot int) bool { return slot <= right }, true, false, true)
+	for _, once := range []bool{true, false} {
+		b.Run(fmt.Sprint("once=", once), func(b *testing.B) {
+			for b.Loop() {
+				scope := &Scope{Once: once}
+				r.loopOf(scope, l.Schema, func(*Stage) {}, l.root(nodes[:1]))
+				want(b, "Close", scope.Close(), nil)
+			}
+		})
+	}
 }

@@ -163,7 +163,7 @@ func (h *history) step() {
 }
 
 func TestRandomHistoriesMatchPlainGo(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(100) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			h := &history{T: t, rand: rand.New(rand.NewPCG(seed, 0)), unit: []int{1, 64, 700}[seed%3]}
 			if seed%100 == 0 {

@@ -56,7 +56,7 @@ func (h *housing) homeOf(block int) (t *table, welcome bool) {
 	case !h.image.Placeable(block):
 		return nil, false
 	case !h.keeping() || !residents.hasSome(e):
-		return &h.scope.table, h.generous || !h.scope.closed && b.Rooted() && !b.Pointy() && marshal.Large(b.Size)
+		return &h.scope.table, h.generous || b.Rooted() && !b.Pointy() && marshal.Large(b.Size)
 	case e.size == 0 || residents.addresses.covers(e.addresses()):
 		return &residents.table, true
 	default:

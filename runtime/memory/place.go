@@ -85,12 +85,9 @@ func (p *placer) attempt(s *Stage, roots []marshal.Root) error {
 		if err := p.unpack(&s.parcel, roots, !p.scope.Once); err != nil {
 			return err
 		}
-	}
-	if err := p.send(&s.parcel); err != nil {
-		return err
-	}
-	if s.view != nil {
-		s.uses = append(s.uses, s.view.uses...)
+		if err := p.send(&s.parcel); err != nil {
+			return err
+		}
 	}
 	if err := p.supply(s.uses); err != nil {
 		return err
@@ -113,44 +110,6 @@ func (p *placer) yieldKept() error {
 		return err
 	}
 	s.keeps = residents.version
-	return nil
-}
-
-// placeWithView leaves the roots that lead on to a view, and unpacks only the others. It does nothing if that cannot be.
-func (p *placer) placeWithView(s *Stage, roots []marshal.Root) (err error) {
-	if !p.schema.ScalarStores || p.frugal {
-		return nil
-	}
-	// Both lists keep the roots' numbers.
-	deep, flat := make([]marshal.Root, len(roots)), slices.Clone(roots)
-	some := false
-	for i := range roots {
-		if !p.schema.LeadsOn(&roots[i]) {
-			continue
-		}
-		if p.scope.Once && (!p.keeping() || !residents.addresses.covers(rangeOf(&roots[i]))) {
-			return nil
-		}
-		deep[i], flat[i], some = roots[i], marshal.Root{}, true
-	}
-	// Making room for the other roots may move some of the graph, but not twice.
-	for try := 0; some && try < 2; try++ {
-		v := p.findView(deep)
-		if v == nil {
-			if v, err = p.makeView(deep); v == nil {
-				return err
-			}
-		}
-		if err := p.unpack(&s.parcel, flat, !p.scope.Once); err != nil {
-			return err
-		}
-		if v.image != nil && len(p.copied(s.image)) == 0 {
-			s.view = v
-			v.image.Rewind(s.image, p.schema.Known)
-			return nil
-		}
-		s.release(p.device)
-	}
 	return nil
 }
 

@@ -14,7 +14,6 @@ type Scope struct {
 	// Once says that the call runs one loop at most once, so that little is worth leaving.
 	Once bool
 
-	closed  bool
 	table   table
 	traffic traffic // outside its stages
 	keeps   uint64  // residents.version, when the table was last rid of kept values

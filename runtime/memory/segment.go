@@ -58,6 +58,9 @@ func (s *segment) append(e extent) {
 		offset = s.size + 1
 		offset += (e.start() - s.start() - offset) & (alignment - 1)
 	}
+	if len(s.parts) == cap(s.parts) {
+		s.parts = slices.Grow(s.parts, len(s.parts)) // append would copy a long list four times over
+	}
 	s.parts, s.size = append(s.parts, part{e, offset}), offset+e.size
 }
 
@@ -113,6 +116,15 @@ func (s *segment) host(offsets span) iter.Seq2[int64, []byte] {
 //go:nocheckptr
 func (p *part) bytes(offsets span) []byte {
 	return unsafe.Slice((*byte)(unsafe.Add(p.ptr, offsets.Lo-p.offset)), length(offsets))
+}
+
+// unshared returns the spans, or the part of them, that no other goroutine can own, since the call itself
+// has made or cleared it. All of that may be stored without comparing, so it has no link but to nil.
+func (s *segment) unshared(spans spanSet) spanSet {
+	if s.private && s.kinds&^marshal.Scalars == 0 {
+		return spans
+	}
+	return spans.intersect(s.zero)
 }
 
 // on returns the segment's replica on d, or nil.

@@ -45,7 +45,7 @@ func (s *Stage) Addr(root int) driver.Addr {
 	return driver.Addr(s.image.Addr(root))
 }
 
-// graph returns the image that has the pointers, types and funcs.
+// graph returns the image that numbers the types and funcs.
 func (s *Stage) graph() *marshal.Image {
 	if s.view != nil {
 		return s.view.image

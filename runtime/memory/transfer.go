@@ -37,7 +37,7 @@ func download(transfers []transfer, count *traffic) error {
 		x.segment.zero.remove(x.spans)
 	}
 	nearby := func(prev, next piece) bool { return next.start()-prev.end() <= maxGap }
-	for b := range batches(transfers, nearby) {
+	for b := range batches(pieces(transfers, piece.arrivesInPlace), nearby) {
 		if err := b.receive(count); err != nil {
 			return fmt.Errorf("fetching results: %w", err)
 		}
@@ -54,8 +54,8 @@ func download(transfers []transfer, count *traffic) error {
 func (b batch) receive(count *traffic) error {
 	first := b[0]
 	from := bus{first.device(), count}
-	if host := first.inPlace(); host != nil && first.proved.covers(first.span) {
-		return from.Read(host, first.start())
+	if first.arrivesInPlace() {
+		return from.Read(first.host(), first.start())
 	}
 	buffer := b.buffer()
 	if err := from.Read(buffer, first.start()); err != nil {
@@ -75,6 +75,9 @@ func (b batch) receive(count *traffic) error {
 
 // upload copies spans that are up to date on the host to their replicas, which makes them valid.
 func upload(transfers []transfer, count *traffic) error {
+	if len(transfers) == 0 {
+		return nil
+	}
 	var sent []transfer
 	for _, x := range transfers {
 		zero := x.spans.intersect(x.segment.zero)
@@ -85,7 +88,7 @@ func upload(transfers []transfer, count *traffic) error {
 		sent = append(sent, transfer{x.replica, x.bridged()})
 	}
 	onlyPaddingBetween := func(prev, next piece) bool { return next.Lo == 0 && next.start()-prev.end() == next.padding }
-	for b := range batches(sent, onlyPaddingBetween) {
+	for b := range batches(pieces(sent, piece.leavesWhole), onlyPaddingBetween) {
 		if err := b.send(count); err != nil {
 			for _, x := range sent {
 				x.valid.remove(x.spans) // the record of a bridged gap may be ahead of the device
@@ -117,8 +120,8 @@ func (r *replica) fill(zero spanSet) error {
 func (b batch) send(count *traffic) error {
 	first := b[0]
 	to := bus{first.device(), count}
-	if host := first.inPlace(); host != nil {
-		return to.Write(first.start(), host)
+	if first.inPlace() {
+		return to.Write(first.start(), first.host())
 	}
 	if len(b) == 1 && first.record != nil {
 		return to.Write(first.start(), first.recorded())
@@ -141,13 +144,14 @@ func (p piece) recorded() []byte {
 	return bytes
 }
 
-// inPlace returns the host's own memory for a piece that the driver had best copy directly, or nil.
-func (p piece) inPlace() []byte {
-	if p.record != nil || p.segment.isBundle() || !marshal.Direct(length(p.span)) {
-		return nil
-	}
-	return p.segment.parts[0].bytes(p.span)
+// inPlace reports whether the driver had best copy the host's own memory for a piece.
+func (p piece) inPlace() bool {
+	return p.record == nil && !p.segment.isBundle() && marshal.Direct(length(p.span))
 }
+
+func (p piece) arrivesInPlace() bool { return p.inPlace() && p.proved.covers(p.span) }
+func (p piece) leavesWhole() bool    { return p.inPlace() || p.record != nil }
+func (p piece) host() []byte         { return p.segment.parts[0].bytes(p.span) }
 
 // bridged returns the spans with their short gaps filled, where no dirty byte would be overwritten.
 func (x transfer) bridged() (spans spanSet) {

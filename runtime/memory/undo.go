@@ -47,12 +47,11 @@ func (s *Stage) eachUndo(f func(*undo)) {
 	}
 }
 
-// finishWriting notes what is now sure to have been written. No other goroutine
-// can own bytes that the call has itself made or cleared, so those count too.
+// finishWriting notes what may now be fetched without comparing.
 func (s *Stage) finishWriting() {
 	s.eachUndo(func(u *undo) {
 		u.proved.add(u.covered)
-		u.proved.add(u.written.intersect(u.segment.zero))
+		u.proved.add(u.segment.unshared(u.written))
 	})
 }
 

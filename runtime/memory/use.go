@@ -88,9 +88,14 @@ func (h *housing) replicateSpots() error {
 	return nil
 }
 
-// doubtful returns what the kernels may write, of which it will not be known that the plain function does.
-func (u *use) doubtful() spanSet {
-	return u.written.minus(u.covered).minus(u.proved).minus(u.segment.zero)
+// unrecorded returns what will have to be compared with the record when it is fetched, and is not in the record.
+func (u *use) unrecorded() spanSet {
+	spans := u.written
+	if u.record != nil {
+		spans = spans.minus(u.record.known)
+	}
+	spans = spans.minus(u.proved).minus(u.covered)
+	return spans.minus(u.segment.unshared(spans))
 }
 
 // maxEagerRecord is the size up to which a record is cheaper than the risk of sending a segment twice.
@@ -119,9 +124,9 @@ func (p *placer) supply(all uses) error {
 		if len(u.valid) == 0 && len(u.segment.zero) == 0 && len(u.needed) > 0 && p.likelyWritten(u.replica, all) {
 			u.startRecord()
 		}
-		if doubtful := u.doubtful(); len(doubtful) > 0 {
+		if spans := u.unrecorded(); len(spans) > 0 {
 			u.startRecord()
-			u.valid.remove(doubtful.minus(u.record.known)) // the host may no longer have what was sent
+			u.valid.remove(spans) // the host may no longer have what was sent
 		}
 		if len(u.segment.replicas) > 1 {
 			if err := p.fetch(section{u.segment, union(slices.Concat(u.needed, u.written)).minus(u.dirty)}); err != nil {

@@ -38,6 +38,49 @@ type view struct {
 // maxViews bounds the images that a device holds on to.
 const maxViews = 32
 
+// placeWithView leaves the roots of graphs that can stay to a view, and unpacks only the others. It does nothing if that cannot be.
+func (p *placer) placeWithView(s *Stage, roots []marshal.Root) (err error) {
+	stays := func(root marshal.Root) bool {
+		return p.schema.LeadsOn(&root) && (!p.scope.Once || p.keeping() && residents.addresses.covers(rangeOf(&root)))
+	}
+	if !p.schema.ScalarStores || p.frugal || !slices.ContainsFunc(roots, stays) {
+		return nil
+	}
+	viewed, rest := make([]marshal.Root, len(roots)), slices.Clone(roots) // both keep the roots' numbers
+	for i, root := range roots {
+		if stays(root) {
+			viewed[i], rest[i] = root, marshal.Root{}
+		}
+	}
+	for range 2 { // housing the rest may move some of the graph, which then has room for both
+		v := p.findView(viewed)
+		if v == nil {
+			if v, err = p.makeView(viewed); v == nil {
+				return err
+			}
+		}
+		if err := p.unpack(&s.parcel, rest, !p.scope.Once); err != nil {
+			return err
+		}
+		// The two must agree on every address, and only the view may give out numbers.
+		fits := len(p.copied(s.image)) == 0 && s.image.OnlyPointers()
+		if fits && v.image != nil {
+			if err := p.send(&s.parcel); err != nil {
+				return err
+			}
+			if v.uses.current() {
+				s.view, s.uses = v, append(s.uses, v.uses...)
+				v.image.Rewind(s.image, p.schema.Known)
+				return nil
+			}
+		}
+		if s.release(p.device); !fits {
+			break
+		}
+	}
+	return nil
+}
+
 // findView returns a view that is still right, if the device has one, or nil.
 func (p *placer) findView(roots []marshal.Root) *view {
 	d := p.device
