@@ -41,10 +41,10 @@ var filterHooks = hookTable{
 		flags := h.Offset(h.held(h.args[0], h.args[1]), h.filters[h.filter].flagsAt())
 		return values{h.Emit(ir.Load, ir.Bool, h.Emit(ir.Offset, ir.Ptr, flags, h.args[2]))}
 	},
-	"countOf":         func(h hook) values { return h.loadCount(h.args[0]) },
-	"setCount":        func(h hook) values { return h.storeCount(h.args[0]) },
-	"spooledCount":    func(h hook) values { return h.loadCount(h.Offset(h.tileSum(), spooledCountAt)) },
-	"setSpooledCount": func(h hook) values { return h.storeCount(h.Offset(h.tileSum(), spooledCountAt)) },
+	"countOf":         func(h hook) values { return h.loadFrom(h.args[0], ir.I32) },
+	"setCount":        func(h hook) values { return h.storeAt(h.args[0]) },
+	"spooledCount":    func(h hook) values { return h.loadFrom(h.Offset(h.tileSum(), spooledCountAt), ir.I32) },
+	"setSpooledCount": func(h hook) values { return h.storeAt(h.Offset(h.tileSum(), spooledCountAt)) },
 	"spoolAddress":    func(h hook) values { return values{h.Emit(ir.Bitcast, ir.I64, h.Offset(h.tileSum(), spoolHeaderSize))} },
 	"outputAddress":   func(h hook) values { return values{h.Emit(ir.Bitcast, ir.I64, h.param(plan.PartialsOut, 0))} },
 
@@ -52,10 +52,10 @@ var filterHooks = hookTable{
 	"packsInGroup": func(h hook) values { return h.truth(h.packedAt != 0) },
 	"packedWord":   func(h hook) values { return values{h.packed(h.args[0]).load(h.Builder, field{0, ir.I32})} },
 
-	"load8":   func(h hook) values { return values{h.Emit(ir.Load, ir.I8, h.address())} },
-	"load32":  func(h hook) values { return values{h.Emit(ir.Load, ir.I32, h.address())} },
-	"store8":  hook.storeAtAddress,
-	"store32": hook.storeAtAddress,
+	"load8":   func(h hook) values { return h.loadFrom(h.address(), ir.I8) },
+	"load32":  func(h hook) values { return h.loadFrom(h.address(), ir.I32) },
+	"store8":  func(h hook) values { return h.storeAt(h.address()) },
+	"store32": func(h hook) values { return h.storeAt(h.address()) },
 }
 
 func (h hook) newSums(count int) values {
@@ -131,12 +131,11 @@ func (h hook) callTerms() values {
 	return h.Call(terms, args...)
 }
 
-func (h hook) loadCount(p *ir.Value) values {
-	return values{h.Resize(h.Emit(ir.Load, ir.I32, p), ir.I64, false)}
-}
+func (h hook) loadFrom(p *ir.Value, t ir.Type) values { return values{h.Emit(ir.Load, t, p)} }
 
-func (h hook) storeCount(p *ir.Value) values {
-	h.Emit(ir.Store, ir.Void, p, h.Resize(h.args[1], ir.I32, false))
+// storeAt stores the hook's second argument.
+func (h hook) storeAt(p *ir.Value) values {
+	h.Emit(ir.Store, ir.Void, p, h.args[1])
 	return nil
 }
 
@@ -158,8 +157,3 @@ func (h hook) packed(offset *ir.Value) location {
 }
 
 func (h hook) address() *ir.Value { return h.Emit(ir.Bitcast, ir.Ptr, h.args[0]) }
-
-func (h hook) storeAtAddress() values {
-	h.Emit(ir.Store, ir.Void, h.address(), h.args[1])
-	return nil
-}

@@ -76,7 +76,7 @@ func (u *unit) mentions(f *ir.Func, p *ir.Value) (found []mention) {
 			offset += p.Args[1].Int
 		case p.Op == ir.Phi && visited[p]:
 			return
-		case u.isRunning(f, p):
+		case p == u.pointerParam(f, updatedParam) || p == u.pointerParam(f, seenParam):
 			intern(&found, mention{u.scan.accumulatorAt(offset), p == u.pointerParam(f, updatedParam)})
 		}
 		visited[p] = true

@@ -9,13 +9,13 @@ func packLower(tile int, r run, stopped bool)
 func slotCount() int // of one iteration
 func slotBytes() int
 func isFilled(s *stage, at, slot int) bool
-func countOf(s *sum) int
-func setCount(s *sum, n int)
+func countOf(s *sum) uint32
+func setCount(s *sum, n uint32)
 
 // The spool has each tile's own count besides its subtree.
 
-func spooledCount(tile int) int
-func setSpooledCount(tile, n int)
+func spooledCount(tile int) uint32
+func setSpooledCount(tile int, n uint32)
 func spoolAddress(tile int) int // of its elements
 func outputAddress() int
 
@@ -35,7 +35,7 @@ const stopMark = 1 << 16
 
 func packRun(tile int, r run, stopped bool) {
 	packLower(tile, r, stopped)
-	count := 0
+	var count uint32
 	for at := 0; at < runLength(); at++ {
 		for slot := 0; slot < slotCount(); slot++ {
 			if isFilled(r.stage, at, slot) {
@@ -51,7 +51,7 @@ func packRun(tile int, r run, stopped bool) {
 	addLanes(before)
 	readLane(tileLanes()-1, total)
 
-	place := countOf(before) & (stopMark - 1)
+	place := countOf(before) % stopMark
 	if countOf(before) < stopMark && (stopped || isLastLane()) {
 		setCount(own, place+count)
 		writeTile(tile, own)
@@ -60,14 +60,14 @@ func packRun(tile int, r run, stopped bool) {
 	for at := 0; at < runLength(); at++ {
 		for slot := 0; slot < slotCount(); slot++ {
 			if isFilled(r.stage, at, slot) {
-				putSlot(tile, place, r.stage, at, slot)
+				putSlot(tile, int(place), r.stage, at, slot)
 				place++
 			}
 		}
 	}
 	barrier()
 	if packsInGroup() {
-		for offset := 4 * lane(0); offset < countOf(total)&(stopMark-1)*slotBytes(); offset += 4 * tileLanes() {
+		for offset := 4 * lane(0); offset < int(countOf(total)%stopMark)*slotBytes(); offset += 4 * tileLanes() {
 			store32(spoolAddress(tile)+offset, packedWord(offset))
 		}
 	}
@@ -76,10 +76,10 @@ func packRun(tile int, r run, stopped bool) {
 // Place copies each tile's elements from the spool to where those of the earlier tiles end.
 func Place() {
 	for tile := group(0); tile < rangeHi(); tile += groupCount(0) {
-		from, bytes := spoolAddress(tile), spooledCount(tile)*slotBytes()
+		from, bytes := spoolAddress(tile), int(spooledCount(tile))*slotBytes()
 		before := newSum()
 		addTiles(before, tile)
-		if to := outputAddress() + countOf(before)*slotBytes(); (to|bytes)&3 == 0 {
+		if to := outputAddress() + int(countOf(before))*slotBytes(); (to|bytes)&3 == 0 {
 			copyWords(to, from, bytes)
 		} else {
 			for at := lane(0); at < bytes; at += tileLanes() {

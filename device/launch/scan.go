@@ -59,14 +59,13 @@ func takeTerms(n int, s *sum, from *stage, at int) outcome {
 
 // scanRun gives each iteration of a run its running state, for one level and those below it.
 func scanRun(tile int, r run) {
-	subtrees := newSums()
+	before, subtrees := newSum(), newSums()
+	startSum(before)
+	addTiles(before, tile) // first, while the stage's loads are under way
 	// The launch ends with the first iteration whose terms fail, and that one is left to fail by itself.
 	if o := sumTile(tile, r, subtrees, newSum()); isShortage(o.status) {
 		o.failed()
 	}
-	before := newSum()
-	startSum(before)
-	addTiles(before, tile)
 	addLanes(before)
 	copySum(runningAt(r.stage, 0), before)
 	for at := 1; at < runLength(); at++ {

@@ -46,9 +46,10 @@ func sumLanes(s *sum) {
 	barrier()
 }
 
-// addLanes extends s by the lanes before the thread's own.
+// addLanes extends s by the lanes before the thread's own. It does not
+// name their number, since unrolling would take a register for each address.
 func addLanes(s *sum) {
-	for width := tileLanes() / 2; width > 0; width /= 2 {
+	for width := laneCount(0) / 2; width > 0; width /= 2 {
 		if lane(0)&width != 0 {
 			subtree := newSum()
 			readLane(lane(0)&^(width-1)-1, subtree)

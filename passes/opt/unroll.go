@@ -88,12 +88,11 @@ func exits(l *ir.NaturalLoop) []*ir.Block {
 
 func (c *countedLoop) growth() int { return c.trips * size(c.Blocks) }
 
-// copyable allows a barrier only in a loop that all threads go round equally often.
+// copyable allows no barrier: threads must all meet at the same one, and waiting there costs more than the loop does.
 func (c *countedLoop) copyable(pinned map[*ir.Block]bool) bool {
 	isBarrier := func(v *ir.Value) bool { return v.Op == ir.Barrier }
-	uneven := len(exits(c.NaturalLoop)) > 1
 	return !slices.ContainsFunc(c.Blocks, func(b *ir.Block) bool {
-		return pinned[b] || uneven && slices.ContainsFunc(b.Values, isBarrier)
+		return pinned[b] || slices.ContainsFunc(b.Values, isBarrier)
 	})
 }
 
