@@ -17,18 +17,25 @@ func (r rendering) shareName(h *histogram) string { return r.name(fmt.Sprint("sh
 func (l launcher) declareHistograms() string {
 	var b strings.Builder
 	for _, h := range l.histograms {
-		bins, bin, term := l.stub.importName(binsPath, "gkbins"), l.name("bin"), l.name("term")
-		opening := fmt.Sprintf("%s.New(%[1]s.%s", bins, h.binOperator())
-		if m := l.mapOf(h.update); m != nil {
-			opening = fmt.Sprintf("%s.NewTally(%s", bins, l.outside(m))
-		}
-		fmt.Fprintf(&b, "%s := %s, func(%s *%s, %s %[4]s) {\n%[6]s\n})\n%[7]s.Histogram(%[1]s)\n",
-			l.histogramName(h), opening, bin, l.typeName(h.typ), term, l.join(h, "*"+bin, term), l.name("loop"))
+		fmt.Fprintf(&b, "%s := %s\n%s.Histogram(%[1]s)\n", l.histogramName(h), l.newHistogram(h), l.name("loop"))
 		if l.mapOf(h.update) != nil {
 			fmt.Fprintf(&b, "%s := %s.Table\n_ = %[1]s\n", l.tableName(h), l.histogramName(h))
 		}
 	}
 	return b.String()
+}
+
+// newHistogram makes h, with a literal that joins a term to one of the user's bins.
+func (l launcher) newHistogram(h *histogram) string {
+	bins, bin, term := l.stub.importName(binsPath, "gkbins"), l.name("bin"), l.name("term")
+	params := fmt.Sprintf("%s %s, %s %s", bin, l.binType(h), term, l.typeName(h.typ))
+	m := l.mapOf(h.update)
+	if m == nil {
+		return fmt.Sprintf("%s.New(%[1]s.%s, func(%s) {\n%s\n})", bins, h.binOperator(), params, l.join(h, "*"+bin, term))
+	}
+	target := l.name("target")
+	return fmt.Sprintf("%s.NewTally(%s, func(%s map[%s]%s, %s) {\n%s\n})",
+		bins, l.outside(m), target, l.binType(h), l.typeName(h.typ), params, l.join(h, target+"["+bin+"]", term))
 }
 
 // takeShares starts a block of iterations.

@@ -35,7 +35,7 @@ func (k *kernel) updateFault(h *histogram, u *update) string {
 		return fmt.Sprintf("iterations may combine values into the same %s, and their order may matter; update each field with a built-in operator, %s", name, regroup)
 	case mayBe(h.typ, types.IsString):
 		return fmt.Sprintf("iterations may accumulate into the same %s, and a histogram cannot hold strings; %s", name, regroup)
-	case u.binOperator() != h.binOperator():
+	case u.binOperator() != h.binOperator() || m != nil && u.operator != h.operator: // an extreme may leave a key out
 		return fmt.Sprintf("%s is accumulated in another way on line %d, and the two cannot be regrouped; give it one operator",
 			name, k.fset.Position(h.stmt.Pos()).Line)
 	case m != nil && !(k.isShared(k.placeOf(m)) && k.placeOf(m).isFixed()):

@@ -12,7 +12,7 @@ type Tally[K comparable, V any] struct {
 	Table *Table[K, V]
 
 	target map[K]V
-	join   func(bin *V, term V)
+	join   func(target map[K]V, key K, term V)
 	shares []map[K]V // by worker
 }
 
@@ -26,7 +26,7 @@ type entry[K comparable, V any] struct {
 }
 
 // NewTally describes the updates of target by the operator that join applies.
-func NewTally[K comparable, V any](target map[K]V, join func(bin *V, term V)) *Tally[K, V] {
+func NewTally[K comparable, V any](target map[K]V, join func(target map[K]V, key K, term V)) *Tally[K, V] {
 	t := &Tally[K, V]{target: target, join: join}
 	if target != nil {
 		t.Table = new(Table[K, V])
@@ -58,10 +58,9 @@ func (t *Tally[K, V]) Share(worker int) map[K]V {
 
 // Merge joins what the workers have accumulated to the map.
 func (t *Tally[K, V]) Merge() {
-	bin := new(V)
 	for _, share := range t.shares {
 		for key, term := range share {
-			t.add(key, term, bin)
+			t.join(t.target, key, term)
 		}
 	}
 	t.shares = nil
@@ -72,19 +71,11 @@ func (t *Tally[K, V]) Collect() {
 	if t.Table == nil {
 		return
 	}
-	bin := new(V)
 	for waiting := append([]*entry[K, V](nil), t.Table[:]...); len(waiting) > 0; {
 		e := waiting[len(waiting)-1]
 		if waiting = waiting[:len(waiting)-1]; e != nil {
-			t.add(e.key, e.value, bin)
+			t.join(t.target, e.key, e.value)
 			waiting = append(waiting, e.children[:]...)
 		}
 	}
-}
-
-// add takes room for the bin from its caller, since what join is given escapes.
-func (t *Tally[K, V]) add(key K, term V, bin *V) {
-	*bin = t.target[key]
-	t.join(bin, term)
-	t.target[key] = *bin
 }

@@ -1,5 +1,6 @@
 // Histograms in loops that panic, leave early, or are given overlapping arguments.
 // in order
+// large: a simulator takes the entries that a device publishes for a map to be races
 package binfailures
 
 import (
@@ -64,9 +65,6 @@ func Weighted(x []int, counts, weights map[int]int) {
 
 func Check(t *testing.T) {
 	x := make([]int, 20_000)
-	if testing.Short() {
-		x = x[:400]
-	}
 	for i := range x {
 		x[i] = i * i % 10
 	}

@@ -1,5 +1,6 @@
 // Histograms with one, a few and 100,000 bins that already hold counts, in narrow types that wrap, and
 // counting in a map that the caller shares, with keys present, absent, zero and negative.
+// large: a simulator takes the entries that a device publishes for a map to be races
 package histogram
 
 import (

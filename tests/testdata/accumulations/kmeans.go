@@ -1,5 +1,6 @@
 // Steps of k-means: a private argmin, a histogram of structs, two scalar accumulations and a plain write
 // in one loop, then a loop over its bins. Coordinates are eighths, so their sums are exact in any order.
+// large
 package kmeans
 
 import (

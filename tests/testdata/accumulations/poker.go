@@ -1,5 +1,6 @@
 // Monte Carlo poker odds with math/rand/v2: a PCG per iteration, Shuffle, IntN and Float64,
 // sort.Sort on a named slice, and a histogram and a float sum over the deals.
+// large
 package poker
 
 import (

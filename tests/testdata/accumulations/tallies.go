@@ -1,4 +1,5 @@
 // Histograms in maps, with keys of every kind.
+// large: a simulator takes the entries that a device publishes for a map to be races
 package tallies
 
 import (
@@ -50,8 +51,8 @@ func (r *Report) Add(x []int, names []string, weights map[int]int) {
 		} else {
 			r.Seen[names[v%len(names)]] = true
 		}
-		if key := float64(v%7) / 2; v-100 < r.Least[key] {
-			r.Least[key] = v - 100
+		if key := float64(v%7) / 2; v%7-4 < r.Least[key] { // some keys are never added
+			r.Least[key] = v%7 - 4
 		}
 		r.Zeros[i] += weights[v%3]
 		r.Masks[[2]uint8{uint8(v % 2), uint8(v % 3)}] &= uint16(v)
@@ -75,9 +76,6 @@ func Count[K comparable](keys []K, counts map[K]int) {
 func Check(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	x := make([]int, 20_000)
-	if testing.Short() {
-		x = x[:300]
-	}
 	for i := range x {
 		x[i] = r.IntN(1 << 12)
 	}
