@@ -12,8 +12,18 @@ type Link struct {
 	Block  int
 	Offset int64
 	Value  uint64 // what the word must be in the other address space
-	Loose  bool   // any other value will do that is 0 if and only if this one is
+	Sort   LinkSort
 }
+
+// A LinkSort says who needs a Link's Value.
+type LinkSort uint8
+
+// The sorts.
+const (
+	Exact    LinkSort = iota // any kernel that uses the word
+	Numbered                 // this kernel: the word is of an interface, func or map, and never 0
+	Loose                    // none: any value will do that is 0 if and only if this one is
+)
 
 // Links calls f for the links of the placed blocks. A word may have several, of which those that are not Loose agree.
 func (m *Image) Links(f func(Link)) {
@@ -29,11 +39,11 @@ func (m *Image) Links(f func(Link)) {
 				case host == 0 || at >= start+slot.pointerBytes():
 					link.Value = host
 				case slot.isFollowedPointer():
-					link.Value, link.Loose = m.linkTo(loadPointer(p))
+					link.Value, link.Sort = m.linkTo(loadPointer(p), Exact)
 				case at == start && (slot.Kind == Interface || slot.Kind == FuncValue):
 					continue // it has a substitute
 				default:
-					link.Value, link.Loose = Mark, true
+					link.Value, link.Sort = Mark, Loose
 				}
 				f(link)
 			}
@@ -41,9 +51,11 @@ func (m *Image) Links(f func(Link)) {
 	})
 	for _, s := range m.substitutes {
 		if b := m.blockOf(s.word); b.Placed() {
-			link := Link{m.indexOf(b), b.offsetOf(s.word), s.value, s.loose}
+			link := Link{m.indexOf(b), b.offsetOf(s.word), s.value, Numbered}
 			if s.target != nil {
-				link.Value, link.Loose = m.linkTo(s.target)
+				link.Value, link.Sort = m.linkTo(s.target, Numbered)
+			} else if s.loose {
+				link.Sort = Loose
 			}
 			f(link)
 		}
@@ -55,11 +67,11 @@ func (m *Image) Links(f func(Link)) {
 func loadWord(p unsafe.Pointer) uint64 { return *(*uint64)(p) }
 
 // linkTo translates a pointer. Another goroutine may have changed it since the walk, in an element that the kernel leaves alone.
-func (m *Image) linkTo(p unsafe.Pointer) (value uint64, loose bool) {
+func (m *Image) linkTo(p unsafe.Pointer, sort LinkSort) (uint64, LinkSort) {
 	if b := m.blockOf(p); b != nil {
-		return b.addrOf(p), false
+		return b.addrOf(p), sort
 	}
-	return Mark, true
+	return Mark, Loose
 }
 
 // Holders yields, as roots, the ranges whose slots the walk has followed, apart from the tables of maps.

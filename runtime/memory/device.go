@@ -15,10 +15,11 @@ type Device struct {
 	driver driver.Device
 	order  uint64 // in which several devices are locked
 
-	stage  uint64         // the number of the one that is open, or else of the next
-	buffer []byte         // through which spans travel that cannot go directly
-	tables map[*table]int // how many allocations each has here
-	views  []*view        // the latest used is last
+	stage   uint64         // the number of the one that is open, or else of the next
+	buffer  []byte         // through which spans travel that cannot go directly
+	tables  map[*table]int // how many allocations each has here
+	patcher driver.Program // nil until it is needed
+	views   []*view        // the latest used is last
 }
 
 var devicesMade atomic.Uint64
@@ -26,6 +27,14 @@ var devicesMade atomic.Uint64
 // NewDevice manages the memory of d, for which there must be no other Device.
 func NewDevice(d driver.Device) *Device {
 	return &Device{driver: d, order: devicesMade.Add(1), tables: map[*table]int{}}
+}
+
+// free frees an allocation, if there is one, and clears its address.
+func (d *Device) free(addr *driver.Addr) {
+	if *addr != 0 {
+		d.driver.Free(*addr)
+		*addr = 0
+	}
 }
 
 // traffic counts bytes sent to and read from devices.

@@ -294,16 +294,18 @@ func TestKeptGraphIsNeitherSentNorWalkedAgain(t *testing.T) {
 	g := newGarden(t, 1, 500)
 	g.kept = keep(t, g.entries)
 	all := newLens(func(int) bool { return true }, true, false, true)
-	some := newLens(func(slot int) bool { return slot == left || slot == row }, true, false, false)
+	some := newLens(func(slot int) bool { return slot != right }, true, false, false)
 	call := func(l *lens) *view {
 		g.scope = &Scope{Once: true}
 		g.loop(l)
 		want(t, "Close", g.scope.Close(), nil)
 		return g.rig.views[len(g.rig.views)-1]
 	}
-	first := call(all)
+	first, second := call(all), call(some)
+	call(all) // each sends its numbers for types once more
+	call(some)
+	want(t, "bytes fetched", g.rig.fake.BytesOut, 0)
 	before := g.rig.moved()
-	second := call(some)
 	for range 3 {
 		want(t, "view", call(all), first)
 		want(t, "view", call(some), second)

@@ -28,6 +28,13 @@ type rig struct {
 
 func newRig(t testing.TB) *rig {
 	fake := new(fakedevice.Device)
+	fake.Kernels = map[string]fakedevice.Kernel{"patch": func(_ driver.Grid, params []uint64) error {
+		for i := range params[1] {
+			entry := driver.Addr(params[0] + 16*i)
+			fake.Store(driver.Addr(fake.Load(entry)), fake.Load(entry+8))
+		}
+		return nil
+	}}
 	t.Cleanup(func() { want(t, "bytes left allocated", fake.Allocated, 0) })
 	return &rig{Device: NewDevice(fake), fake: fake, types: marshal.Types{Use: write}, t: t}
 }

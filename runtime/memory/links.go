@@ -12,8 +12,9 @@ import (
 type linkState uint8
 
 const (
-	noLink    linkState = iota
-	looseLink           // kernels have so far cared only whether it is 0
+	noLink     linkState = iota
+	looseLink            // kernels have so far cared only whether it is 0
+	numberLink           // each loop has its own value for it
 	exactLink
 )
 
@@ -54,64 +55,52 @@ func (r *replica) unlink(spans spanSet) {
 	}
 }
 
-// link puts an image's links in the records of its replicas, and has those that are new sent again.
-func (p *placer) link(image *marshal.Image, spots []spot) (err error) {
-	changed := map[*replica]*span{}
-	var latest *replica
-	var stale *span
+// link puts an image's links in the records of its replicas, and on the device where
+// that has the words already. It returns those that other loops may number differently.
+func (p *placer) link(image *marshal.Image, spots []spot) (numbers []word, err error) {
+	var changed []word
 	image.Links(func(l marshal.Link) {
 		s := spots[l.Block]
-		r, at := s.on(p.device), s.offsetOf(extentOf(&image.Blocks()[l.Block]).start())+l.Offset
-		if err != nil || r.hasLink(at, l) {
-			return
+		w := word{s.on(p.device), s.offsetOf(extentOf(&image.Blocks()[l.Block]).start()) + l.Offset, l.Value}
+		state := linkStates[l.Sort]
+		if state == numberLink {
+			numbers = append(numbers, w)
 		}
-		word := span{Lo: at, Hi: at + wordSize}
-		if r != latest {
-			if latest, stale = r, changed[r]; stale == nil {
-				stale = new(word)
-				changed[r] = stale
-				// Results are found by comparing with the record, so they come back before it changes.
-				if err = download([]transfer{{r, slices.Clone(r.dirty)}}, p.traffic); err != nil {
-					return
-				}
-			}
+		if w.set(state) && w.valid.meets(span{Lo: w.at, Hi: w.at + wordSize}) {
+			changed = append(changed, w)
 		}
-		*stale = hull(*stale, word)
-		r.setLink(at, l)
 	})
-	for r, stale := range changed {
-		r.valid.remove(spanSet{*stale}.minus(r.dirty))
+	for i := range changed {
+		changed[i].value = changed[i].recorded() // a word may have been set loosely first
 	}
-	return err
+	return numbers, p.store(changed, nil)
 }
 
-// hasLink reports whether the word at an offset will do for l, in which case it now counts as l.
-func (r *replica) hasLink(at int64, l marshal.Link) bool {
-	if r.links == nil || r.links[r.wordAt(at)] == noLink {
+var linkStates = [...]linkState{marshal.Loose: looseLink, marshal.Exact: exactLink, marshal.Numbered: numberLink}
+
+func (w word) recorded() uint64 { return binary.LittleEndian.Uint64(w.record.bytes[w.at:]) }
+
+// set makes the record's word a link that will do for w, and reports whether the device's has to change.
+func (w word) set(state linkState) bool {
+	if w.links == nil {
+		w.startRecord()
+		w.links = make([]linkState, w.wordAt(w.segment.size)+1)
+		note(&w.segment.table.liveKinds, w.segment.kinds)
+	}
+	was := &w.links[w.wordAt(w.at)]
+	switch have := w.recorded(); {
+	case *was == noLink:
+	case (have == 0) != (w.value == 0):
+		w.generation++
+	case have == w.value || state == looseLink:
+		*was = max(*was, state)
 		return false
+	case *was == numberLink && state == numberLink:
+		w.numbering++
+	case *was != looseLink:
+		w.generation++
 	}
-	have := binary.LittleEndian.Uint64(r.record.bytes[at:])
-	if l.Loose {
-		return (have == 0) == (l.Value == 0)
-	}
-	if have == l.Value {
-		r.links[r.wordAt(at)] = exactLink
-	}
-	return have == l.Value
-}
-
-func (r *replica) setLink(at int64, l marshal.Link) {
-	if r.links == nil {
-		r.startRecord()
-		r.links = make([]linkState, r.wordAt(r.segment.size)+1)
-		note(&r.segment.table.liveKinds, r.segment.kinds)
-	}
-	state, word := &r.links[r.wordAt(at)], r.record.bytes[at:]
-	if *state == exactLink || *state == looseLink && (binary.LittleEndian.Uint64(word) == 0) != (l.Value == 0) {
-		r.generation++ // other views rely on the old value
-	}
-	binary.LittleEndian.PutUint64(word, l.Value)
-	if *state = exactLink; l.Loose {
-		*state = looseLink
-	}
+	*was = state
+	binary.LittleEndian.PutUint64(w.record.bytes[w.at:], w.value)
+	return true
 }

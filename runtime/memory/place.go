@@ -20,6 +20,7 @@ type placer struct {
 }
 
 func (p *placer) keeping() bool { return len(p.tables) > 1 }
+func (p *placer) bus() bus      { return bus{p.device, p.traffic} }
 
 // errElsewhere says that placing must start again, with the other devices locked.
 var errElsewhere = errors.New("another device is needed")
@@ -164,16 +165,14 @@ func (p *placer) send(to *parcel) (err error) {
 		if to.base, err = p.allocate(size); err != nil {
 			return err
 		}
-		if err := to.image.Send(bus{p.device, p.traffic}, uint64(to.base)); err != nil {
+		if err := to.image.Send(p.bus(), uint64(to.base)); err != nil {
 			return err
 		}
 	}
 	if len(to.uses) > 0 {
-		err = p.link(to.image, to.spots)
+		to.numbers, err = p.link(to.image, to.spots)
 	}
-	for i := range to.uses {
-		to.uses[i].linked = to.uses[i].generation
-	}
+	to.uses.accept()
 	to.spots = nil
 	return err
 }

@@ -16,12 +16,18 @@ type replica struct {
 	lastStage  uint64 // the device's latest stage that used it
 
 	valid, dirty, proved spanSet
+	edition
 
-	broken     error       // why its dirty spans are wrong, if they are
-	record     *record     // nil until one is needed
-	links      []linkState // for each word; nil if none is a link
-	generation uint64      // changes when views that use the replica can no longer be trusted
-	probes     int         // claims that have had to fetch, since a kernel last wrote it
+	broken error       // why its dirty spans are wrong, if they are
+	record *record     // nil until one is needed
+	links  []linkState // for each word; nil if none is a link
+	probes int         // claims that have had to fetch, since a kernel last wrote it
+}
+
+// An edition tells the views of a replica what has happened to its links.
+type edition struct {
+	generation uint64 // changes when they can no longer be trusted
+	numbering  uint64 // changes when a loop gives types, funcs or maps other numbers
 }
 
 // An allocation holds one large replica, or small ones that were first needed together.
@@ -51,6 +57,14 @@ func (r *replica) clean(spans spanSet) {
 func (r *replica) forget(spans spanSet) {
 	r.clean(spans)
 	r.valid.remove(spans)
+}
+
+// spoil gives up all that the replica has. If that includes results, fetching them is an error.
+func (r *replica) spoil(err error) {
+	r.valid, r.links = slices.Clone(r.dirty), nil
+	if r.generation++; len(r.dirty) > 0 {
+		r.broken = err
+	}
 }
 
 // sharedSize bounds an allocation of small replicas, and so the memory that the last of them can hold up.

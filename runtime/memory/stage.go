@@ -147,9 +147,7 @@ func (t *table) distrustMaps() {
 // clear frees what the stage has for itself, and lets the rest be evicted.
 func (s *Stage) clear() {
 	for _, u := range s.undos {
-		if u.copy != 0 {
-			s.device.driver.Free(u.copy)
-		}
+		s.device.free(&u.copy)
 	}
 	if s.view != nil {
 		s.view.image.Rewind(nil, nil)

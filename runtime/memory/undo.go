@@ -110,7 +110,7 @@ func (s *Stage) Discard() {
 		if len(u.saved) > 0 {
 			all := hull(u.saved[0], u.saved[len(u.saved)-1])
 			if err := s.device.driver.Copy(u.addr(all.Lo), u.copy, uint64(length(all))); err != nil {
-				u.broken = fmt.Errorf("restoring results: %w", err)
+				u.spoil(fmt.Errorf("restoring results: %w", err))
 			}
 		}
 		u.forget(u.fresh)

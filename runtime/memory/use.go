@@ -8,7 +8,7 @@ import (
 // A use is what the kernels of one loop do with one replica.
 type use struct {
 	*replica
-	linked uint64 // the replica's generation, once the loop's links were in it
+	seen edition // of the replica, once the loop's links were in it
 
 	needed  spanSet // must be valid before they run
 	written spanSet // they may write
@@ -21,9 +21,21 @@ func (us uses) have(r *replica) bool {
 	return slices.ContainsFunc(us, func(u use) bool { return u.replica == r })
 }
 
-// current reports whether the replicas still have the links that were put there.
+// accept notes that the replicas now have the loop's links.
+func (us uses) accept() {
+	for i := range us {
+		us[i].seen = us[i].edition
+	}
+}
+
+// current reports whether they still have them, apart from numbers.
 func (us uses) current() bool {
-	return !slices.ContainsFunc(us, func(u use) bool { return u.generation != u.linked })
+	return !slices.ContainsFunc(us, func(u use) bool { return u.generation != u.seen.generation })
+}
+
+// renumbered reports whether another loop has put its own numbers there.
+func (us uses) renumbered() bool {
+	return slices.ContainsFunc(us, func(u use) bool { return u.numbering != u.seen.numbering })
 }
 
 // place puts the blocks that have spots in replicas, and says how they use them.

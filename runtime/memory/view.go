@@ -10,16 +10,15 @@ import (
 
 // A parcel is an image on a device.
 type parcel struct {
-	image *marshal.Image // nil once it is released
-	base  driver.Addr    // of the memory for the blocks that are not placed, or 0
-	uses  uses
-	spots []spot // of its blocks, until they are linked
+	image   *marshal.Image // nil once it is released
+	base    driver.Addr    // of the memory for the blocks that are not placed, or 0
+	uses    uses
+	numbers []word // the links for which other loops may have other values
+	spots   []spot // of its blocks, until they are linked
 }
 
 func (p *parcel) release(d *Device) {
-	if p.base != 0 {
-		d.driver.Free(p.base)
-	}
+	d.free(&p.base)
 	if p.image != nil {
 		p.image.Release()
 	}
@@ -32,7 +31,8 @@ type view struct {
 	parcel
 	shapes *marshal.Shape // the first of the loop's, which tells loops apart
 	roots  []marshal.Root
-	scope  *Scope // nil if all of it is kept
+	scope  *Scope      // nil if all of it is kept
+	list   driver.Addr // the device's copy of the numbers, once they have had to be put back
 }
 
 // maxViews bounds the images that a device holds on to.
@@ -58,6 +58,9 @@ func (p *placer) placeWithView(s *Stage, roots []marshal.Root) (err error) {
 			if v, err = p.makeView(viewed); v == nil {
 				return err
 			}
+		}
+		if err := p.renumber(v); err != nil {
+			return err
 		}
 		if err := p.unpack(&s.parcel, rest, !p.scope.Once); err != nil {
 			return err
@@ -102,6 +105,18 @@ func (p *placer) findView(roots []marshal.Root) *view {
 	return v
 }
 
+// renumber puts a view's numbers back, if another loop has changed them. After the first time, no byte travels for that.
+func (p *placer) renumber(v *view) error {
+	if !v.uses.renumbered() {
+		return nil
+	}
+	for _, w := range v.numbers {
+		w.set(numberLink)
+	}
+	v.uses.accept()
+	return p.store(v.numbers, &v.list)
+}
+
 // makeView walks a graph and places it. It returns nil if some of the graph cannot stay.
 func (p *placer) makeView(roots []marshal.Root) (*view, error) {
 	v := &view{shapes: unsafe.SliceData(p.schema.Shapes), roots: roots}
@@ -130,6 +145,7 @@ func (d *Device) endViews(chosen func(*view) bool) {
 	d.views = slices.DeleteFunc(d.views, func(v *view) bool {
 		if chosen(v) {
 			v.release(d)
+			d.free(&v.list)
 		}
 		return v.image == nil
 	})
