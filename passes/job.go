@@ -32,10 +32,13 @@ func findJobs(f *ir.Func) (jobs []job, ok bool) {
 		}
 		header := claim.Block
 		stay, ok := staysBy(header.End(), claim)
-		if !ok || len(header.Succs[stay].Preds) > 1 || len(header.Values) != len(header.Phis())+3 {
+		if !ok || len(header.Values) != len(header.Phis())+3 {
 			return nil, false
 		}
 		outside := func(b *ir.Block) bool { return !dom.Dominates(header.Succs[stay], b) }
+		if slices.ContainsFunc(header.Succs[stay].Preds, func(b *ir.Block) bool { return b != header && outside(b) }) {
+			return nil, false
+		}
 		jobs = append(jobs, job{claim, slices.DeleteFunc(slices.Clone(dom.Order), outside), header.Succs[1-stay]})
 	}
 	return jobs, true

@@ -23,7 +23,7 @@ type cutter struct {
 	jobs     []job
 	counters values
 	start    *ir.Block               // of the iteration
-	entries  map[*ir.Block]*ir.Block // for each block of a strand, the first
+	entries  map[*ir.Block]*ir.Block // for each block of a strand, the one that starts it
 
 	working, job, strand, turn *ir.Value
 }
@@ -34,12 +34,7 @@ func cutPhases(body *ir.Func, axes int, reserved int64) *phases {
 	decideTogether(f, true)
 	jobs, ok := findJobs(f)
 	c := &cutter{phases: phases{f, reserved}, jobs: jobs, counters: slices.Clone(f.Params[:axes]), start: f.Entry(), entries: map[*ir.Block]*ir.Block{}}
-	for _, j := range jobs {
-		for _, b := range j.blocks {
-			c.entries[b] = j.blocks[0]
-		}
-	}
-	if !ok || slices.ContainsFunc(jobs, c.isTiedToLeader) || !c.shareLocals() {
+	if !ok || f.NaturalLoops(f.Dominators()).Irreducible || slices.ContainsFunc(jobs, c.isTiedToLeader) || !c.shareLocals() {
 		return nil
 	}
 	c.working, c.job = f.NewParam(ir.Bool, "working"), f.NewParam(ir.I64, "job")
@@ -71,7 +66,7 @@ func (c *cutter) take(size int64) *ir.Value {
 func (c *cutter) shareLocals() bool {
 	isLeaders := func(p *ir.Value) bool {
 		root, _ := split(p)
-		return root.Op == ir.Local && c.entries[root.Block] == nil
+		return root.Op == ir.Local && !slices.ContainsFunc(c.jobs, func(j job) bool { return slices.Contains(j.blocks, root.Block) })
 	}
 	for v := range c.Values() {
 		for i, arg := range v.Args {
@@ -84,9 +79,11 @@ func (c *cutter) shareLocals() bool {
 			}
 		}
 	}
-	for v := range c.Values() {
-		if v.Op == ir.Local && isLeaders(v) {
-			v.Replace(c.take(v.Var().Layout.Size))
+	locals := slices.DeleteFunc(slices.Collect(c.Values()), func(v *ir.Value) bool { return v.Op != ir.Local || !isLeaders(v) })
+	for _, overlaid := range overlay(locals) {
+		at := c.take(overlaid[0].Var().Layout.Size)
+		for _, v := range overlaid {
+			v.Replace(at)
 		}
 	}
 	c.Sweep()
@@ -105,23 +102,53 @@ func (c *cutter) cut() {
 			v.Become(ir.Store, c.turn, v.Args[0])
 		}
 	}
+	rounds := c.roundsAroundJobs()
 	entry, strands, resumptions := c.NewBlock(), []*ir.Block{}, []*ir.Block{}
 	for i, j := range c.jobs {
 		header, done := j.header(), c.returning(zero, zero)
 		for _, latch := range slices.Clone(header.Preds) {
-			if c.entries[latch] == j.blocks[0] {
+			if slices.Contains(j.blocks, latch) {
 				redirect(latch, header, done)
 			}
 		}
 		strands, resumptions = append(strands, c.detach(header, j.blocks[0])), append(resumptions, c.detach(header, j.after))
+		for _, b := range append(j.blocks, strands[i]) {
+			c.entries[b] = strands[i]
+		}
 		header.Values = nil
 		(&ir.Builder{Func: c.Func, Block: header}).Jump(c.returning(c.Const(ir.I64, int64(i+1)), j.claim.Args[0]))
 		j.claim.Replace(c.strand)
+	}
+	for _, round := range rounds {
+		latch := round.header.Preds[round.pred]
+		at := slices.Index(latch.Succs, round.header)
+		resumptions = append(resumptions, c.detach(latch, round.header))
+		pause := c.returning(c.Const(ir.I64, int64(len(resumptions))), zero)
+		latch.Succs, pause.Preds = slices.Insert(latch.Succs, at, pause), []*ir.Block{latch}
 	}
 	(&ir.Builder{Func: c.Func, Block: entry}).Branch(c.working, c.dispatch(strands, c.returning(zero, zero)), c.dispatch(resumptions, c.start))
 	c.Blocks = append([]*ir.Block{entry}, slices.DeleteFunc(c.Blocks, func(b *ir.Block) bool { return b == entry })...)
 	c.Sweep()
 	gatherInputs(c.Func)
+}
+
+// A round is an edge that closes a loop.
+type round struct {
+	header *ir.Block
+	pred   int
+}
+
+// roundsAroundJobs are cut like jobs of no strands. Otherwise the leader would come
+// back into the middle of such a loop, and some drivers cannot compile that beside a barrier.
+func (c *cutter) roundsAroundJobs() (rounds []round) {
+	for _, loop := range c.NaturalLoops(c.Dominators()).Loops {
+		if slices.ContainsFunc(c.jobs, func(j job) bool { return j.header() != loop.Header && loop.Contains(j.header()) }) {
+			for _, latch := range loop.Latches {
+				rounds = append(rounds, round{loop.Header, loop.Header.PredIndex(latch)})
+			}
+		}
+	}
+	return rounds
 }
 
 func (c *cutter) returning(job, strands *ir.Value) *ir.Block {
@@ -180,7 +207,7 @@ func (c *cutter) handOver() {
 				continue
 			}
 			if first != nil { // outside the strand's loop
-				at = first.Preds[0].End()
+				at = first.End()
 			}
 			before(at, func(b *ir.Builder) {
 				b.Pos = nil

@@ -44,11 +44,8 @@ func (l *launcher) teamKernels() (kernels []kernel) {
 			return
 		}
 		team := launcher{unit: l.unit, driver: "Teams", body: body, lanes: maxLanes, length: 1, fields: l.fields, groupBytes: l.teams[body].groupBytes}
-		k := team.kernel("", described)
-		// Oclgrind charges a kernel for the group memory of all those whose names start with its own.
-		k.Name = prefix + k.Name
-		described.Name, described.Team = k.Name, true
-		kernels = append(kernels, k)
+		kernels = append(kernels, team.prefixedKernel(prefix, described))
+		described.Team = true
 	}
 	add("team__", l.iterate, &l.Plan.Team)
 	add("fast_team__", l.fast, &l.Plan.FastTeam)

@@ -57,8 +57,7 @@ func advance(n, job int, p *partial) {
 		}
 		stopped := canFail() && job != 0 && board(abandonedWord) != 0
 		if !stopped {
-			i, j, k := onAxes(n)
-			next, strands, f := lead(i, j, k, p, job)
+			next, strands, f := proceed(n, job, p)
 			if next != 0 {
 				post(jobWord, next)
 				post(strandsWord, strands)
@@ -78,6 +77,16 @@ func advance(n, job int, p *partial) {
 	}
 	post(jobWord, 0)
 	post(iterationWord, n)
+}
+
+// proceed leads iteration n past the jobs that have no strands.
+func proceed(n, job int, p *partial) (next, strands int, f failure) {
+	i, j, k := onAxes(n)
+	for {
+		if job, strands, f = lead(i, j, k, p, job); job == 0 || strands > 0 {
+			return job, strands, f
+		}
+	}
 }
 
 // takeStrands does a lane's share of a job. After a failure it still owes its other strands, which may fail earlier.

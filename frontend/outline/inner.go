@@ -18,9 +18,9 @@ type innerLoop struct {
 
 // findInnerLoops checks the marked loops inside k, and lists those that can be shared. The others run as written.
 func (k *kernel) findInnerLoops() {
-	f, body := k.function, k.body
+	f, body := k.about(k.annotated.Decl), k.body
 	if k.annotated.Each {
-		f, body = k.about(k.annotated.Decl), k.annotated.Decl.Body
+		body = f.decl.Body
 	}
 	before := len(k.problems)
 	ast.PreorderStack(body, nil, func(n ast.Node, stack []ast.Node) bool {
@@ -36,8 +36,8 @@ func (k *kernel) findInnerLoops() {
 	})
 }
 
-// about is f for another outline of decl, whose generated names differ from all others.
-func (f *function) about(decl *ast.FuncDecl) *function {
+// about is f for outlining the inner loops in decl. Its generated names hide none of the kernel loop's.
+func (f *function) about(decl *ast.FuncDecl) function {
 	g := *f
 	g.decl, g.problems, g.namer = decl, nil, &namer{f.scope, f.taken, map[string]string{}}
 	if decl != f.decl {
@@ -46,11 +46,11 @@ func (f *function) about(decl *ast.FuncDecl) *function {
 			g.taken[name] = true
 		}
 	}
-	return &g
+	return g
 }
 
 // outlineInner is nil if the loop is refused, has to keep its order, or may end early.
-func (k *kernel) outlineInner(f *function, loop ast.Stmt, enclosing []ast.Node) *innerLoop {
+func (k *kernel) outlineInner(f function, loop ast.Stmt, enclosing []ast.Node) *innerLoop {
 	d, marked := k.annotated.Marked[loop]
 	if !marked {
 		if !k.FastMath {
@@ -58,7 +58,7 @@ func (k *kernel) outlineInner(f *function, loop ast.Stmt, enclosing []ast.Node) 
 		}
 		d = directive.Directive{Reduce: true}
 	}
-	f, d.Dims = f.about(f.decl), 1
+	d.Dims = 1
 	label, _ := enclosing[len(enclosing)-1].(*ast.LabeledStmt)
 	if a, problem := f.newAxis(loop, label); problem == nil && f.jumpsOutOf(a) != nil {
 		return nil
@@ -78,7 +78,7 @@ func (k *kernel) outlineInner(f *function, loop ast.Stmt, enclosing []ast.Node) 
 // canShare reports whether splitting in into strands leaves the iteration's meaning, rounding aside.
 func (k *kernel) canShare(in *innerLoop) bool {
 	a := in.outermost()
-	if k.isOnWayOut(a.loop) || k.annotated.Each && k.Reduce || !in.isCountable() || in.mayBeRecovered() {
+	if k.isOrdered() || in.isOrdered() || k.isOnWayOut(a.loop) || k.annotated.Each && k.Reduce || !in.isCountable() || in.mayBeRecovered() {
 		return false
 	}
 	if slices.ContainsFunc(in.accumulators, func(a *accumulator) bool { return !k.canLend(in, a) }) {

@@ -27,7 +27,11 @@ func batchTurns(f *ir.Func, note *ir.Value) {
 		}
 		count, stride := test.Args[1], next.Args[1-slices.Index(next.Args, k)]
 		opt.Precede(loop, loop.Header, opt.Batch{Trips: turnsPerBatch, Possible: func(b *ir.Builder) *ir.Value {
-			return b.Op(ir.LtU, b.Op(ir.Add, k, b.Op(ir.Mul, stride, b.Long(turnsPerBatch-1))), count)
+			last := k
+			for range turnsPerBatch - 1 { // as the loop counts, so that this decides the last turn's test
+				last = b.Op(ir.Add, last, stride)
+			}
+			return b.Op(ir.LtU, last, count)
 		}})
 	}
 	opt.Simplify(f)
