@@ -9,6 +9,7 @@ import (
 
 	"github.com/gokernel/gokernel/runtime/check"
 	"github.com/gokernel/gokernel/runtime/choice"
+	"github.com/gokernel/gokernel/runtime/footprint"
 	"github.com/gokernel/gokernel/runtime/memory"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
@@ -28,6 +29,7 @@ type Call struct {
 	scope    memory.Scope // what the call has left on its device
 	host     Host
 	standing *standingClaim   // nil if the stub makes claims of its own
+	private  []footprint.Span // the addresses that Private has been given
 	made     map[int][]extent // the memory that Recycle watches, by statement
 }
 

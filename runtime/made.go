@@ -18,11 +18,25 @@ func Zeroed[T any](c *Call, made T) T {
 	return made
 }
 
-// Private is Zeroed for memory that does not escape the function. Unknown code
-// cannot reach it, and it is never fetched unless a claim names it.
+// Private is Zeroed for memory that does not escape while the function runs. Unknown
+// code cannot reach it, and it is never fetched unless a claim or [Call.Returns] names it.
 func Private[T any](c *Call, made T) T {
-	c.announce(made, (*memory.Scope).Private)
+	c.announce(made, func(s *memory.Scope, p unsafe.Pointer, size int64, kinds plan.Kinds) {
+		c.private = append(c.private, spanAt(p, size))
+		s.Private(p, size, kinds)
+	})
 	return made
+}
+
+// Returns claims the private memory that the function's results, which are pointers or slices, refer to.
+func (c *Call) Returns(results ...any) {
+	c.Claim(func(h *Host) {
+		for _, result := range results {
+			if x := extentOf(result, reflect.Value.Cap); slices.ContainsFunc(c.private, spanAt(x.p, x.size).Meets) {
+				h.claim(x, false)
+			}
+		}
+	})
 }
 
 func (c *Call) announce(made any, tell func(*memory.Scope, unsafe.Pointer, int64, plan.Kinds)) {

@@ -8,6 +8,7 @@
 //	// refuse: TEXT    and says TEXT about this one
 //	// in order        some of its loops may be left to the host
 //	// large           it is too slow for a simulator, and -short leaves it out
+//	// race            it is also run under the race detector
 //
 // The flag -programs takes a regular expression for the GROUP/NAME to build.
 package tests

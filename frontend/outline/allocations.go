@@ -71,9 +71,10 @@ func (h *hostCode) findAllocations() {
 				return
 			}
 			a := h.fateOf(v, !h.isZeroed(value), s)
-			h.made[target] = a
+			a.escapes = a.escapes || a.returned && h.launchesOnce() // then nothing is gained
+			h.made[target], h.returnsPrivate = a, h.returnsPrivate || a.returned && !a.escapes
 			for _, holder := range a.holders {
-				h.private[holder] = h.private[holder] || a.isPrivate()
+				h.private[holder] = h.private[holder] || !a.escapes
 			}
 		})
 		return h.kernelAt(s) == nil
@@ -86,7 +87,7 @@ func (c claimer) announce(s ast.Stmt) {
 	assignedPairs(s, func(target, value ast.Expr) {
 		a, known := c.made[target]
 		function := "Zeroed"
-		if known && a.isPrivate() {
+		if known && !a.escapes {
 			function = "Private"
 		}
 		head := fmt.Sprintf("%s.%s(%s, ", c.runtime(), function, c.name("call"))
@@ -142,7 +143,7 @@ func (c claimer) recycle(s ast.Stmt, a fate) (calls []string) {
 		if c.lookup(v.Name(), s.End()-1) != v && !within(v.Pos(), s) || c.isRedeclaredBy(v, s) {
 			return nil
 		}
-		if is[*types.Slice](v.Type()) || is[*types.Pointer](v.Type()) {
+		if isReference(v.Type()) {
 			live = append(live, v.Name())
 		} else {
 			live = append(live, "&"+v.Name())
@@ -163,4 +164,18 @@ func (h *hostCode) isRedeclaredBy(v *types.Var, s ast.Stmt) bool {
 		id, ok := n.(*ast.Ident)
 		return ok && id.Name == v.Name() && h.info.Defs[id] != nil && h.info.Defs[id] != v
 	})
+}
+
+// publish is the statement that claims the function's results, given their names, if they may refer to private memory.
+func (h *hostCode) publish(results []string) string {
+	var references []string
+	for i, name := range results {
+		if h.returnsPrivate && isReference(h.signature().Results().At(i).Type()) {
+			references = append(references, name)
+		}
+	}
+	if references == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s.Returns(%s)\n", h.name("call"), strings.Join(references, ", "))
 }

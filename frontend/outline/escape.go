@@ -10,11 +10,9 @@ import (
 // A fate is what becomes of some memory that the function makes.
 type fate struct {
 	holders  []*types.Var // the variables that may be it or refer to it, helpers' too, starting with the first
-	returned bool
-	escapes  bool // something other than the holders may refer to it while the function runs
+	returned bool         // a pointer or slice among the function's results may refer to it
+	escapes  bool         // something else may
 }
-
-func (f fate) isPrivate() bool { return !f.returned && !f.escapes }
 
 // An escapeAnalysis follows the references to some memory, which holds no pointers itself.
 type escapeAnalysis struct {
@@ -34,10 +32,14 @@ func (h *hostCode) fateOf(v *types.Var, itself bool, site ast.Stmt) fate {
 	return a.fate
 }
 
+func isReference(t types.Type) bool {
+	return !isMixed(t) && (is[*types.Slice](t) || is[*types.Pointer](t))
+}
+
 // flowTo notes that a reference is assigned to a variable, or to something else if v is nil.
 func (a *escapeAnalysis) flowTo(v *types.Var) {
 	switch {
-	case v == nil || isGlobal(v) || isMixed(v.Type()) || !is[*types.Slice](v.Type()) && !is[*types.Pointer](v.Type()):
+	case v == nil || isGlobal(v) || !isReference(v.Type()):
 		a.escapes = true
 	case !slices.Contains(a.holders, v):
 		if v.Kind() == types.ResultVar {
@@ -123,8 +125,9 @@ func (a *escapeAnalysis) reference(path []ast.Node) {
 			}
 		})
 	case *ast.ReturnStmt:
+		own := outer[0] == a.decl.Body && !slices.ContainsFunc(outer, isFuncLit)
 		a.returned = true
-		a.escapes = a.escapes || outer[0] != a.decl.Body || slices.ContainsFunc(outer, isFuncLit)
+		a.escapes = a.escapes || !own || !isReference(a.signature().Results().At(slices.Index(parent.Results, x)).Type())
 	case *ast.CallExpr:
 		a.argument(outer, slices.Index(parent.Args, x))
 	default:

@@ -16,9 +16,11 @@ type hostCode struct {
 	pointedAt map[*types.Var]bool           // the variables whose address is taken
 	captured  map[types.Object]bool         // those that a kernel loop or func literal names, from outside it
 
+	returnsPrivate bool // some of its results may refer to private memory
+
 	bound   map[*types.Var]*ast.FuncLit // the variables that only ever hold one literal
 	sharing map[ast.Node]bool           // the literals with kernel loops that share their caller's data on the device
-	private map[*types.Var]bool         // all the variables that can reach memory which never escapes
+	private map[*types.Var]bool         // all the variables that can reach memory which does not escape while the function runs
 	made    map[ast.Node]fate           // of the memory that each target of an assignment is given
 
 	claims

@@ -176,9 +176,16 @@ func (c claimer) kernelLoop(k *kernel, g gap) {
 			}
 		}
 	}
+	var targets []ast.Expr
 	for _, a := range k.accumulators {
-		e.locate(a.target)
-		for _, definition := range k.aliasesIn(a.target) {
+		targets = append(targets, a.target)
+	}
+	for _, h := range k.histograms {
+		targets = append(targets, present(k.mapOf(h.update))...)
+	}
+	for _, target := range targets {
+		e.locate(target)
+		for _, definition := range k.aliasesIn(target) {
 			e.walk(definition)
 		}
 	}
@@ -187,6 +194,9 @@ func (c claimer) kernelLoop(k *kernel, g gap) {
 
 	for _, x := range k.exits {
 		e := c.effectsOf(outer.loop)
+		for id := range c.mentions(outer.loop) { // what the iteration hands over may lead to any of these
+			e.locate(id)
+		}
 		for _, p := range x.parcels {
 			e.skip[p.result] = p.result != nil
 		}

@@ -179,18 +179,19 @@ func (s *stubber) begin(plans []string) string {
 
 // forward returns the results of the call of the user's body.
 func (s *stubber) forward(call string) string {
-	switch n := s.decl.Type.Results.NumFields(); {
-	case endsWithError(s.decl):
-		return "return " + call
-	case n == 0:
-		return call + "\nreturn nil"
-	case n == 1:
-		return "return " + call + ", nil"
-	default:
-		var results []string
-		for i := range n {
-			results = append(results, s.name(fmt.Sprint("result", i+1)))
-		}
-		return fmt.Sprintf("%s := %s\nreturn %[1]s, nil", strings.Join(results, ", "), call)
+	var results []string
+	for i := range s.decl.Type.Results.NumFields() {
+		results = append(results, s.name(fmt.Sprint("result", i+1)))
 	}
+	publish, success := s.host.publish(results), ", nil"
+	if endsWithError(s.decl) {
+		success = ""
+	}
+	switch {
+	case results == nil:
+		return call + "\nreturn nil"
+	case publish == "" && (success == "" || len(results) == 1):
+		return "return " + call + success
+	}
+	return fmt.Sprintf("%s := %s\n%sreturn %[1]s%[4]s", strings.Join(results, ", "), call, publish, success)
 }
