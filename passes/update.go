@@ -102,7 +102,7 @@ func (h binHook) access(op ir.Op, t ir.Type, operands ...*ir.Value) *ir.Value {
 }
 
 var floatExtremes = map[plan.Operator]string{
-	plan.BinFloatMin: "floatMin", plan.BinFloatMax: "floatMax", plan.BinMathMin: "mathMin", plan.BinMathMax: "mathMax",
+	plan.BinFloatMin: "FloatMin", plan.BinFloatMax: "FloatMax", plan.BinMathMin: "MathMin", plan.BinMathMax: "MathMax",
 }
 
 func (h binHook) apply(x, y *ir.Value) *ir.Value {

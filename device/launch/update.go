@@ -70,20 +70,25 @@ func swapUntilDone(at, term uint64) {
 	}
 }
 
-// The extremes of floats. Every float32 is a float64 too.
+// The operators that take several instructions follow. They serve float32 too, whose values are all float64s.
 
-const largestFloat = 0x1p1023 * (2 - 0x1p-52)
+// FloatMin is plan.BinFloatMin.
+func FloatMin(x, y float64) float64 { return min(x, y) }
 
-func floatMin(x, y float64) float64 { return min(x, y) }
-func floatMax(x, y float64) float64 { return max(x, y) }
-func mathMax(x, y float64) float64  { return -mathMin(-x, -y) }
+// FloatMax is plan.BinFloatMax.
+func FloatMax(x, y float64) float64 { return max(x, y) }
 
-func mathMin(x, y float64) float64 {
+// MathMin is plan.BinMathMin.
+func MathMin(x, y float64) float64 {
+	const largest = 0x1p1023 * (2 - 0x1p-52)
 	switch {
-	case x < -largestFloat:
+	case x < -largest:
 		return x
-	case y < -largestFloat:
+	case y < -largest:
 		return y
 	}
 	return min(x, y)
 }
+
+// MathMax is plan.BinMathMax.
+func MathMax(x, y float64) float64 { return -MathMin(-x, -y) }
