@@ -1,11 +1,10 @@
 package main
 
 import (
-	"image/color"
 	"math"
 	"testing"
 
-	"github.com/gokernel/gokernel"
+	"github.com/gokernel/gokernel/examples/internal/demotest"
 	"github.com/gokernel/gokernel/internal/testenv"
 )
 
@@ -27,30 +26,4 @@ func TestTheTreeFindsTheNearestSphere(t *testing.T) {
 	}
 }
 
-// BenchmarkRender times whole calls after the first, on the CPU path and on each device.
-func BenchmarkRender(b *testing.B) {
-	const size = 4096
-	scene, pixels := newScene(3500), make([]color.RGBA, size*size)
-	var onCPU float64
-	for _, device := range append([]string{"cpu"}, testenv.Devices(b)...) {
-		if device == "cpu" && onCPU != 0 {
-			continue
-		}
-		b.Run(device, func(b *testing.B) {
-			render := func() {
-				if err := scene.RenderKernel(gokernel.WithDevice(b.Context(), device), size, pixels); err != nil {
-					b.Fatal(err)
-				}
-			}
-			render()
-			for b.Loop() {
-				render()
-			}
-			seconds := b.Elapsed().Seconds() / float64(b.N)
-			if device == "cpu" {
-				onCPU = seconds
-			}
-			b.ReportMetric(onCPU/seconds, "×cpu")
-		})
-	}
-}
+func BenchmarkRender(b *testing.B) { demotest.AgainstCPU(b, job(newScene(3500), 4096)) }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"time"
 
 	"github.com/gokernel/gokernel"
@@ -16,6 +17,22 @@ type Job[T comparable] struct {
 	Size  int
 	Plain func(out []T)
 	Stub  func(ctx context.Context, out []T) error
+	Agree func(got, want T) bool // nil if they must be equal
+}
+
+// Within is an Agree for results of accumulations, whose rounding differs from the plain loop's.
+func Within(tolerance float64) func(got, want float64) bool {
+	return func(got, want float64) bool { return math.Abs(got-want) <= tolerance*max(1, math.Abs(want)) }
+}
+
+// Compare names the first element on which two results do not agree.
+func (j Job[T]) Compare(got, want []T) error {
+	for i := range got {
+		if got[i] != want[i] && (j.Agree == nil || !j.Agree(got[i], want[i])) {
+			return fmt.Errorf("element %d is %v; it should be %v", i, got[i], want[i])
+		}
+	}
+	return nil
 }
 
 // Race prints a line for the plain function and for each device, and returns
@@ -53,10 +70,8 @@ func (j Job[T]) time(device string, want []T) (time.Duration, error) {
 		return 0, err
 	}
 	elapsed := time.Since(start)
-	for i := range got {
-		if got[i] != want[i] {
-			return 0, fmt.Errorf("on %s, element %d is %v; the plain function gives %v", device, i, got[i], want[i])
-		}
+	if err := j.Compare(got, want); err != nil {
+		return 0, fmt.Errorf("on %s, %w", device, err)
 	}
 	return elapsed, nil
 }
