@@ -46,7 +46,7 @@ func (r rendering) scanEdits(views map[*accumulator]view) (edits []edit) {
 		}
 		for _, e := range a.readings {
 			if !slices.Contains(readings, e) {
-				readings, edits = append(readings, e), append(edits, r.readingEdits(e, views)...)
+				readings, edits = append(readings, e), append(edits, r.readingEdit(e, views))
 			}
 		}
 	}
@@ -82,23 +82,23 @@ func (r rendering) scanUpdate(a *accumulator, u *update, v view) []edit {
 	return append(around(u.value(), literal, arguments, ")"), replace(u.target, total))
 }
 
-// readingEdits make e give running values. If it is more than one accumulator, they go into a copy of it.
-func (r rendering) readingEdits(e ast.Expr, views map[*accumulator]view) []edit {
+// readingEdit makes e give running values. If it is more than one accumulator, they go into a copy of it.
+func (r rendering) readingEdit(e ast.Expr, views map[*accumulator]view) edit {
 	p, whole, assignments := r.placeOf(e), r.name("whole"), ""
 	for _, a := range r.accumulators {
 		v, ok := views[a]
 		switch {
 		case !ok || !slices.Contains(a.readings, e):
 		case p.is(a.place):
-			return []edit{replace(e, v.read+a.value)}
+			return replace(e, v.read+a.value)
 		case p.isAddress():
-			return []edit{replace(e, "(&"+v.read+a.value+")")}
+			return replace(e, "(&"+v.read+a.value+")")
 		default:
 			assignments += fmt.Sprintf("%s%s = %s%s\n", whole, r.path(r.info.TypeOf(e), a.place.steps[len(p.steps):]), v.read, a.value)
 		}
 	}
 	t := r.types.typeName(r.info.TypeOf(e), e.Pos())
-	return around(e, fmt.Sprintf("func(%s %s) %[2]s {\n%sreturn %[1]s\n}(", whole, t, assignments), []binding{{source: e}}, ")")
+	return edit{e.Pos(), e.End(), anchor(e.Pos(), fmt.Sprintf("func(%s %s) %[2]s {\n%sreturn %[1]s\n}(%[4]s)", whole, t, assignments, r.splice(e)))}
 }
 
 // path spells the steps from a value of type t to a part of it.
