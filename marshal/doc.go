@@ -22,6 +22,9 @@
 // What the kernel has never heard of gets a foreign number and a handle, so
 // that it can be copied. A map crosses as a table.
 //
+// A caller may keep blocks in the other address space itself, from one kernel to
+// the next: see [Image.Place], and [Image.Links] for the pointers in them.
+//
 // Other goroutines may use any element or field that the kernel does not. So
 // the race detector does not see this package's reads, and Commit stores only
 // the bytes that differ from those which were sent.

@@ -19,7 +19,8 @@
 // A replica holds pointers in the device's form, as links. They are never newer
 // there: memory in which a loop may change pointers is marshalled for that loop
 // alone, as is whatever else fits no segment. A view remembers the walk of a
-// graph until one of its links changes.
+// graph until one of its links changes. Loops number types and funcs differently,
+// so a view puts its own numbers back after another has used its replicas.
 //
 // # Locks
 //
