@@ -20,10 +20,11 @@ type file struct {
 	name, constraint string
 	units            []*unit
 	imports          []outline.Import
+	linked           map[string]string // the variables that stand for other packages', by linker symbol
 }
 
 func newFile(pkg *outline.Package, name, constraint string) *file {
-	return &file{pkg: pkg, name: name, constraint: constraint}
+	return &file{pkg: pkg, name: name, constraint: constraint, linked: map[string]string{}}
 }
 
 // admits reports whether the stubs' imports can share the file with those already there.

@@ -29,11 +29,15 @@ func (p *planner) pointerTo(v *ir.Var) *jen.Statement {
 	case token.IsExported(v.Name) && p.canImport(v.Package):
 		return jen.Op("&").Add(p.qualified(v.Package, v.Name))
 	}
-	return jen.Op("&").Id(p.standIn(v, "Linked", func(name string) *jen.Statement {
-		p.use(outline.Import{Name: "_", Path: "unsafe"})
-		// Of two declarations the linker keeps the larger, which must be the real one, with its pointers.
-		return jen.Comment(fmt.Sprintf("//go:linkname %s %s", name, linkerSymbol(v))).Line().Var().Id(name).Byte()
-	}))
+	symbol := linkerSymbol(v)
+	if p.linked[symbol] == "" { // the compiler takes only one declaration of a symbol
+		p.linked[symbol] = p.standIn(v, "Linked", func(name string) *jen.Statement {
+			p.use(outline.Import{Name: "_", Path: "unsafe"})
+			// Of two declarations the linker keeps the larger, which must be the real one, with its pointers.
+			return jen.Comment(fmt.Sprintf("//go:linkname %s %s", name, symbol)).Line().Var().Id(name).Byte()
+		})
+	}
+	return jen.Op("&").Id(p.linked[symbol])
 }
 
 // standIn names the variable that all of a function's loops use for v, and declares it the first time.
@@ -115,12 +119,12 @@ func (p *planner) isAlwaysBuilt(obj types.Object) bool {
 	if strings.HasSuffix(own.Name(), "_test.go") && obj.Pkg() == p.pkg.Types {
 		name = strings.Replace(name, "_test.go", ".go", 1)
 	}
-	if hasSuffix(name) {
+	if outline.HasSuffix(name) {
 		return false
 	}
 	if i := slices.IndexFunc(p.pkg.Files, func(file *ast.File) bool { return p.pkg.Fset.File(file.Pos()) == declared }); i >= 0 {
-		return buildConstraint(p.pkg.Files[i]) == ""
+		return outline.BuildConstraint(p.pkg.Files[i]) == ""
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), declared.Name(), nil, parser.PackageClauseOnly|parser.ParseComments)
-	return err == nil && buildConstraint(file) == ""
+	return err == nil && outline.BuildConstraint(file) == ""
 }
