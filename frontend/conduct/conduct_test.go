@@ -54,6 +54,7 @@ var cases = [][2]string{
 	{`mu.Unlock()`, `Obstacle calls sync.Unlock`},
 	{`hits.Add(hits.Load())`, `Atomics; Entangled; hits!`},
 	{`func() { _ = hits.Add(1) }()`, `Atomics; Entangled; Unspecified iterations meet in atomic operations, in any order; hits!`},
+	{`for hits.Load() == 0 {}`, `Obstacle waits for another goroutine`},
 	{`_ = time.Now()`, `Entangled; Reslices; Unspecified it reads the clock`},
 	{`_ = F0Kernel(ctx, ctx, x, s)`, `CallsStubs; Entangled; Unordered`},
 }

@@ -65,6 +65,9 @@ func (s *survey) library(f *types.Func, pos token.Pos, stack []ast.Node) {
 		safe = strings.Contains(f.FullName(), "Mutex)") && s.hasLocked // a copy's mutexes start out free
 	case "sync/atomic":
 		s.Atomics, s.Entangled = true, true
+		if hasPrefix("Load") && isLoopCondition(pos, stack) {
+			s.obstruct(pos, "waits for another goroutine")
+		}
 		if s.mayBeInKernel(stack) && (!hasPrefix("Add", "And", "Or") || !isStatement(stack)) {
 			s.unspecified("iterations meet in atomic operations, in any order")
 		}
@@ -120,4 +123,11 @@ func isStatement(stack []ast.Node) bool {
 	}
 	_, ok := stack[len(stack)-3].(*ast.ExprStmt)
 	return ok
+}
+
+func isLoopCondition(pos token.Pos, stack []ast.Node) bool {
+	return slices.ContainsFunc(stack, func(n ast.Node) bool {
+		loop, ok := n.(*ast.ForStmt)
+		return ok && loop.Cond != nil && loop.Cond.Pos() <= pos && pos < loop.Cond.End()
+	})
 }

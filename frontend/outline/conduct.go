@@ -35,10 +35,11 @@ func (f *Func) OwnConduct() (plan.Conduct, *ast.FuncDecl) {
 	for _, d := range fn.annotated.Marked {
 		reduces, c.FastMath = reduces || d.Reduce, c.FastMath || d.FastMath
 	}
+	c.Regroups = reduces && fn.annotated.Each && fn.updatesFloats(fn.annotated.Decl.Body)
 	for _, k := range fn.kernels {
 		c.FastMath = c.FastMath || k.FastMath
 		c.Entangled = c.Entangled || k.Reduce
-		c.Regroups = c.Regroups || c.FastMath || reduces && k.updatesFloats()
+		c.Regroups = c.Regroups || c.FastMath || reduces && fn.updatesFloats(k.body)
 		c.Scatters = c.Scatters || slices.ContainsFunc(k.histograms, func(h *histogram) bool { return h.form != selection && HoldsFloats(h.typ) })
 	}
 	return c, fn.decl
@@ -61,15 +62,15 @@ func pathNames(list []*ast.Field, anonymous string) (names []string) {
 	return names
 }
 
-// updatesFloats reports whether the loop assigns floats a value that is made of their own.
-func (k *kernel) updatesFloats() bool {
-	for n := range ast.Preorder(k.body) {
+// updatesFloats reports whether some code assigns floats a value that is made of their own.
+func (f *function) updatesFloats(body ast.Node) bool {
+	for n := range ast.Preorder(body) {
 		assign, _ := n.(*ast.AssignStmt)
-		for _, target := range k.assignees(n) {
-			if !HoldsFloats(k.info.TypeOf(target)) {
+		for _, target := range f.assignees(n) {
+			if !HoldsFloats(f.info.TypeOf(target)) {
 				continue
 			}
-			if assign == nil || assign.Tok != token.ASSIGN || slices.ContainsFunc(assign.Rhs, func(e ast.Expr) bool { return k.repeats(e, target) }) {
+			if assign == nil || assign.Tok != token.ASSIGN || slices.ContainsFunc(assign.Rhs, func(e ast.Expr) bool { return f.repeats(e, target) }) {
 				return true
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gokernel/gokernel/runtime/check/graph"
 	"github.com/gokernel/gokernel/runtime/choice"
@@ -21,6 +22,7 @@ type trial struct {
 
 	before *graph.Snapshot
 	call   outcome // of the user's call
+	took   time.Duration
 }
 
 // An outcome is what a run has left behind.
@@ -83,7 +85,9 @@ func (t *trial) run() (out []reflect.Value, err error) {
 	for _, arg := range t.args {
 		values = append(values, arg.Value)
 	}
+	start := time.Now()
 	out = t.callStub(t.ctx, t.call.Watch, values)
+	t.took = time.Since(start)
 	switch err := fetchKept(); {
 	case err != nil || !t.call.finished:
 		return out, err
@@ -163,9 +167,16 @@ var (
 	sameAgain = witness{}
 )
 
+const leastPatience = 5 * time.Second
+
 // hear runs the stub on a copy.
 func (t *trial) hear(w witness) (o outcome, err error) {
 	ctx := t.ctx
+	if w == sameAgain { // it may go on until another goroutine sets a flag, which on a copy none will
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, leastPatience+10*t.took)
+		defer cancel()
+	}
 	if w.device != "" {
 		ctx = choice.With(ctx, w.device)
 	}

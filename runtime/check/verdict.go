@@ -80,7 +80,19 @@ func (t *trial) judge() (err error) {
 	if excuse := t.excuse(got, want); excuse != "" {
 		return undecided(fmt.Sprintf("%s, which may be because %s", m, excuse))
 	}
-	return t.accuse(plain, m, "do iterations depend on each other, or is a combiner not associative?")
+	return t.accuse(plain, m, t.suspects(got))
+}
+
+// suspects lists what may make a stub differ although the function's own text is as it was generated.
+func (t *trial) suspects(got outcome) string {
+	list := "look for iterations that depend on each other, or a combiner that is not associative"
+	if got.onDevice && t.Truncates {
+		list += ", or a float converted to an integer that cannot hold it"
+	}
+	if got.onDevice {
+		list += "; if a function that it calls has changed, run go generate"
+	}
+	return list
 }
 
 // unexplained returns the first difference that is not due to rounding, to later iterations, or to another goroutine.

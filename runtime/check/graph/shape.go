@@ -164,7 +164,7 @@ func isAtomicPointer(t reflect.Type) bool {
 // foreignTrees are the packages whose values belong to the system or to Go's runtime.
 var foreignTrees = []string{
 	"context", "crypto/tls", "database/sql", "flag", "internal", "log", "net", "os", "plugin", "reflect",
-	"runtime", "syscall", "testing", "unique", "weak", "github.com/gokernel/gokernel/runtime/memory",
+	"regexp", "runtime", "syscall", "testing", "unique", "weak", "github.com/gokernel/gokernel/runtime/memory",
 }
 
 // isForeign reports whether a value of type t would not be the same thing at another address.
@@ -174,6 +174,8 @@ func isForeign(t reflect.Type) bool {
 		return true
 	case "errors":
 		return t.Name() == "errorString"
+	case "strings":
+		return t.Name() == "Replacer" // it sets itself up once
 	case "time":
 		return slices.Contains([]string{"Location", "Ticker", "Timer"}, t.Name())
 	case "github.com/gokernel/gokernel":
