@@ -11,6 +11,7 @@ import (
 // failures says in what way a function may fail.
 type failures struct {
 	any        bool
+	panics     bool // and not only by running out of room, or of code
 	speculated bool // in code that the plain loop may not reach
 	unplaced   bool // with a status whose site is left to the caller
 }
@@ -21,13 +22,13 @@ var statusResults = []ir.Type{ir.I64, ir.I64, ir.I64}
 // lowerPanics turns failures into results. The host makes the panic's value from them.
 func lowerPanics(u *unit) {
 	funcs := u.funcs()
-	mayFail := calls.Having(funcs, failsItself)
+	mayFail, mayPanic := calls.Having(funcs, failsItself), calls.Having(funcs, panicsItself)
 	fails := func(v *ir.Value) bool {
 		return failsItself(v) || (v.Op == ir.Call || v.Op == ir.Try) && mayFail[v.Callee()]
 	}
 	u.fails = map[*ir.Func]failures{}
 	for _, f := range funcs {
-		var how failures
+		how := failures{panics: mayPanic[f]}
 		for v := range f.Values() {
 			if fails(v) {
 				how.any = true
@@ -49,6 +50,10 @@ func lowerPanics(u *unit) {
 }
 
 func failsItself(v *ir.Value) bool { return v.Op == ir.Check || v.Op == ir.Panic || v.Op == ir.Raise }
+
+func panicsItself(v *ir.Value) bool {
+	return failsItself(v) && (v.Op == ir.Raise || v.Aux.(*ir.Failure).Kind < plan.OutOfHeap)
+}
 
 type statusLowering struct {
 	*unit

@@ -41,11 +41,10 @@ func (e *execution) run(describe func(*Loop)) (f *failure, err error) {
 		if err := e.survey(); err != nil {
 			return nil, err
 		}
-		if e.plan.Fold.Fails {
+		if e.plan.Fold.Speculates {
 			err = e.placeFallible()
 		} else if f, err = e.place(); err == nil {
-			e.sequels.commit()
-			e.work.store()
+			e.store()
 		}
 		if err == nil {
 			_, err = e.claimTargets()
@@ -119,7 +118,7 @@ func (e *execution) place() (f *failure, err error) {
 	}
 	if onCPU {
 		// Unlike a device's, the CPU's writes cannot be taken back.
-		f, err = e.onCPU(e.speculates() && e.writes())
+		f, err = e.onCPU(e.speculates() && !e.isRepeatable())
 	}
 	if errors.Is(err, errSpeculated) {
 		e.work.forget()
@@ -129,26 +128,13 @@ func (e *execution) place() (f *failure, err error) {
 }
 
 // errSpeculated says that an iteration failed, perhaps in an operand that the
-// plain loop skips, and that memory is as it was before the loop.
+// plain loop skips, and that the loop may be run again.
 var errSpeculated = errors.New("a speculated iteration failed")
 
-// placeFallible runs a loop whose combiner can panic, and stores its result. The plain
-// loop combines other operands than the tree does, so only it can tell which panic is real.
-func (e *execution) placeFallible() (err error) {
-	if e.writes() {
-		return inOrder("the combiner may panic in a loop that writes")
-	}
-	var f *failure
-	attempt := func() {
-		if f, err = e.place(); f == nil && err == nil {
-			e.sequels.commit()
-			e.work.store()
-		}
-	}
-	if panics(attempt) || f != nil {
-		return inOrder("the combiner or an iteration panicked")
-	}
-	return err
+// store assigns the accumulators their results.
+func (e *execution) store() {
+	e.sequels.commit()
+	e.work.store()
 }
 
 // onCPU runs the iterations on all cores, or on one if serial is set.

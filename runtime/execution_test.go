@@ -235,7 +235,7 @@ func TestSpeculatedPanicsCountOnlyIfReached(t *testing.T) {
 }
 
 func TestOnlyThePlainLoopsCombinerPanicCounts(t *testing.T) {
-	f := &plan.Func{Loops: []plan.Loop{{General: plan.Kernel{Heavy: true}, Fold: plan.Kernel{Name: "fold", Fails: true}}}}
+	f := &plan.Func{Loops: []plan.Loop{{General: plan.Kernel{Heavy: true}, Fold: plan.Kernel{Name: "fold", Fails: true, Speculates: true}}}}
 	checkedAdd := func(a, b int) int {
 		if a+b < 0 {
 			panic("overdrawn")

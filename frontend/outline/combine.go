@@ -8,10 +8,13 @@ import (
 )
 
 func (r rendering) applyCustom(u *update, total, term string) string {
-	if u.call == nil {
-		return total + " * " + term
+	switch {
+	case u.call != nil:
+		return r.splice(u.call, replace(u.uses[1], total), replace(u.term, term))
+	case u.name == reversed:
+		total, term = term, total
 	}
-	return r.splice(u.call, replace(u.uses[1], total), replace(u.term, term))
+	return fmt.Sprintf("%s %s %s", total, u.token, term)
 }
 
 // seed turns a zeroed p into the result of no iterations that follow the partial result from.

@@ -26,12 +26,15 @@ func (k *kernel) admit(a *accumulator, mentions []mention) bool {
 	}
 	before := len(k.problems)
 	for _, u := range a.updates {
+		k.asConcatenation(u)
+	}
+	for _, u := range a.updates {
 		switch {
 		case u.operator != first.operator:
 			k.refuse(u.stmt.Pos(), "%s is accumulated in another way on line %d, and the two cannot be regrouped; give it one operator",
 				name, k.fset.Position(first.stmt.Pos()).Line)
 		case u.form == infix && mayBe(a.typ, types.IsString):
-			k.refuse(u.stmt.Pos(), "joining strings into %s in a kernel loop is not supported; store the parts in a slice, and join them after the loop", name)
+			k.refuse(u.stmt.Pos(), "this joins strings to both ends of %s, or in parentheses; write %[1]s += text, or %[1]s = text + %[1]s", name)
 		case u.form == custom && !standsAlone(u):
 			k.refuse(u.stmt.Pos(), "this accumulation into %s shares its statement; give it one of its own", name)
 		}

@@ -148,7 +148,7 @@ func (r rendering) firstStatementAround(v *types.Var, e ast.Expr) (found token.P
 // the first term as it is, since a combiner need not have an identity.
 func (r rendering) customUpdate(a *accumulator, u *update, structs ...string) []edit {
 	term, value := r.name("term"), binding{source: u.term}
-	if r.isConstant(u.term) || !types.Identical(r.info.TypeOf(u.term), a.typ) || is[*types.Basic](a.typ) {
+	if is[*types.Basic](a.typ) || r.isConstant(u.term) || !types.Identical(r.info.TypeOf(u.term), a.typ) {
 		value.before, value.after = "("+r.types.typeName(a.typ, u.stmt.Pos())+")(", ")" // it may be untyped
 	}
 	var joins string

@@ -128,10 +128,30 @@ func (r rendering) probeOrder() []edit {
 	report := func(pos token.Pos) edit {
 		return insert(pos, fmt.Sprintf("\n%s.%s, %[1]s.%[3]s = *%s, %s\n", r.name("p"), runningField, ranField, state, r.types.truth(r.body.Lbrace)))
 	}
-	for _, jump := range r.continues {
-		edits = append(edits, report(jump.Pos()))
+	for _, pos := range r.checkpoints() {
+		edits = append(edits, report(pos))
 	}
-	return append(edits, report(r.body.Rbrace))
+	return edits
+}
+
+// checkpoints are where an iteration copies the running state to its partial result: wherever it ends, and after updates, since it may panic.
+func (k *kernel) checkpoints() []token.Pos {
+	points := []token.Pos{k.body.Rbrace}
+	for _, jump := range k.continues {
+		points = append(points, jump.Pos())
+	}
+	for _, x := range k.exits {
+		points = append(points, x.Pos())
+	}
+	for _, a := range withCompanions(k.scans()...) {
+		for _, u := range a.updates {
+			if isListed(u.stack[len(u.stack)-1]) {
+				points = append(points, u.stmt.End())
+			}
+		}
+	}
+	slices.Sort(points)
+	return slices.Compact(points)
 }
 
 // probeRunning defines the literals of an [ir.Scan], and returns the iteration's further parameters.

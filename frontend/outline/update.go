@@ -39,7 +39,7 @@ type update struct {
 	uses   []ast.Expr // the mentions of the target that belong to the form
 
 	function ast.Expr // of a selection
-	call     ast.Expr // of a custom combiner; nil for a complex product
+	call     ast.Expr // of a custom combiner; nil for a complex product, or a sum of strings
 	term     ast.Expr // of a custom update
 	key      *update  // of a companion: the update of its extreme
 	field    string   // of an extreme that compares a field of its target: ".Name"
