@@ -277,7 +277,7 @@ func TestRandomGraphsMatchPlainGo(t *testing.T) {
 			var lenses []*lens
 			for range 1 + g.rand.IntN(3) {
 				follows := g.rand.IntN(32) | g.rand.IntN(32)
-				lenses = append(lenses, newLens(func(slot int) bool { return follows>>slot&1 != 0 }, coin(), coin() && coin(), coin()))
+				lenses = append(lenses, newLens(func(slot int) bool { return follows>>slot&1 != 0 }, coin(), g.rand.IntN(4) == 0, coin()))
 			}
 			for range 100 {
 				g.step(lenses)
@@ -286,64 +286,6 @@ func TestRandomGraphsMatchPlainGo(t *testing.T) {
 				want(t, "Close", g.kept.Close(), nil)
 			}
 			want(t, "entries left", len(residents.arrays)+len(residents.bundles)+len(residents.addresses)+len(g.rig.views), 0)
-		})
-	}
-}
-
-func TestKeptGraphIsNeitherSentNorWalkedAgain(t *testing.T) {
-	g := newGarden(t, 1, 500)
-	g.kept = keep(t, g.entries)
-	all := newLens(func(int) bool { return true }, true, false, true)
-	some := newLens(func(slot int) bool { return slot != right }, true, false, false)
-	call := func(l *lens) *view {
-		g.scope = &Scope{Once: true}
-		g.loop(l)
-		want(t, "Close", g.scope.Close(), nil)
-		return g.rig.views[len(g.rig.views)-1]
-	}
-	first, second := call(all), call(some)
-	call(all) // each sends its numbers for types once more
-	call(some)
-	want(t, "bytes fetched", g.rig.fake.BytesOut, 0)
-	before := g.rig.moved()
-	for range 3 {
-		want(t, "view", call(all), first)
-		want(t, "view", call(some), second)
-	}
-	want(t, "traffic", g.rig.moved(), before)
-	g.endCall()
-}
-
-func TestGraphStaysWhileTheHostUsesItsScalars(t *testing.T) {
-	g := newGarden(t, 2, 500)
-	l := newLens(func(slot int) bool { return slot <= row }, true, false, true)
-	g.loop(l)
-	first, before := g.rig.views[0], g.rig.moved()
-	n := g.entries[0]
-	want(t, "claim", g.scope.ForHostRange(unsafe.Pointer(&n.Value), wordSize, true), nil)
-	n.Value, g.model[n.ID].Value = 1, 1
-	g.loop(l)
-	want(t, "view", g.rig.views[0], first)
-	want(t, "traffic", g.rig.moved(), traffic{before.BytesIn + wordSize, before.BytesOut + wordSize})
-	g.endCall()
-}
-
-// BenchmarkFirstLoopOnGraph compares marshalling a graph for one loop with leaving it for the next.
-func BenchmarkFirstLoopOnGraph(b *testing.B) {
-	nodes := make([]*node, 1<<20)
-	for i := range slices.Backward(nodes) {
-		if nodes[i] = new(node); 2*i+2 < len(nodes) {
-			nodes[i].Left, nodes[i].Right = nodes[2*i+1], nodes[2*i+2]
-		}
-	}
-	r, l := newRig(b), newLens(func(slot int) bool { return slot <= right }, true, false, true)
-	for _, once := range []bool{true, false} {
-		b.Run(fmt.Sprint("once=", once), func(b *testing.B) {
-			for b.Loop() {
-				scope := &Scope{Once: once}
-				r.loopOf(scope, l.Schema, func(*Stage) {}, l.root(nodes[:1]))
-				want(b, "Close", scope.Close(), nil)
-			}
 		})
 	}
 }

@@ -19,17 +19,17 @@ func within(root marshal.Root, lo, hi int) marshal.Root {
 	return root
 }
 
-// smooth is a time step: it sets the interior of dst from src.
+// smooth is a time step: it may set the interior of dst from src, and does set a few elements.
 func (r *rig) smooth(scope *Scope, dst, src []int64) {
 	r.loop(scope, func(s *Stage) {
-		for i := driver.Addr(1); int(i) < min(len(dst)-1, 100); i++ {
+		for _, i := range []driver.Addr{1, driver.Addr(min(7, len(dst)-2)), driver.Addr(len(dst) - 2)} {
 			r.fake.Store(s.Addr(0)+8*i, r.fake.Load(s.Addr(1)+8*i)+1)
 		}
 	}, within(rootOf(r, dst, write), 1, len(dst)-1), rootOf(r, src, read))
 }
 
 func TestTimeStepsMoveEachArrayOnce(t *testing.T) {
-	for _, n := range []int{50, maxEagerRecord/8 + 1} {
+	for _, n := range []int{50, max(maxEagerRecord, maxBuffer)/8 + 50} {
 		r, u, next := newRig(t), make([]int64, n), make([]int64, n)
 		var scope Scope
 		for range 100 {
@@ -39,7 +39,7 @@ func TestTimeStepsMoveEachArrayOnce(t *testing.T) {
 		want(t, "traffic of the steps", r.moved(), traffic{BytesIn: int64(16 * n)})
 		want(t, "Close", scope.Close(), nil)
 		want(t, "fetched once", r.fake.BytesOut <= 16*n, true)
-		want(t, "elements", [2]int64{u[0], u[1]}, [2]int64{0, 100})
+		want(t, "elements", [3]int64{u[0], u[1], u[n-2]}, [3]int64{0, 100, 100})
 	}
 }
 
