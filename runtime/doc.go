@@ -14,6 +14,9 @@
 //  4. assigns the accumulators, and raises the panic of the first iteration that
 //     failed, or hands the stub its record if it left the loop.
 //
+// Data stays on the device after a loop. So before its host code touches memory,
+// the stub claims it, by [Call.Claim] or [Call.ClaimAll], and End fetches the rest.
+//
 // A device works on a copy. So when its heap or stacks turn out too small, the
 // attempt is discarded with all that it wrote and printed, and the loop starts
 // again with more; and when nothing is enough, the CPU can still take over.

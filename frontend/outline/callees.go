@@ -105,6 +105,10 @@ func (e *effects) convert(x ast.Expr, to types.Type) {
 }
 
 func (e *effects) builtin(call *ast.CallExpr) {
+	if len(call.Args) == 1 && is[*types.Tuple](e.info.TypeOf(call.Args[0])) {
+		e.opaque = true
+		return
+	}
 	switch builtin(e.info, call) {
 	case "append":
 		if e.touchElements(call.Args[0], appending); call.Ellipsis.IsValid() {

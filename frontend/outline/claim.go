@@ -134,7 +134,11 @@ func (c *claim) statements(all bool) string {
 	if c.writes != 0 && !all {
 		lines = append(lines, fmt.Sprintf("%s.WritesAny(%s)", host, c.kindNames(c.writes)))
 	}
-	return strings.Join(lines, "; ")
+	const roomInLine = 64 // gofmt breaks a longer literal up, which would take a line directive for each statement
+	if short := strings.Join(lines, "; "); len(short) <= roomInLine && !strings.Contains(short, "\n") {
+		return short
+	}
+	return "\n" + strings.Join(lines, "\n") + "\n"
 }
 
 func (c *claim) kindNames(kinds plan.Kinds) string {

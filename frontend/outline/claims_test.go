@@ -43,6 +43,7 @@ func hostText(t *testing.T, code string) string {
 		_, after, _ := strings.Cut(rest, "for k := range r { r[k]++ }\n}")
 		text = before + "KERNEL" + after
 	}
+	text = strings.NewReplacer("Host) {\n", "Host) {", "\n})", "})", ")\nhost.", "); host.").Replace(text)
 	short := strings.NewReplacer("call.Claim(func(host *gkruntime.Host) {", "«", "}) ", "» ", "call.ClaimAll()", "ALL", "host.", "", "gkruntime.", "", "reflect.", "", "call, ", "", "call.", "")
 	return strings.TrimSpace(short.Replace(strings.Join(strings.Fields(text), " ") + " "))
 }
@@ -77,13 +78,14 @@ func TestClaimsBeforeAStatement(t *testing.T) {
 		"for p := m; p != nil; p = p.next { i += p.n }":    "«ReadsAny(Int)»",
 		"for range n { t := [][]float64{x}; t[0][0] = 1 }": "«WritesAny(Float64)»",
 		"for range n { p := &y; *p = x; y[0] = 1 }":        "«Writes(&y); WritesAny(Float64)»",
-		"bump()":                            "«WritesAny(Float64)»",
-		"delete(m.seen, 1)":                 "«WritesAny(Map)»",
-		"x[0] = float64(<-ch)":              "ALL",
-		"go bump()":                         "ALL",
-		"close(ch)":                         "ALL",
-		"f()":                               "ALL",
-		"for range func(func() bool) {} {}": "ALL",
+		"bump()":                                 "«WritesAny(Float64)»",
+		"delete(m.seen, 1)":                      "«WritesAny(Map)»",
+		"x[0] = float64(<-ch)":                   "ALL",
+		"go bump()":                              "ALL",
+		"copy(func() (_, _ []int) { return }())": "ALL",
+		"close(ch)":                              "ALL",
+		"f()":                                    "ALL",
+		"for range func(func() bool) {} {}":      "ALL",
 		"v, err = F(ctx, x, y, at, m, i, n, f, ch, 0)":            "ALL",
 		"v, err = FKernel(ctx, ctx, x, y, at, m, i, n, f, ch, 0)": "ALL",
 	} {
@@ -133,6 +135,7 @@ func TestWhatEscapes(t *testing.T) {
 		"f = func() { r[0]++ }":               false,
 		"g := func() { r[0]++ }; defer g()":   false,
 		"x = func() []float64 { return r }()": false,
+		"if i > 0 { _, _ = <-ch, r[0] }":      true,
 		"panic(r)":                            false,
 	} {
 		if got := hostText(t, "r := make([]float64, n); "+code); strings.Contains(got, "Private(") != private || strings.Contains(got, "Zeroed(") == private {

@@ -52,7 +52,10 @@ func (h *hostCode) standardUse(call *ast.CallExpr) hostUse {
 	all := func(holds func(types.Type) bool) bool {
 		return !slices.ContainsFunc(args, func(arg ast.Expr) bool { return !holds(h.info.TypeOf(arg)) })
 	}
-	if strings.HasPrefix(name, "fmt.Fprint") && slices.Contains([]string{"os.Stdout", "os.Stderr"}, variableName(h.info, args[0])) {
+	if strings.HasPrefix(name, "fmt.Fprint") {
+		if !slices.Contains([]string{"os.Stdout", "os.Stderr"}, variableName(h.info, args[0])) {
+			return ""
+		}
 		args = args[1:]
 	}
 	switch fn := typeutil.StaticCallee(h.info, call); {
