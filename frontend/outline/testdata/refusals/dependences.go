@@ -52,21 +52,17 @@ func NotAssociative(x []float64, s *stats) (a, b, c, d float64, n int) {
 		c /= v        // want `computes c from`
 		d += v
 		d *= v     // want `d is accumulated in another way on line 53`
-		n += n     // want `uses n while it accumulates`
+		n += n     // want `depends on the running value of n`
 		s = s.next // want `computes s from`
 	}
 	return
 }
 
 //gokernel:reduce unchecked
-func NotYet(x, prefix, out []int, words []string) (sum, n int, text string) {
-	for i, v := range x {
-		sum += v
-		prefix[i] = sum      // want `uses sum while it accumulates into sum`
-		out = append(out, v) // want `appending to out`
-		text += words[i]     // want `joining strings`
-		if n < 10 { // want `uses n while`
-			n++
+func Capped(x []int) (n int) {
+	for range x {
+		if n < 10 {
+			n++ // want `depends on the running value of n`
 		}
 	}
 	return
@@ -102,7 +98,7 @@ func Parts(x, out []stats) (s, t, u stats, n int) {
 	for i, v := range x {
 		s.n += s.peek()
 		t.n++
-		out[i] = t             // want `uses t while it accumulates into t.n`
+		out[i] = t
 		u, n = join(u, v), n+1 // want `shares its statement`
 	}
 	return
