@@ -114,7 +114,7 @@ func (r *reduction[P]) serial(ctx context.Context, s schedule, exact bool) (f *f
 	}
 	w := r.newWorker(1)
 	w.Terms = w.terms
-	running := []P{*r.Start, *r.Start} // what the plain loop has accumulated, and room for one more term
+	running := []P{*r.Start, *r.Start} // what seeds repeat of the plain loop's result, and room for one more term
 	for first := 0; first < s.iterations && f == nil; first += s.block {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -124,6 +124,7 @@ func (r *reduction[P]) serial(ctx context.Context, s schedule, exact bool) (f *f
 			for lo := b.lo; lo < b.hi && f == nil; lo += leaf {
 				clear(w.Terms)
 				r.Seed(w.Terms, &running[0])
+				running[0] = w.Terms[0] // a seed has no custom term, which a combiner might change in place
 				f = w.run(lo, min(lo+leaf, b.hi))
 				running[1] = w.Terms[0]
 				r.Pair(running)

@@ -22,11 +22,11 @@ func Condition(x []int, limit int) (s int) {
 
 //gokernel:reduce
 func Skipped(x []int, limit int) (s int) {
-	for _, v := range x { // refuse
-		if s > limit { // refuse
+	for _, v := range x {
+		if s > limit {
 			continue
 		}
-		s += v // refuse
+		s += v // refuse: running value of its own accumulator
 	}
 	return s
 }
@@ -48,6 +48,24 @@ func Lent(x []int) (s int) {
 	for _, v := range x {
 		s += v
 		halve(&s) // refuse: s may be changed here
+	}
+	return s
+}
+
+//gokernel:reduce
+func Mutual(x []int) (a, b int) {
+	for _, v := range x {
+		a += b + v
+		b += a // refuse: running value of its own accumulator
+	}
+	return a, b
+}
+
+//gokernel:reduce
+func Reloaded(sums, x []int) (s int) {
+	for i, v := range x {
+		sums[i] = s
+		s += sums[i] + v // refuse: running value of its own accumulator
 	}
 	return s
 }
