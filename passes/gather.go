@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"math/big"
 	"math/bits"
 	"slices"
 
@@ -81,19 +82,24 @@ func (n binder) gather(b *ir.Builder, bin, term *ir.Value) {
 // stridesTo counts the whole strides from the start of a table's region to a bin, modulo 2^32.
 // It takes the indexes of elements as they are, where it can, rather than multiply and divide them.
 func (n binder) stridesTo(b *ir.Builder, bin *ir.Value) *ir.Value {
+	t, strides := n.Plan.Tables[n.table], b.Func.Const(ir.I32, 0)
+	add := func(x *ir.Value, times int64) {
+		strides = b.Op(ir.Add, strides, b.Op(ir.Mul, b.Resize(x, ir.I32, false), b.Func.Const(ir.I32, times)))
+	}
 	root, offsets := split(bin)
-	stride, strides := n.Plan.Tables[n.table].Stride, b.Func.Const(ir.I32, 0)
 	rest := b.Op(ir.Sub, b.Emit(ir.Bitcast, ir.I64, root), n.regionStart(b)) // nearly always 0
 	for _, bytes := range offsets {
-		if bytes.Op != ir.Mul || bytes.Args[1].Op != ir.Const || bytes.Args[1].Int%stride != 0 {
+		if size := scaleOf(bytes); size != 0 && size%t.Stride == 0 {
+			add(bytes.Args[0], size/t.Stride)
+		} else {
 			rest = b.Op(ir.Add, rest, bytes)
-			continue
 		}
-		index, size := b.Resize(bytes.Args[0], ir.I32, false), b.Func.Const(ir.I32, bytes.Args[1].Int/stride)
-		strides = b.Op(ir.Add, strides, b.Op(ir.Mul, index, size))
 	}
-	rest = b.Op(ir.ShrS, rest, b.Long(int64(bits.TrailingZeros64(uint64(stride)))))
-	return b.Op(ir.Add, strides, b.Resize(rest, ir.I32, false))
+	// The rest divides exactly, so a shift and a product do it, even if it has wrapped.
+	twos := bits.TrailingZeros64(uint64(t.Stride))
+	inverse := new(big.Int).ModInverse(big.NewInt(t.Stride>>twos), big.NewInt(1<<32))
+	add(b.Op(ir.ShrU, b.Op(ir.Sub, rest, b.Long(t.Phase)), b.Long(int64(twos))), inverse.Int64())
+	return strides
 }
 
 func (n binder) regionStart(b *ir.Builder) *ir.Value {

@@ -52,6 +52,7 @@ type rowLoop struct {
 	exit          *ir.Block
 	counter       *ir.Value
 	tested, limit *ir.Value
+	less          ir.Op // with or without a sign
 	rows          values
 }
 
@@ -75,10 +76,10 @@ func (r *rowLoop) findCounter() bool {
 	}
 	r.exit = exits[0]
 	cond := r.exit.End().Args[0]
-	if cond.Op != ir.LtS || !r.Contains(r.exit.Succs[0]) {
+	if cond.Op != ir.LtS && cond.Op != ir.LtU || !r.Contains(r.exit.Succs[0]) {
 		return false
 	}
-	r.tested, r.limit = cond.Args[0], cond.Args[1]
+	r.less, r.tested, r.limit = cond.Op, cond.Args[0], cond.Args[1]
 	if r.counter = r.tested; r.tested.Op == ir.Add && r.tested.Args[1].IsConst(1) {
 		r.counter = r.tested.Args[0]
 	}
@@ -187,7 +188,7 @@ func (r *rowLoop) batch(bytes int64) opt.Batch {
 	}
 	possible := func(b *ir.Builder) *ir.Value {
 		tested, limit := r.restate(b, r.tested), r.restate(b, r.limit)
-		ok := b.Op(ir.And, b.Op(ir.LtS, tested, limit), b.Op(ir.LeU, b.Long(passes), b.Op(ir.Sub, limit, tested)))
+		ok := b.Op(ir.And, b.Op(r.less, tested, limit), b.Op(ir.LeU, b.Long(passes), b.Op(ir.Sub, limit, tested)))
 		for _, row := range r.rows {
 			ok = b.Op(ir.And, ok, r.isAligned(b, row))
 		}

@@ -40,6 +40,7 @@ func TestBatchesLoadWhatTheLoopDoes(t *testing.T) {
 	}{
 		"tested first": {"%more = bool lts %j, %n\nbranch %more, @body, @done", "jump @head\n@done:\nreturn %h", true},
 		"tested last":  {"jump @body", "%more = bool lts %next, %n\nbranch %more, @head, @done\n@done:\nreturn %mixed", true},
+		"unsigned":     {"%more = bool ltu %j, %n\nbranch %more, @body, @done", "jump @head\n@done:\nreturn %h", true},
 		"storing":      {"%more = bool lts %j, %n\nbranch %more, @body, @done", "store {plain} %x, %h\njump @head\n@done:\nreturn %h", false},
 	} {
 		plain := golden.Parse(t, strings.NewReplacer("TOP", c.top, "BOTTOM", c.bottom).Replace(hashRow))[0]

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
@@ -58,25 +60,53 @@ func (u *unit) mayBeKernels(p *ir.Value) bool {
 	return u.flow.reaches[p]&inHeap != 0 || slices.ContainsFunc(ir.Origins(p), isLocal)
 }
 
-// addBins widens a table to the bins that x updates. Only a stride that is a power of two survives the wrapping of sums.
+// addBins widens a table to the bins that x updates.
 func (u *unit) addBins(t *plan.Table, x *access) {
-	const maxStride = 1 << 30
-	a := u.analyses[u.iterate]
-	var constant int64
-	steps := int64(maxStride) // its lowest bit divides every distance between two bins
+	const farApart = 1 << 30 // the stride of a single bin
+	var constant, stride int64
 	for _, offset := range x.offsets {
-		for _, m := range a.Poly(offset) {
-			if len(m.Atoms) == 0 {
-				constant += m.Coefficient
-			} else {
-				steps |= m.Coefficient
-			}
+		if offset.Op == ir.Const {
+			constant += offset.Int
+		} else {
+			stride = gcd(stride, u.divisor(offset, x.Value))
 		}
 	}
 	if len(t.Extents) > 0 {
-		steps |= t.Stride | (constant - t.Phase)
+		stride = gcd(gcd(stride, t.Stride), constant-t.Phase)
 	}
-	t.Region, t.Stride = u.regionOf[inputIndex(x.root)], steps&-steps
-	t.Phase = constant & (t.Stride - 1)
-	intern(&t.Extents, u.bounds.Export(a.Sum(x.offsets, x.Value)))
+	t.Region, t.Stride = u.regionOf[inputIndex(x.root)], cmp.Or(stride, farApart)
+	t.Phase = (constant%t.Stride + t.Stride) % t.Stride
+	intern(&t.Extents, u.bounds.Export(u.analyses[u.iterate].Sum(x.offsets, x.Value)))
+}
+
+// divisor divides every value that an offset has when user runs. Of a product that may wrap, only the powers of two do.
+func (u *unit) divisor(offset, user *ir.Value) int64 {
+	const largest = 1 << 30
+	a := u.analyses[u.iterate]
+	if size := scaleOf(offset); 0 < size && size < largest {
+		index, limit := u.bounds.Known(a.Sum(offset.Args[:1], user)), math.MaxInt64/size
+		if 0 <= index.Lo && index.Hi < limit {
+			return size
+		}
+	}
+	steps := int64(largest)
+	for _, m := range a.Poly(offset) {
+		steps |= m.Coefficient
+	}
+	return steps & -steps
+}
+
+// scaleOf is the constant by which v multiplies its first operand, or 0.
+func scaleOf(v *ir.Value) int64 {
+	if v.Op != ir.Mul || v.Args[1].Op != ir.Const {
+		return 0
+	}
+	return v.Args[1].Int
+}
+
+func gcd(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return max(a, -a)
 }

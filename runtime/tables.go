@@ -36,7 +36,7 @@ func (e *execution) bins(t *plan.Table) grid.Bins {
 		}
 	}
 	first, last = max(first, region.Lo), min(last, region.Hi-1)
-	first += (t.Phase - first) & (t.Stride - 1)
+	first += ((t.Phase-first)%t.Stride + t.Stride) % t.Stride
 	if first > last {
 		return grid.Bins{}
 	}

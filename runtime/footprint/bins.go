@@ -1,39 +1,50 @@
 package footprint
 
-import "github.com/gokernel/gokernel/runtime/plan"
+import (
+	"cmp"
+	"slices"
 
-// A lattice holds all that an access may touch: size bytes at start plus any
-// multiple of period. Unlike a pattern it needs no limits on the indexes, and tells the fields of structs apart.
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// A lattice holds all that an access may touch: size bytes at start plus any multiple
+// of period. Unlike a pattern it needs no limits on the indexes, and tells the fields of structs apart.
 type lattice struct{ start, period, size int64 }
 
-var everywhere = lattice{period: 1, size: 1}
-
-func newLattice(a *plan.Access, origin int64, bounds []plan.Interval) lattice {
-	unknown := lattice{period: 1, size: a.Size}
-	usable := func(bound int) bool {
-		return bounds[bound].IsPoint() && -maxReach < bounds[bound].Lo && bounds[bound].Lo < maxReach
+// newLattices gives one lattice that has every term in its period. Each further one has the
+// smallest term left in its size instead, as suits an array in a struct. There is none if nothing is known.
+func newLattices(a *plan.Access, origin int64, bounds []plan.Interval) (lattices []lattice) {
+	const far = 1 << 30
+	near := func(x plan.Interval) bool { return !x.Empty() && -far < x.Lo && x.Hi < far }
+	base := bounds[a.Base]
+	if !base.IsPoint() || base.Lo < -maxReach || base.Lo > maxReach ||
+		slices.ContainsFunc(a.Terms, func(t plan.Term) bool { return !bounds[t.Scale].IsPoint() || !near(bounds[t.Scale]) }) {
+		return nil
 	}
-	if !usable(a.Base) {
-		return unknown
-	}
-	l := lattice{start: origin + bounds[a.Base].Lo, size: a.Size}
-	for _, term := range a.Terms {
-		if !usable(term.Scale) {
-			return unknown
+	scale := func(t plan.Term) int64 { return bounds[t.Scale].Lo }
+	terms := slices.SortedFunc(slices.Values(a.Terms), func(s, t plan.Term) int { return cmp.Compare(abs(scale(s)), abs(scale(t))) })
+	for l := (lattice{start: origin + base.Lo, size: a.Size}); ; terms = terms[1:] {
+		l.period = 0
+		for _, t := range terms {
+			l.period = gcd(l.period, abs(scale(t)))
 		}
-		l.period = gcd(l.period, abs(bounds[term.Scale].Lo))
+		if lattices = append(lattices, l); len(terms) < 2 || l.size > far || !near(bounds[terms[0].Factor]) {
+			return lattices
+		}
+		step, factor := scale(terms[0]), bounds[terms[0].Factor]
+		l.start += min(step*factor.Lo, step*factor.Hi)
+		l.size += abs(step) * (factor.Hi - factor.Lo)
 	}
-	return l
 }
 
-// meets reports whether l and m may share a byte, given that the accesses' extents do.
-func (l lattice) meets(m lattice) bool {
+// avoids reports whether l and m share no byte, by their remainders alone.
+func (l lattice) avoids(m lattice) bool {
 	period := gcd(l.period, m.period)
 	if period == 0 {
-		return true
+		return false
 	}
 	ahead := ((m.start-l.start)%period + period) % period
-	return ahead < l.size || period-ahead < m.size
+	return l.size <= ahead && m.size <= period-ahead
 }
 
 func gcd(a, b int64) int64 {
@@ -48,8 +59,9 @@ func gcd(a, b int64) int64 {
 func (f *Footprint) binsInUse() bool {
 	return f.some(func(bin *access) bool {
 		return bin.operator != plan.NoOperator && f.some(func(a *access) bool {
-			alike := a.operator == bin.operator && a.lattice.size == bin.lattice.size
-			return !alike && a.extent.Meets(bin.extent) && a.lattice.meets(bin.lattice)
+			alike := a.operator == bin.operator && a.size == bin.size
+			return !alike && a.extent.Meets(bin.extent) &&
+				!slices.ContainsFunc(a.lattices, func(l lattice) bool { return slices.ContainsFunc(bin.lattices, l.avoids) })
 		})
 	})
 }

@@ -9,6 +9,8 @@
 package footprint
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
@@ -39,9 +41,10 @@ type access struct {
 	write, always, update bool
 	atomic                bool
 	operator              plan.Operator
-	lattice               lattice
-	extent                Span // not empty
-	known                 bool // whether it has a pattern
+	size                  int64
+	lattices              []lattice // only in a loop with histograms
+	extent                Span      // not empty
+	known                 bool      // whether it has a pattern
 	pattern
 }
 
@@ -52,23 +55,26 @@ func New(regions []plan.Region, objects []Span, bounds []plan.Interval, axes []A
 	for k := copy(f.axes[:], axes); k < len(f.axes); k++ {
 		f.axes[k].Count = 1
 	}
-	count := 0
+	count, binned := 0, false
 	for _, region := range regions {
 		count += max(1, len(region.Accesses))
+		binned = binned || slices.ContainsFunc(region.Accesses, func(a plan.Access) bool { return a.Operator != plan.NoOperator })
 	}
 	f.accesses = make([]access, 0, count)
 
 	for r, region := range regions {
 		object := objects[r]
 		if len(region.Accesses) == 0 && region.Target.Use&marshal.Follow != 0 && !object.Empty() {
-			f.accesses = append(f.accesses, access{region: r, write: region.Target.Use&marshal.Write != 0, lattice: everywhere, extent: object})
+			f.accesses = append(f.accesses, access{region: r, write: region.Target.Use&marshal.Write != 0, extent: object})
 		}
 		for k := range region.Accesses {
 			planned := &region.Accesses[k]
 			a := access{region: r, write: planned.Write, always: planned.Always, update: planned.Update, atomic: planned.Atomic}
 			if a.extent = cut(bounds[planned.Extent], planned.Size, object); !a.extent.Empty() {
 				a.pattern, a.known = f.newPattern(planned, object.Lo, bounds)
-				a.operator, a.lattice = planned.Operator, newLattice(planned, object.Lo, bounds)
+				if a.operator, a.size = planned.Operator, planned.Size; binned {
+					a.lattices = newLattices(planned, object.Lo, bounds)
+				}
 				f.accesses = append(f.accesses, a)
 			}
 		}

@@ -34,7 +34,7 @@ type Table struct {
 	Cell int64 // bytes
 
 	// If there are Extents, the bins lie in Regions[Region], at offsets within
-	// those Bounds that leave the remainder Phase by Stride, a power of two.
+	// those Bounds that leave the remainder Phase by Stride.
 	Region        int
 	Extents       []int
 	Stride, Phase int64

@@ -9,8 +9,8 @@ func CountBytes(data []byte, bins *[256]int32) {
 
 type Cluster struct {
 	Count uint8
-	X, Y  float64
 	Reach float32
+	X, Y  float64
 }
 
 //gokernel:reduce

@@ -14,6 +14,7 @@ type Integers struct {
 	Sum8  uint8
 	Low16 int16
 	Sum64 int64
+	Sums  [2]int32
 }
 
 //gokernel:reduce
@@ -22,6 +23,7 @@ func Whole(x []uint64, bins []Integers) {
 		b := &bins[v>>40%uint64(len(bins))]
 		b.Sum8 += uint8(v)
 		b.Low16 = min(b.Low16, int16(v>>8))
+		b.Sums[v>>8&1] += int32(v)
 		b.Sum64 += int64(v) >> 28
 	}
 }
