@@ -158,7 +158,3 @@ func (r rendering) customUpdate(a *accumulator, u *update, structs ...string) []
 	}
 	return around(u.stmt, "{\n"+term+" := ", []binding{value}, "\n"+joins+"}")
 }
-
-func (r rendering) firstStatementIn(v *types.Var, u *update) token.Pos {
-	return r.firstStatementAround(v, u.target)
-}

@@ -43,7 +43,7 @@ func (r rendering) keepMaps() (edits []edit) {
 			if m := r.mapOf(u); m != nil {
 				for id := range r.mentions(m) {
 					if v := variable(r.info, id); v != nil && r.aliased(v) != nil {
-						edits = append(edits, insert(r.firstStatementIn(v, u), "_ = "+v.Name()+"\n"))
+						edits = append(edits, insert(r.firstStatementAround(v, u.target), "_ = "+v.Name()+"\n"))
 					}
 				}
 			}
