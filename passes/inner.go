@@ -16,12 +16,10 @@ func judgeInnerLoops(u *unit) {
 	var counts []bounds.ID
 	for v := range u.values(ir.Turn) {
 		t := u.newTurn(v)
-		independent := t.judgeStores()
-		if v.Block.Func == u.iterate {
-			count := t.a.Sum(v.Args[1:2], v)
-			sharable, long = sharable && independent, long || u.bounds.Known(count).Hi >= plan.TeamLength
-			intern(&counts, count)
-		}
+		count := t.count()
+		sharable = t.judgeStores() && v.Block.Func == u.iterate && sharable
+		long = long || u.bounds.Known(count).Hi >= plan.TeamLength
+		intern(&counts, count)
 	}
 	if u.shares = sharable && long && u.jobsAreSelfContained(); u.shares {
 		for _, count := range counts {

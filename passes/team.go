@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	maxTeamBytes = 16 << 10 // of group memory
+	maxTeamBytes = 24 << 10 // of the 32 KiB of group memory that OpenCL promises
 	boardWords   = 4        // of package launch, before those that each lane has if the kernel can fail
 )
 

@@ -128,9 +128,10 @@ func (t *turn) endsOn(x, y *ir.Value) bool {
 }
 
 // reach is how far apart two turns are taken to exist.
-func (t *turn) reach() int64 {
-	return min(t.bounds.Known(t.a.Sum(t.start.Args[1:2], t.start)).Hi-1, maxNeighbour)
-}
+func (t *turn) reach() int64 { return min(t.bounds.Known(t.count()).Hi, maxNeighbour+1) - 1 }
+
+// count bounds the number of turns.
+func (t *turn) count() bounds.ID { return t.a.Sum(t.start.Args[1:2], t.start) }
 
 // neighbours reports whether w touches what other touches a few turns before or after.
 func (t *turn) neighbours(w, other *ir.Value, stride bounds.Term) bool {

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,9 @@ func (w weaver) joinBundle() string {
 func (w weaver) joinBundles() string {
 	if w.consecutive {
 		return w.joinStrands("0", w.fill("$count / %d", bundles), w.name("count"))
+	}
+	if slices.ContainsFunc(w.accumulators, w.isRanked) { // the same number, but too long a join to have unrolled
+		return w.joinStrands("0", "1", w.fill("($count-1)&%d + 1", bundles-1))
 	}
 	return w.joinStrands("0", "1", fmt.Sprint(bundles))
 }

@@ -14,6 +14,9 @@ func (k *kernel) gainsBySharing(in *innerLoop) bool {
 	if k.annotated.Each || len(k.axes) > 1 || in.accumulators == nil || a.clauses != nil && a.step != nil || !in.onlyAccumulates() {
 		return false
 	}
+	if slices.ContainsFunc(in.enclosing, isLoop) {
+		return false // the row is read again and again, from the cache
+	}
 	ownRow := func(e ast.Expr) bool {
 		for _, obj := range k.mentions(e) {
 			if k.isPrivate(obj) && !in.isPrivate(obj) {
@@ -31,7 +34,7 @@ func (k *kernel) gainsBySharing(in *innerLoop) bool {
 		if !in.isUnitStride(element.Index) {
 			return false
 		}
-		gains = gains || is[*types.Slice](k.info.TypeOf(element.X)) && (ownRow(element) || a.clauses != nil && ownRow(a.start) && !k.isMentioned(k.outermost().counter, a.start))
+		gains = gains || is[*types.Slice](k.info.TypeOf(element.X)) && ownRow(element)
 	}
 	return gains
 }

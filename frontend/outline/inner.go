@@ -24,8 +24,7 @@ func (k *kernel) findInnerLoops() {
 	}
 	before := len(k.problems)
 	ast.PreorderStack(body, nil, func(n ast.Node, stack []ast.Node) bool {
-		switch n.(type) {
-		case *ast.ForStmt, *ast.RangeStmt:
+		if isLoop(n) {
 			in := k.outlineInner(f, n.(ast.Stmt), stack)
 			nested := slices.ContainsFunc(k.inner, func(outer *innerLoop) bool { return within(n.Pos(), outer.body) })
 			if in != nil && !nested && k.canShare(in) && (in.marked || k.gainsBySharing(in)) {
@@ -127,6 +126,11 @@ func (in *innerLoop) mayBeRecovered() bool {
 	for n := range ast.Preorder(in.enclosing[0]) {
 		if _, defers := n.(*ast.DeferStmt); defers {
 			return true
+		}
+	}
+	for i, n := range in.enclosing[1:] {
+		if call, ok := in.enclosing[i].(*ast.CallExpr); isFuncLit(n) && (!ok || call.Fun != n) {
+			return true // whoever calls it may defer
 		}
 	}
 	return false

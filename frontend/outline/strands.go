@@ -2,9 +2,6 @@ package outline
 
 import (
 	"fmt"
-	"go/ast"
-	"go/constant"
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -39,47 +36,6 @@ func (r rendering) weaver(in *innerLoop, accumulators []*accumulator, edits []ed
 	return weaver{rendering{kernel: &k, types: r.types}, slices.Concat(edits, r.accumulationEdits()), consecutive}
 }
 
-// cpuStrands adds to edits those that regroup the inner loops on the CPU, where only inexact accumulators need it.
-func (l launcher) cpuStrands(edits []edit) []edit {
-	var loops []edit
-	for _, in := range l.inner {
-		if inexact := slices.DeleteFunc(slices.Clone(in.accumulators), (*accumulator).isExact); in.marked && len(inexact) > 0 {
-			loops = append(loops, l.weaver(in, inexact, edits).onCPU())
-		}
-	}
-	if loops != nil && l.annotated.Each {
-		l.stub.keepImports(l.annotated.Decl)
-	}
-	return slices.Concat(edits, l.inIteration(loops))
-}
-
-func (w weaver) onCPU() edit {
-	strand := "$k & (len($strands) - 1)"
-	if w.consecutive {
-		strand = "$k >> $shift"
-	}
-	seeds := w.seed(w.name("start"))
-	if seeds != "" {
-		seeds = w.fill("for $k := range $strands {\n$p := &$strands[$k]\n%s}\n", seeds)
-	}
-	return w.frame(w.fill(`$strands := []$partial{$start}
-if $n >= %d {
-%svar $room [%d]$partial
-$strands = $room[:$count]
-%s$strands[0] = $start
-}
-%sfor $k := 0; %s; $k++ {
-$p := &$strands[%s]
-%s}
-if $count > 1 {
-for $run := 0; $run < %d; $run++ {
-%s}
-%s}
-$start = $strands[0]
-`, fewestStrands, w.countStrands(), mostStrands, seeds, w.label(), w.inRange(), w.fill(strand), w.bindings()+w.turn(),
-		bundles, w.joinBundle(), w.joinBundles()), w.name("start"))
-}
-
 // fill is Sprintf for a format in which $name stands for a generated name.
 func (w weaver) fill(format string, args ...any) string {
 	parts := strings.Split(format, "$")
@@ -92,65 +48,40 @@ func (w weaver) fill(format string, args ...any) string {
 
 func (w weaver) basic(kind types.BasicKind) string { return w.typeName(types.Typ[kind]) }
 
-// frame puts the strands in the loop's place, after the statements that count its iterations, and before those that assign result.
-func (w weaver) frame(strands, result string) edit {
+// frame puts text in the loop's place, for when it has iterations.
+func (w weaver) frame(text string) edit {
+	return w.replacement(anchor(w.outermost().loop.Pos(), "{\n"+w.countIterations()+text+"}\n}"))
+}
+
+// declareStart declares a strand's partial result, and start with the accumulators' values before the loop.
+func (w weaver) declareStart() string {
 	var fields, values []string
-	var stores string
 	for _, a := range w.accumulators {
-		target := w.splice(a.target, w.around...)
-		fields, values = append(fields, a.value+" "+w.typeName(a.typ)), append(values, a.value+": "+target)
+		fields, values = append(fields, a.value+" "+w.typeName(a.typ)), append(values, a.value+": "+w.splice(a.target, w.around...))
 		if a.flag != "" {
 			fields, values = append(fields, a.flag+" "+w.basic(types.Bool)), append(values, a.flag+": "+w.types.truth(w.body.Lbrace))
 		}
 		if w.isRanked(a) {
 			fields = append(fields, w.rank(a)+" "+w.basic(types.Int))
 		}
-		stores += fmt.Sprintf("%s = %s.%s\n", target, result, a.value)
 	}
-	text := "{\n" + w.countIterations() + w.fill("$count := 1\n")
+	return w.fill("type $partial struct {\n%s\n}\n$start := $partial{%s}\n", strings.Join(fields, "\n"), list(values))
+}
+
+// assign gives the accumulators their values in result.
+func (w weaver) assign(result string) (text string) {
+	for _, a := range w.accumulators {
+		text += fmt.Sprintf("%s = %s.%s\n", w.splice(a.target, w.around...), result, a.value)
+	}
+	return text
+}
+
+// declareCount declares the number of strands and, if they are consecutive, the logarithm of their length, as for one strand.
+func (w weaver) declareCount() string {
 	if w.consecutive {
-		text += w.fill("$shift := 63\n")
+		return w.fill("$count, $shift := 1, 63\n")
 	}
-	if fields != nil {
-		text += w.fill("type $partial struct {\n%s\n}\n$start := $partial{%s}\n", strings.Join(fields, "\n"), list(values))
-	}
-	return w.replacement(anchor(w.outermost().loop.Pos(), text+strands+stores+"}\n}"))
-}
-
-// countIterations opens a block that is entered if the loop has iterations, with their number in n.
-func (w weaver) countIterations() string {
-	a, integer := w.outermost(), w.basic(types.Int)
-	switch {
-	case a.clauses != nil:
-		return w.countClauses()
-	case a.integer:
-		return w.fill("if $bound := %s; $bound > 0 {\n$n := %s($bound)\n", w.converted(a.operand), integer)
-	case a.array != nil && a.value == nil && !w.runsCode(a.operand): // Go does not evaluate it
-		return w.fill("if $n := len(%s); $n > 0 {\n", w.splice(a.operand, w.around...))
-	}
-	return w.fill("$ranged := %s\nif $n := len($ranged); $n > 0 {\n", w.splice(a.operand, w.around...))
-}
-
-// converted is e in the counter's type.
-func (w weaver) converted(e ast.Expr) string {
-	return fmt.Sprintf("%s(%s)", w.typeName(w.outermost().typ), w.splice(e, w.around...))
-}
-
-// countClauses leaves n at -1 for a step that is not positive. Such a loop has one strand, and ends by its own test.
-func (w weaver) countClauses() string {
-	a, low, high := w.outermost(), "first", "bound"
-	if a.down {
-		low, high = high, low
-	}
-	text := w.fill("if $first, $bound := %s, %s; $first %s $bound {\n$n := %s(%s) - %[4]s(%[6]s)",
-		w.converted(a.start), w.converted(a.bound), a.test, w.basic(types.Int), w.name(high), w.name(low))
-	if a.reachesBound() {
-		text += " + 1"
-	}
-	if a.step == nil {
-		return text + "\n"
-	}
-	return text + w.fill("\n$step := %s\nif $step > 0 {\n$n = ($n-1)/$step + 1\n} else {\n$n = -1\n}\n", w.converted(a.step))
+	return w.fill("$count := 1\n")
 }
 
 // countStrands is for a loop that has several.
@@ -182,33 +113,4 @@ func (w weaver) turn() string {
 		}
 	}
 	return w.splice(w.body, append(edits, w.around...)...) + "\n"
-}
-
-// bindings declares the loop's own variables.
-func (w weaver) bindings() string {
-	a := w.outermost()
-	value := w.fill("%s($k)", w.typeName(a.typ))
-	if a.clauses == nil {
-		text := ""
-		if a.value != nil {
-			text = w.fill("%s := $ranged[$k]\n", a.value.Name())
-		}
-		if a.counter != nil {
-			text += fmt.Sprintf("%s := %s\n", a.counter.Name(), value)
-		}
-		return text
-	}
-	if a.step != nil {
-		value += w.fill("*$step")
-	}
-	sign := token.ADD
-	if a.down {
-		sign = token.SUB
-	}
-	text := w.fill("%s := $first %s %s\n", a.counter.Name(), sign, value)
-	if start := w.info.Types[a.start].Value; a.step == nil && !a.down && start != nil && constant.Sign(start) == 0 {
-		return text + "_ = " + a.counter.Name() + "\n"
-	}
-	// The loop's own test also tells the passes how far the counter goes.
-	return text + w.fill("if !(%s %s $bound) {\nbreak\n}\n", a.counter.Name(), a.test)
 }

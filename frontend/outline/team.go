@@ -38,9 +38,9 @@ func (r rendering) probeStrands(edits []edit) []edit {
 // inProbe is a loop over runs. For a team, a run is a strand. One thread keeps to the order of the
 // iterations: it takes them all as one run or, if the grouping matters, comes back to their strands.
 func (w weaver) inProbe(groupingMatters bool) edit {
-	text := w.fill("$together := %s(0 < 1)\n", w.teamFunc("Together"))
+	text := w.declareCount() + w.fill("$together := %s(0 < 1)\n", w.teamFunc("Together"))
 	if w.accumulators == nil {
-		return w.frame(text+w.fill(`if $together {
+		return w.frame(text + w.fill(`if $together {
 if $count = $n; $count > %d {
 $count = %[1]d
 } else if $count < 1 {
@@ -48,13 +48,13 @@ $count = 1
 }
 }
 $stride := $count
-`, mostStrands)+w.claims(w.name("count"), w.run()), "")
+`, mostStrands) + w.claims(w.name("count"), w.run()))
 	}
 	several := w.fill("$n >= %d", fewestStrands)
 	if !groupingMatters {
 		several = w.fill("$together && ") + several
 	}
-	text += w.fill("if %s {\n%s}\n$runs, $stride := $count, $count\n", several, w.countStrands())
+	text += w.declareStart() + w.fill("if %s {\n%s}\n$runs, $stride := $count, $count\n", several, w.countStrands())
 	if w.consecutive {
 		text += w.fill("$stride = 1\n")
 	} else {
@@ -73,14 +73,14 @@ $p = %s
 $total = $p
 }
 `, w.strand(w.fill("$run&($count-1)")), w.seed(w.name("start")), w.run())
-	return w.frame(text+w.fill(`$strands := %s[[%d]$partial]()
+	return w.frame(text + w.fill(`$strands := %s[[%d]$partial]()
 var $total $partial
 %sif $count > 1 {
 %s%s}
 if $together || $count > 1 {
 $total = $strands[0]
 }
-`, w.teamFunc("Strands"), mostStrands, w.claims(w.name("runs"), run), w.claims(fmt.Sprint(bundles), w.joinBundle()), w.joinBundles()), w.name("total"))
+`, w.teamFunc("Strands"), mostStrands, w.claims(w.name("runs"), run), w.claims(fmt.Sprint(bundles), w.joinBundle()), w.joinBundles()) + w.assign(w.name("total")))
 }
 
 // claims does body for each run below count.
