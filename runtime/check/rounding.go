@@ -4,9 +4,12 @@ import "math"
 
 // rounds reports whether the rules let floats differ between two runs of a stub.
 func (t *trial) rounds(got, want outcome) bool {
-	return t.Scatters && got.runs > 0 ||
-		t.Regroups && got.runs != want.runs || // one of them had to run a loop as it is written
-		got.onDevice && (t.Approximates || t.FastMath || hostFuses)
+	return t.sumsFreely(got, want) || got.onDevice && (t.Approximates || t.FastMath || hostFuses)
+}
+
+// sumsFreely reports whether they may group a sum differently: in a histogram, or in a loop that only one had to run as written.
+func (t *trial) sumsFreely(got, want outcome) bool {
+	return t.Scatters && got.runs > 0 || t.Regroups && got.runs != want.runs
 }
 
 // hostFuses says whether Go fuses multiplications and additions here, which devices do not.

@@ -99,7 +99,7 @@ func (t *trial) suspects(got outcome) string {
 func (t *trial) unexplained(got, want outcome) (*mismatch, error) {
 	l := graph.Leniency{Untouched: true, Blank: got.overran, Overflow: t.Truncates && got.onDevice}
 	if t.rounds(got, want) {
-		l.Near = t.tolerance(got, t.Scatters || got.runs != want.runs)
+		l.Near = t.tolerance(got, t.sumsFreely(got, want))
 	}
 	if m := differ(got, want, l); m != nil || got.overran {
 		return m, nil
