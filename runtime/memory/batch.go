@@ -2,7 +2,6 @@ package memory
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/gokernel/gokernel/marshal"
 )
@@ -68,9 +67,7 @@ func batches(pieces iter.Seq[piece], mayJoin func(prev, next piece) bool) iter.S
 
 // buffer returns memory for the batch to travel through.
 func (b batch) buffer() []byte {
-	d, size := b[0].device(), int(b[len(b)-1].end()-b[0].start())
-	d.buffer = slices.Grow(d.buffer[:0], size)
-	return d.buffer[:size]
+	return resized(&b[0].device().buffer, int64(b[len(b)-1].end()-b[0].start()))
 }
 
 // part returns the place of a piece in that buffer.

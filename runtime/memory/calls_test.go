@@ -157,6 +157,9 @@ func TestRandomCallsMatchPlainGo(t *testing.T) {
 			if seed == 0 {
 				s.unit = 48 << 10
 			}
+			if seed%4 >= 2 {
+				shadowAbove(t, int64(s.rand.IntN(8)*s.unit))
+			}
 			s.host, s.model = make([]byte, units*s.unit), make([]byte, units*s.unit)
 			for range s.rand.IntN(4) {
 				at := s.span().Lo + int64(s.rand.IntN(s.unit-3))

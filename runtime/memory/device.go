@@ -15,11 +15,12 @@ type Device struct {
 	driver driver.Device
 	order  uint64 // in which several devices are locked
 
-	stage   uint64         // the number of the one that is open, or else of the next
-	buffer  []byte         // through which spans travel that cannot go directly
-	tables  map[*table]int // how many allocations each has here
-	patcher driver.Program // nil until it is needed
-	views   []*view        // the latest used is last
+	stage        uint64         // the number of the one that is open, or else of the next
+	buffer       []byte         // through which spans travel that cannot go directly
+	shadowBuffer []byte         // for what those are compared with
+	tables       map[*table]int // how many allocations each has here
+	patcher      driver.Program // nil until it is needed
+	views        []*view        // the latest used is last
 }
 
 var devicesMade atomic.Uint64
@@ -35,6 +36,12 @@ func (d *Device) free(addr *driver.Addr) {
 		d.driver.Free(*addr)
 		*addr = 0
 	}
+}
+
+// resized returns size bytes of any value in a buffer, which it grows if it must.
+func resized(buffer *[]byte, size int64) []byte {
+	*buffer = slices.Grow((*buffer)[:0], int(size))
+	return (*buffer)[:size]
 }
 
 // traffic counts bytes sent to and read from devices.

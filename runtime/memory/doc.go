@@ -14,7 +14,8 @@
 //
 // The host is up to date wherever no replica is dirty. Bytes move when they are
 // needed and not before. Other goroutines may own what is dirty but not proved,
-// so that is compared with a record of the bytes as sent, and only changes are stored.
+// so that is compared with the bytes as sent, and only changes are stored. Those
+// bytes are in a record on the host or, for a large array, in a shadow on the device.
 //
 // A replica holds pointers in the device's form, as links. They are never newer
 // there: memory in which a loop may change pointers is marshalled for that loop

@@ -273,7 +273,9 @@ func TestRandomGraphsMatchPlainGo(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			g := newGarden(t, seed, 2+int(seed%24))
 			coin := func() bool { return g.rand.IntN(2) == 0 }
-			g.wanders = coin()
+			if g.wanders = coin(); coin() {
+				shadowAbove(t, 0)
+			}
 			var lenses []*lens
 			for range 1 + g.rand.IntN(3) {
 				follows := g.rand.IntN(32) | g.rand.IntN(32)

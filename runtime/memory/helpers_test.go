@@ -107,6 +107,13 @@ func (r *rig) incrementAll(s []int64) *Stage {
 	return r.run(func(stage *Stage) { r.increment(stage.Addr(0), len(s)) }, rootOf(r, s, write))
 }
 
+// shadowAbove has segments count as large, until the test ends.
+func shadowAbove(t testing.TB, size int64) {
+	before := maxRecord
+	maxRecord = size
+	t.Cleanup(func() { maxRecord = before })
+}
+
 // keep is Keep until the test ends, if not before.
 func keep(t testing.TB, values ...any) *Kept {
 	k := Keep(values...)

@@ -130,7 +130,7 @@ func (p *placer) inherit(heir, old *segment) error {
 		return nil
 	}
 	from.lastStage = p.device.stage
-	used := hull(from.valid[0], from.valid[len(from.valid)-1])
+	used := from.valid.hull()
 	if err := p.device.driver.Copy(to.addr(used.Lo+shift), from.addr(used.Lo), uint64(length(used))); err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (p *placer) inherit(heir, old *segment) error {
 		}
 		to.record.known.add(from.record.known.shifted(shift))
 	}
-	return nil
+	return p.inheritShadow(to, from, shift)
 }
 
 // bundle makes segments for small blocks. Those of different kinds stay apart, because the host claims by kind.

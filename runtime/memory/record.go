@@ -62,14 +62,14 @@ func (r *replica) gather(dst []byte, s span) {
 	})
 }
 
-// scatter stores on the host what kernels have written in a span, given the device's bytes.
-func (r *replica) scatter(got []byte, s span, proved bool) {
+// scatter stores on the host those of the device's bytes for a span that differ from sent, or all if that is nil.
+func (r *replica) scatter(got, sent []byte, s span) {
 	inParallel(s, func(share span) {
 		for at, host := range r.segment.host(share) {
-			if now := got[at-s.Lo:][:len(host)]; proved {
+			if now := got[at-s.Lo:][:len(host)]; sent == nil {
 				marshal.Copy(host, now)
 			} else {
-				marshal.StoreChanges(host, r.record.bytes[at:], now)
+				marshal.StoreChanges(host, sent[at-s.Lo:], now)
 			}
 		}
 		if r.record != nil {

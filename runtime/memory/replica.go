@@ -18,10 +18,12 @@ type replica struct {
 	valid, dirty, proved spanSet
 	edition
 
-	broken error       // why its dirty spans are wrong, if they are
-	record *record     // nil until one is needed
-	links  []linkState // for each word; nil if none is a link
-	probes int         // claims that have had to fetch, since a kernel last wrote it
+	broken   error       // why its dirty spans are wrong, if they are
+	record   *record     // nil until one is needed
+	shadow   driver.Addr // likewise
+	shadowed spanSet     // where it has the bytes from before the kernels wrote, which count over the record's
+	links    []linkState // for each word; nil if none is a link
+	probes   int         // claims that have had to fetch, since a kernel last wrote it
 }
 
 // An edition tells the views of a replica what has happened to its links.
@@ -39,8 +41,10 @@ type allocation struct {
 }
 
 func (r *replica) addr(offset int64) driver.Addr {
-	return r.allocation.base + driver.Addr(r.offset) + driver.Addr(offset)
+	return offsetIn(r.allocation.base, int64(r.offset)+offset)
 }
+
+func offsetIn(base driver.Addr, offset int64) driver.Addr { return base + driver.Addr(offset) }
 
 func (r *replica) device() *Device { return r.allocation.device }
 
@@ -48,6 +52,7 @@ func (r *replica) device() *Device { return r.allocation.device }
 func (r *replica) clean(spans spanSet) {
 	r.dirty.remove(spans)
 	r.proved.remove(spans)
+	r.shadowed.remove(spans)
 	if len(r.dirty) == 0 {
 		r.broken = nil
 	}
@@ -114,6 +119,7 @@ func (r *replica) free() {
 	r.segment.replicas = slices.DeleteFunc(r.segment.replicas, func(other *replica) bool { return other == r })
 	r.generation++
 	r.record.release()
+	d.free(&r.shadow)
 	d.endViews(func(v *view) bool { return v.uses.have(r) })
 	if a.replicas--; a.replicas > 0 {
 		return

@@ -29,7 +29,7 @@ func (r *rig) smooth(scope *Scope, dst, src []int64) {
 }
 
 func TestTimeStepsMoveEachArrayOnce(t *testing.T) {
-	for _, n := range []int{50, max(maxEagerRecord, maxBuffer)/8 + 50} {
+	for _, n := range []int{50, maxBuffer/8 + 50} {
 		r, u, next := newRig(t), make([]int64, n), make([]int64, n)
 		var scope Scope
 		for range 100 {
@@ -38,7 +38,7 @@ func TestTimeStepsMoveEachArrayOnce(t *testing.T) {
 		}
 		want(t, "traffic of the steps", r.moved(), traffic{BytesIn: int64(16 * n)})
 		want(t, "Close", scope.Close(), nil)
-		want(t, "fetched once", r.fake.BytesOut <= 16*n, true)
+		want(t, "fetched once, with the shadows of large arrays", r.fake.BytesOut <= 16*n+16*n*min(8*n/maxBuffer, 1), true)
 		want(t, "elements", [3]int64{u[0], u[1], u[n-2]}, [3]int64{0, 100, 100})
 	}
 }

@@ -147,6 +147,9 @@ func union(spans []span) (s spanSet) {
 	return s
 }
 
+// hull returns the least span that holds a set which is not empty.
+func (s spanSet) hull() span { return hull(s[0], s[len(s)-1]) }
+
 func hull(a, b span) span   { return span{Lo: min(a.Lo, b.Lo), Hi: max(a.Hi, b.Hi)} }
 func common(a, b span) span { return span{Lo: max(a.Lo, b.Lo), Hi: min(a.Hi, b.Hi)} }
 func length(s span) int64   { return s.Hi - s.Lo }

@@ -62,13 +62,33 @@ func (b batch) receive(count *traffic) error {
 		return err
 	}
 	for _, p := range b {
-		store := func(spans spanSet, proved bool) {
-			for _, s := range spans {
-				p.scatter(b.part(buffer, piece{p.replica, s}), s, proved)
-			}
+		if err := p.store(b.part(buffer, p), count); err != nil {
+			return err
 		}
-		store(spanSet{p.span}.intersect(p.proved), true)
-		store(spanSet{p.span}.minus(p.proved), false)
+	}
+	return nil
+}
+
+// store gives the host what kernels have written in a piece, of which got is the device's bytes.
+func (p piece) store(got []byte, count *traffic) error {
+	all := spanSet{p.span}
+	for _, s := range all.intersect(p.proved) {
+		p.scatter(got[s.Lo-p.Lo:], nil, s)
+	}
+	doubtful := all.minus(p.proved)
+	for _, s := range doubtful.minus(p.shadowed) {
+		p.scatter(got[s.Lo-p.Lo:], p.record.bytes[s.Lo:], s)
+	}
+	shadowed := doubtful.intersect(p.shadowed)
+	if len(shadowed) == 0 {
+		return nil
+	}
+	sent, err := p.readShadow(shadowed.hull(), count)
+	if err != nil {
+		return err
+	}
+	for _, s := range shadowed {
+		p.scatter(got[s.Lo-p.Lo:], sent[s.Lo-shadowed[0].Lo:], s)
 	}
 	return nil
 }
@@ -80,6 +100,7 @@ func upload(transfers []transfer, count *traffic) error {
 	}
 	var sent []transfer
 	for _, x := range transfers {
+		x.shadowed.remove(x.spans)
 		zero := x.spans.intersect(x.segment.zero)
 		if err := x.fill(zero); err != nil {
 			return fmt.Errorf("clearing memory: %w", err)

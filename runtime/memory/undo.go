@@ -76,7 +76,7 @@ func (s *Stage) Checkpoint() error {
 }
 
 func (s *Stage) saveOnDevice(u *undo, earlier spanSet) (err error) {
-	all := hull(earlier[0], earlier[len(earlier)-1])
+	all := earlier.hull()
 	if u.copy, err = s.device.driver.Alloc(uint64(length(all))); err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (s *Stage) Discard() {
 	defer s.clear()
 	s.eachUndo(func(u *undo) {
 		if len(u.saved) > 0 {
-			all := hull(u.saved[0], u.saved[len(u.saved)-1])
+			all := u.saved.hull()
 			if err := s.device.driver.Copy(u.addr(all.Lo), u.copy, uint64(length(all))); err != nil {
 				u.spoil(fmt.Errorf("restoring results: %w", err))
 			}

@@ -57,6 +57,11 @@ func (h *housing) place() (us uses, err error) {
 		if s.kinds |= h.image.Kinds(i); hasMaps && b.Pointy() {
 			s.kinds |= 1 << reflect.Map // which may be behind an interface
 		}
+		if b.Pointy() && len(u.shadowed) > 0 { // its links would look like results
+			if err := download([]transfer{{u.replica, slices.Clone(u.dirty)}}, h.traffic); err != nil {
+				return nil, err
+			}
+		}
 		if b.Needed() || b.Size == 0 {
 			u.needed.extend(s.spanOf(addresses))
 		}
@@ -100,29 +105,19 @@ func (h *housing) replicateSpots() error {
 	return nil
 }
 
-// unrecorded returns what will have to be compared with the record when it is fetched, and is not in the record.
+// unrecorded returns what will have to be compared when it is fetched, and is in neither the record nor the shadow.
 func (u *use) unrecorded() spanSet {
 	spans := u.written
 	if u.record != nil {
 		spans = spans.minus(u.record.known)
 	}
-	spans = spans.minus(u.proved).minus(u.covered)
+	spans = spans.minus(u.shadowed).minus(u.proved).minus(u.covered)
 	return spans.minus(u.segment.unshared(spans))
 }
 
-// maxEagerRecord is the size up to which a record is cheaper than the risk of sending a segment twice.
-const maxEagerRecord = 32 << 20
-
-// likelyWritten reports whether a later loop may well write a replica, so that it had better have a record
-// from the start. An array of the size of one that is being written may be about to swap with it.
-func (p *placer) likelyWritten(r *replica, all uses) bool {
-	s := r.segment
-	if s.private || s.table == &p.scope.table && p.scope.Once {
-		return false
-	}
-	return s.size <= maxEagerRecord || slices.ContainsFunc(all, func(u use) bool {
-		return u.segment.size == s.size && u.replica != r && len(u.written.minus(u.covered)) > 0
-	})
+// recordsAhead reports whether a segment had better have a record from the start, than be sent again if a later loop writes it.
+func (p *placer) recordsAhead(s *segment) bool {
+	return s.size <= maxRecord && !s.private && len(s.zero) == 0 && (s.table != &p.scope.table || !p.scope.Once)
 }
 
 // supply brings the replicas up to date for their uses.
@@ -133,10 +128,10 @@ func (p *placer) supply(all uses) error {
 			return u.broken
 		}
 		u.segment.lastUse = u.segment.table.clock
-		if len(u.valid) == 0 && len(u.segment.zero) == 0 && len(u.needed) > 0 && p.likelyWritten(u.replica, all) {
+		if len(u.valid) == 0 && len(u.needed) > 0 && p.recordsAhead(u.segment) {
 			u.startRecord()
 		}
-		if spans := u.unrecorded(); len(spans) > 0 {
+		if spans := u.unrecorded(); len(spans) > 0 && !u.startShadow() {
 			u.startRecord()
 			u.valid.remove(spans) // the host may no longer have what was sent
 		}
@@ -161,5 +156,15 @@ func (p *placer) supply(all uses) error {
 			s.index, missing = len(missing), append(missing, transfer{u.replica, spans})
 		}
 	}
-	return upload(missing, p.traffic)
+	if err := upload(missing, p.traffic); err != nil {
+		return err
+	}
+	for i := range all {
+		if spans := all[i].unrecorded(); len(spans) > 0 {
+			if err := all[i].cast(spans); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
