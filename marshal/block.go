@@ -127,22 +127,25 @@ func (m *Image) writeHull(block int) Span {
 // merge makes the blocks from the reaches.
 func (m *Image) merge() {
 	m.sortReaches()
-	m.blocks = resize(m.blocks, len(m.reaches))[:0]
-	for rest := m.reaches; len(rest) > 0; {
-		m.blocks = append(m.blocks, Block{Ptr: rest[0].ptr, firstWrite: int32(len(m.writes))})
-		b := &m.blocks[len(m.blocks)-1]
-		if r := rest[0]; len(rest) == 1 || rest[1].addr()-r.addr() >= uintptr(max(r.size(), 1)) {
-			b.Size, b.traits, rest = r.size(), r.traits(), rest[1:]
+	m.blocks = resize(m.blocks, len(m.reaches))
+	count := 0
+	for i := 0; i < len(m.reaches); count++ {
+		r, b := m.reaches[i], &m.blocks[count]
+		b.Ptr, b.addr, b.firstWrite = r.ptr, 0, int32(len(m.writes))
+		if i+1 == len(m.reaches) || m.reaches[i+1].addr()-r.addr() >= uintptr(max(r.size(), 1)) {
+			b.Size, b.traits = r.size(), r.traits()
+			i++
 			continue
 		}
-		for ; len(rest) > 0 && b.holds(rest[0].ptr); rest = rest[1:] {
-			m.extend(b, rest[0])
+		for b.Size, b.traits = 0, 0; i < len(m.reaches) && b.holds(m.reaches[i].ptr); i++ {
+			m.extend(b, m.reaches[i])
 		}
 		if parts := m.writes[b.firstWrite:]; len(parts) == 1 && parts[0] == (Span{0, b.Size}) {
 			m.writes = m.writes[:b.firstWrite]
 		}
 	}
-	m.byHost.build(len(m.blocks), func(i int) uint64 { return uint64(uintptr(m.blocks[i].Ptr)) })
+	m.blocks = m.blocks[:count]
+	m.byHost.build(count, func(i int) uint64 { return uint64(uintptr(m.blocks[i].Ptr)) })
 }
 
 // extend adds a reach to the last block.

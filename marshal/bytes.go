@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"runtime"
 	"sync"
+	"unsafe"
 )
 
 // Large reports whether size bytes are worth a transfer of their own. At 256 KiB, copying them takes about as long as starting one.
@@ -26,6 +27,20 @@ func Share(n, size int, work func(first, end int)) {
 		group.Go(func() { work(first, min(first+each, n)) })
 	}
 	group.Wait()
+}
+
+// shareAll is Share for a pass over a table.
+func shareAll[T any](table []T, work func(first, end int)) {
+	Share(len(table), len(table)*int(unsafe.Sizeof(table[0])), work)
+}
+
+// clearShared is clear on several goroutines.
+func clearShared[T any](table []T) {
+	if len(table)*int(unsafe.Sizeof(table[0])) < 2*shareSize {
+		clear(table)
+		return
+	}
+	shareAll(table, func(first, end int) { clear(table[first:end]) })
 }
 
 // copyShared is Copy on several goroutines.

@@ -28,6 +28,7 @@ type Image struct {
 
 	visited               visited
 	reaches, spareReaches []reach // ordered by address, once they are merged
+	runs                  []run
 	cuts                  []cut
 	starts                []unsafe.Pointer // for each root, its reach, or nil
 	pointy                bool             // some reach is
@@ -98,11 +99,11 @@ func Visit(shapes []Shape, roots []Root, f func(p unsafe.Pointer, size int64, sh
 
 // Release ends the use of m, and of all that its methods returned.
 func (m *Image) Release() {
-	clear(m.reaches)
-	clear(m.spareReaches)
+	clearShared(m.reaches)
+	clearShared(m.spareReaches)
 	clear(m.cuts)
 	clear(m.starts)
-	clear(m.blocks)
+	clearShared(m.blocks)
 	clear(m.substitutes)
 	clear(m.changes)
 	clear(m.stores)

@@ -94,11 +94,14 @@ func (m *Image) Layout() uint64 {
 
 // settle gives the blocks that Layout arranged their final addresses, at or just after base.
 func (m *Image) settle(base uint64) {
-	for i := range m.blocks {
-		if b := &m.blocks[i]; !b.Placed() {
-			b.addr += base + uint64(m.bounds[b.area()])
+	start := base
+	shareAll(m.blocks, func(first, end int) {
+		for i := first; i < end; i++ {
+			if b := &m.blocks[i]; !b.Placed() {
+				b.addr += start + uint64(m.bounds[b.area()])
+			}
 		}
-	}
+	})
 	for m.hidesRoot(func(b *Block) bool { return !b.Placed() }) { // each root objects once at most
 		base += alignment
 		for i := range m.blocks {

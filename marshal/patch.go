@@ -11,7 +11,7 @@ func (m *Image) patch() {
 		return
 	}
 	m.patched = resize(m.patched, len(m.sent)/wordSize)
-	clear(m.patched)
+	clearShared(m.patched)
 	Share(len(m.blocks), len(m.reaches)*patchCost, m.patchBlocks)
 	p := patcher{Image: m}
 	for _, s := range m.substitutes {

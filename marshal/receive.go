@@ -3,6 +3,7 @@ package marshal
 import (
 	"bytes"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -147,13 +148,17 @@ type change struct {
 // patchedWordChanged is much cheaper than takeChanges, and most kernels change only numbers.
 func (m *Image) patchedWordChanged() bool {
 	start := m.bounds[compared]
-	sent := m.sent[start:]
-	for i, patched := range m.patched[start/wordSize:] {
-		if at := i * wordSize; patched && [wordSize]byte(m.got[at:]) != [wordSize]byte(sent[at:]) {
-			return true
+	sent, patched := m.sent[start:], m.patched[start/wordSize:]
+	var changed atomic.Bool
+	Share(len(patched), len(sent), func(first, end int) {
+		for i := first; i < end; i++ {
+			if at := i * wordSize; patched[i] && word(m.got[at:]) != word(sent[at:]) {
+				changed.Store(true)
+				return
+			}
 		}
-	}
-	return false
+	})
+	return changed.Load()
 }
 
 // takeChanges lists the slots that changed, and undoes those changes in got, which leaves only scalars to compare.

@@ -11,7 +11,8 @@ type slotTable struct {
 	all     []numberedSlot
 	byShape [][]numberedSlot
 
-	someMarked bool // not all are followed pointers
+	onlyPointers []bool // for each shape: its slots are plain pointers, to values that are neither empty nor too large
+	someMarked   bool   // not all are followed pointers
 }
 
 func (t *slotTable) init(shapes []Shape) {
@@ -20,10 +21,12 @@ func (t *slotTable) init(shapes []Shape) {
 		count += len(shapes[i].Slots)
 	}
 	t.all, t.byShape = resize(t.all, count)[:1], resize(t.byShape, len(shapes))
-	t.someMarked = false
+	t.onlyPointers, t.someMarked = resize(t.onlyPointers, len(shapes)), false
 	for i := range shapes {
 		first := len(t.all)
+		t.onlyPointers[i] = true
 		for _, slot := range shapes[i].Slots {
+			t.onlyPointers[i] = t.onlyPointers[i] && slot.Kind == Pointer && 0 < shapes[slot.Shape].Size && shapes[slot.Shape].Size <= maxSize
 			t.all = append(t.all, numberedSlot{slot, uint32(len(t.all))})
 			t.someMarked = t.someMarked || slot.Kind != Array && !slot.isFollowedPointer()
 		}

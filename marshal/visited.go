@@ -8,6 +8,7 @@ import "math/bits"
 type visited struct {
 	table []*page // open-addressed, and at most half full; several times faster than a map
 	pages int
+	last  *page // that a single element was in; its neighbour is often next
 }
 
 const pageBits = 4096
@@ -30,18 +31,14 @@ func (v *visited) reset() { *v = visited{} }
 // claim adds count elements at addr to the set, and calls fresh for each run
 // [first, end) of them that was not in it.
 func (v *visited) claim(shape int32, addr, size uintptr, count int64, fresh func(first, end int64)) {
-	start := addr / size
-	key := pageKey{shape: shape, phase: uint32(addr % size / 4)}
 	if count == 1 {
-		key.number = start / pageBits
-		p := v.page(key)
-		if word, bit := &p.bits[start%pageBits/64], uint64(1)<<(start%64); *word&bit == 0 {
-			*word |= bit
-			p.count++
+		if v.claimOne(shape, addr, size) {
 			fresh(0, 1)
 		}
 		return
 	}
+	start := addr / size
+	key := pageKey{shape: shape, phase: uint32(addr % size / 4)}
 	var run Span
 	for n, end := start, start+uintptr(count); n < end; {
 		key.number = n / pageBits
@@ -71,6 +68,24 @@ func (v *visited) claim(shape int32, addr, size uintptr, count int64, fresh func
 	if run.Lo < run.Hi {
 		fresh(run.Lo, run.Hi)
 	}
+}
+
+// claimOne adds one element to the set, and reports whether it is new.
+func (v *visited) claimOne(shape int32, addr, size uintptr) bool {
+	n := addr / size
+	key := pageKey{shape, uint32(addr % size / 4), n / pageBits}
+	p := v.last
+	if p == nil || p.key != key {
+		p = v.page(key)
+		v.last = p
+	}
+	word, bit := &p.bits[n%pageBits/64], uint64(1)<<(n%64)
+	if *word&bit != 0 {
+		return false
+	}
+	*word |= bit
+	p.count++
+	return true
 }
 
 // page returns the page with a key, adding it if there is none.

@@ -48,9 +48,13 @@ func (m *Image) walk(schema Schema, roots []Root) (err error) {
 		next += len(ahead)
 		m.prefetched += prefetch(ahead)
 		for _, r := range ahead {
-			if r.traits()&scanned != 0 {
+			switch shape := r.shape(); {
+			case r.traits()&scanned == 0:
+			case m.slots.onlyPointers[shape] && r.size() == schema.Shapes[shape].Size:
+				m.followPointers(r.ptr, shape)
+			default:
 				origin = r.ptr
-				m.eachSlot(r.shape(), 0, 0, r.size(), follow)
+				m.eachSlot(shape, 0, 0, r.size(), follow)
 			}
 		}
 	}
@@ -157,6 +161,36 @@ func (m *Image) follow(word unsafe.Pointer, slot *Slot) (err error) {
 	return err
 }
 
+// followPointers is follow for all the slots of one element of a shape that has onlyPointers, as most nodes of large graphs do.
+//
+//go:norace
+//go:nocheckptr
+func (m *Image) followPointers(element unsafe.Pointer, shape int) {
+	slots := m.schema.Shapes[shape].Slots
+	for i := range slots {
+		slot := &slots[i]
+		ptr := *(*unsafe.Pointer)(unsafe.Add(element, slot.Offset))
+		if ptr == nil || slot.Use == 0 {
+			continue
+		}
+		target, t := &m.schema.Shapes[slot.Shape], slot.Use.traits()
+		if len(target.Slots) > 0 {
+			if t |= pointy; m.visited.claimOne(int32(slot.Shape), uintptr(ptr), uintptr(target.Size)) {
+				t |= scanned
+			}
+		}
+		m.add(ptr, target.Size, slot.Shape, t)
+	}
+}
+
+// traits are those of a reach that is not empty.
+func (u Use) traits() traits {
+	if u&Write != 0 {
+		return needed | written
+	}
+	return needed
+}
+
 // followData adds what the second word of an interface leads to.
 //
 //go:norace
@@ -193,10 +227,7 @@ func (m *Image) reach(ptr, word unsafe.Pointer, slot *Slot) error {
 		return errTooLarge
 	}
 	if size > 0 {
-		t |= needed
-		if slot.Use&Write != 0 {
-			t |= written
-		}
+		t |= slot.Use.traits()
 	}
 	if size > 0 && len(shape.Slots) > 0 {
 		m.queue(ptr, count, slot.Shape, t|pointy)
