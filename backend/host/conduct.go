@@ -24,6 +24,15 @@ func (f *file) declareConduct(u *unit) (declarations []*jen.Statement) {
 		}
 	}
 	given := map[string]jen.Code{}
+	for field, value := range reflect.ValueOf(conduct).Fields() {
+		if names, _ := value.Interface().([]string); len(names) > 0 { // a line for each list is enough
+			given[field.Name] = f.typeName(field.Type).ValuesFunc(func(g *jen.Group) {
+				for _, name := range names {
+					g.Lit(name)
+				}
+			})
+		}
+	}
 	if variables != nil {
 		lister, list := u.variable(f.pkg, "Variables"), jen.Index().Add(f.qualified(planPath, "Variable"))
 		given["Variables"] = jen.Id(lister).Values()
