@@ -21,7 +21,7 @@ type values = []*ir.Value
 type hookTable map[string]func(h hook) values
 
 var hookTables = []hookTable{
-	commonHooks, teamHooks, sumHooks, scanHooks, filterHooks,
+	commonHooks, teamHooks, sumHooks, scanHooks, filterHooks, transposeHooks,
 }
 
 var commonHooks = hookTable{
@@ -46,7 +46,7 @@ var commonHooks = hookTable{
 	"halfLength": func(h hook) values { return h.number(h.length / 2) },
 	"wholeRuns":  func(h hook) values { return h.truth(h.whole) },
 	"canFail":    func(h hook) values { return h.truth(h.canFail()) },
-	"chained":    func(h hook) values { return h.truth(!h.accumulates() || h.loop.Exact && h.body != nil) },
+	"chained":    func(h hook) values { return h.truth(h.isChained()) },
 
 	"startThread":    hook.startThread,
 	"beginIteration": hook.beginIteration,
@@ -172,7 +172,9 @@ func (h hook) fetch() values {
 }
 
 func (h hook) flush() values {
-	if h.staged {
+	if h.storesAt != nil {
+		h.runToGroup(h.args[1])
+	} else if h.staged {
 		h.moveStreams(h.Builder, h.args[0], h.args[1], true)
 	}
 	return nil

@@ -59,18 +59,19 @@ func (o ordering) packedBytes(iterations int) (bytes int64) {
 
 // A summand is what package launch calls a sum.
 type summand struct {
-	size          int64
-	fields        []field // those that count
-	all           []field
-	seed, combine *ir.Func   // seed is nil if the sum of nothing is zero
-	groupAt       int64      // a sum for each lane
-	tiles         plan.Param // and for each tile
-	tileBytes     int64
+	size        int64
+	fields      []field // those that count
+	all         []field
+	start, seed *ir.Func // nil for a count, which starts as zero
+	combine     *ir.Func
+	groupAt     int64      // a sum for each lane
+	tiles       plan.Param // and two for each tile: its subtree, and all that comes before it
+	tileBytes   int64
 }
 
-// A spool's tile starts with two counts. Its elements start on a new sector of a GPU's cache.
+// A spool's tile starts with those two and its own count. Its elements start on a new sector of a GPU's cache.
 const (
-	spooledCountAt  = 4
+	spooledCountAt  = 8
 	spoolHeaderSize = 32
 )
 
@@ -93,9 +94,9 @@ func (l *launcher) laySums() {
 		groupAt := l.takeGroup(scan.State.Size * int64(l.lanes))
 		for level := range scan.levels {
 			s.levels = append(s.levels, summand{
-				size: scan.State.Size, all: all, seed: scan.seed, combine: scan.combine,
+				size: scan.State.Size, all: all, start: scan.start, seed: scan.seed, combine: scan.combine,
 				fields:  slices.DeleteFunc(slices.Clone(all), func(f field) bool { return scan.levelOf[scan.accumulatorAt(f.offset)] != level }),
-				groupAt: groupAt, tiles: plan.Param{Kind: plan.TotalsAddr}, tileBytes: scan.State.Size,
+				groupAt: groupAt, tiles: plan.Param{Kind: plan.TotalsAddr}, tileBytes: 2 * scan.State.Size,
 			})
 		}
 	}
@@ -122,7 +123,7 @@ func addCounts(count field) *ir.Func {
 	return f
 }
 
-// packInGroup has a kernel that does most of the iterations pack its filters' elements in group memory, where that pays.
+// packInGroup has a kernel pack its filters' elements in group memory, where that pays.
 func (l *launcher) packInGroup() {
 	if bytes := l.packedBytes(l.lanes * l.length); l.length > 1 && 0 < bytes && bytes <= maxPackedBytes {
 		l.packedAt = l.takeGroup(bytes)
@@ -145,24 +146,28 @@ func (l *launcher) orderKernels() (kernels []kernel) {
 		l.driver = driver
 		kernels = append(kernels, l.prefixedKernel(prefix, described))
 	}
+	addSweeps := func(l *launcher, prefix string, described *plan.Sweeps) {
+		add(l, "Subtrees", "subtrees_"+prefix, &described.Subtrees)
+		add(l, "Prefixes", "prefixes_"+prefix, &described.Prefixes)
+	}
 	prefix := func(role string, index int) string { return fmt.Sprintf("%s%d__", role, index+1) }
 
 	l.Plan.Scan.Levels = make([]plan.Level, len(l.levels))
 	for i := range l.levels {
 		described, level := &l.Plan.Scan.Levels[i], l.scan.levels[i]
-		l.Plan.Scan.StateBytes = l.scan.State.Size
+		l.Plan.Scan.TileBytes = l.levels[i].tileBytes
 		add(l.onLevel(i).running(level.terms), "Totals", prefix("totals", i), &described.General)
 		if level.fast != nil {
 			add(l.onLevel(i).runningFast(level.fast), "Totals", prefix("fast_totals", i), &described.Fast)
 		}
-		add(l.onLevel(i), "Subtrees", prefix("subtrees", i), &described.Subtrees)
+		addSweeps(l.onLevel(i), prefix("level", i), &described.Sweeps)
 		takeFailures(&l.Plan.General, described.General)
 		takeFailures(&l.Plan.Fast, described.Fast)
 	}
 	for i := range l.counts {
 		described := &l.Plan.Filters[i]
 		described.TileBytes = l.counts[i].tileBytes
-		add(l.onFilter(i), "Subtrees", prefix("counts", i), &described.Subtrees)
+		addSweeps(l.onFilter(i), prefix("filter", i), &described.Sweeps)
 		add(l.onFilter(i), "Place", prefix("place", i), &described.Place)
 	}
 	return kernels

@@ -6,13 +6,21 @@ import (
 )
 
 var sumHooks = hookTable{
-	"newSum":    func(h hook) values { return h.newSums(1) },
-	"copySum":   func(h hook) values { return h.copySum(h.behind(0), h.behind(1)) },
-	"addSum":    func(h hook) values { return h.Call(h.sum.combine, h.args...) },
-	"readLane":  func(h hook) values { return h.copySum(h.behind(1), h.laneSum()) },
-	"writeLane": func(h hook) values { return h.copySum(h.laneSum(), h.behind(1)) },
-	"readTile":  func(h hook) values { return h.copySum(h.behind(1), behind(h.Builder, h.tileSum())) },
-	"writeTile": func(h hook) values { return h.copySum(behind(h.Builder, h.tileSum()), h.behind(1)) },
+	"newSum":      func(h hook) values { return h.newSums(1) },
+	"copySum":     func(h hook) values { return h.copySum(h.behind(0), h.behind(1)) },
+	"addSum":      func(h hook) values { return h.Call(h.sum.combine, h.args...) },
+	"readLane":    func(h hook) values { return h.copySum(h.behind(1), h.laneSum()) },
+	"writeLane":   func(h hook) values { return h.copySum(h.laneSum(), h.behind(1)) },
+	"readTile":    func(h hook) values { return h.copySum(h.behind(1), behind(h.Builder, h.tileSum())) },
+	"writeTile":   func(h hook) values { return h.copySum(behind(h.Builder, h.tileSum()), h.behind(1)) },
+	"readPrefix":  func(h hook) values { return h.copySum(h.behind(1), h.prefix()) },
+	"writePrefix": func(h hook) values { return h.copySum(h.prefix(), h.behind(1)) },
+	"startSum": func(h hook) values {
+		if h.sum.start != nil {
+			h.Call(h.sum.start, h.args...)
+		}
+		return nil
+	},
 	"highestBit": func(h hook) values {
 		return values{h.Op(ir.Shl, h.Long(1), h.Op(ir.Sub, h.Long(ir.I64.Bits()-1), h.Op(ir.LeadingZeros, h.args[0])))}
 	},
@@ -21,10 +29,6 @@ var sumHooks = hookTable{
 var scanHooks = hookTable{
 	"scanLower": func(hook) values { return nil },
 	"addTerms":  hook.callTerms,
-	"startSum": func(h hook) values {
-		h.Call(h.scan.start, h.args...)
-		return nil
-	},
 	"runningAt": func(h hook) values { return values{h.record(h.args[0], h.args[1])} },
 	"newSums":   func(h hook) values { return h.newSums(h.launcher.length) },
 	"sumAt":     func(h hook) values { return values{element(h.Builder, h.args[0], h.args[1], h.sum.size)} },
@@ -84,6 +88,8 @@ func (h hook) laneSum() location {
 func (h hook) tileSum() *ir.Value {
 	return element(h.Builder, h.param(h.sum.tiles.Kind, h.sum.tiles.Index), h.args[0], h.sum.tileBytes)
 }
+
+func (h hook) prefix() location { return behind(h.Builder, h.Offset(h.tileSum(), h.sum.size)) }
 
 func (h hook) record(stage, at *ir.Value) *ir.Value {
 	return element(h.Builder, stage, at, h.recordBytes())

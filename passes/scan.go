@@ -74,10 +74,10 @@ func (u *unit) mentions(f *ir.Func, p *ir.Value) (found []mention) {
 		switch {
 		case p.Op == ir.Offset && p.Args[1].Op == ir.Const:
 			offset += p.Args[1].Int
-		case p.Op == ir.Phi && visited[p]:
-			return
 		case p == u.pointerParam(f, updatedParam) || p == u.pointerParam(f, seenParam):
 			intern(&found, mention{u.scan.accumulatorAt(offset), p == u.pointerParam(f, updatedParam)})
+		case visited[p] && p.Op != ir.Offset:
+			return
 		}
 		visited[p] = true
 		for _, from := range p.Derivations() {

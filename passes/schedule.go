@@ -14,7 +14,7 @@ const (
 	minLanes       = 2
 	maxLanes       = 256
 	maxGroupBytes  = 10 << 10 // under a third of what OpenCL promises: Oclgrind adds up the needs of a loop's three kernels
-	maxPartialSize = 4 << 10
+	maxPartialSize = maxGroupBytes / minLanes
 	foldRun        = 4
 )
 
@@ -38,13 +38,11 @@ func schedule(u *unit) {
 
 	general := ordered.running(u.iterate)
 	if u.fast == nil {
-		general.packInGroup()
+		general.useGroup()
 	}
 	kernels := []kernel{general.kernel("", &u.Plan.General)}
 	if u.fast != nil {
-		fast := ordered.runningFast(u.fast)
-		fast.packInGroup()
-		kernels = append(kernels, fast.kernel("_fast", &u.Plan.Fast))
+		kernels = append(kernels, ordered.runningFast(u.fast).fastKernel())
 	}
 	if u.accumulates() {
 		fold := shape
@@ -69,6 +67,7 @@ type launcher struct {
 	fields       []field
 	groupBytes   int64 // taken so far
 	sums
+	transposition
 }
 
 // running is l for a general body.
@@ -95,20 +94,41 @@ func (l *launcher) takeGroup(bytes int64) int64 {
 
 func (l *launcher) canFail() bool { return l.fails[l.body].any }
 
+func (l *launcher) isChained() bool { return !l.accumulates() || l.loop.Exact && l.leaf == "Term" }
+
+// isStandby reports whether l is for a scan or filter whose fast kernel mostly leaves it one tile. It had better be short than quick.
+func (l *launcher) isStandby() bool { return l.isOrdered() && l.fast != nil && !l.whole }
+
 func (l *launcher) kernel(suffix string, described *plan.Kernel) kernel {
 	f := l.instantiate(l.loop.Library[l.driver], l.length).Clone(l.loop.Name + suffix)
 	calls.Flatten(f, l.callees()...)
-	if l.isOrdered() && opt.Unroll(f) { // so that the records of a run can be in registers
+	if l.isOrdered() && !l.isStandby() && opt.Unroll(f) { // so that the records of a run can be in registers
 		opt.Simplify(f)
 	}
-	combineFails := l.fails[l.combine].any || l.levels != nil && l.fails[l.scan.combine].any
+	partials, running := l.fails[l.combine], failures{}
+	if l.scan != nil { // also for the fold, by which the runtime knows of any combiner that can panic
+		running = l.fails[l.scan.combine]
+	}
 	f.Lanes, f.GroupBytes, f.FastMath = l.lanes, l.groupBytes, l.loop.FastMath
 	*described = plan.Kernel{
 		Name: f.Name, Lanes: l.lanes, Run: l.length, Heavy: isHeavy(cmp.Or(l.body, l.combine)),
-		Fails:      l.canFail() || combineFails,
-		Speculates: l.fails[l.body].speculated || combineFails,
+		Fails:      l.canFail() || partials.any || running.any && l.levels != nil,
+		Speculates: l.fails[l.body].speculated || partials.panics || running.panics,
 	}
 	return kernel{f, described}
+}
+
+// useGroup spends group memory on the speed of the kernel that does most of the iterations.
+func (l *launcher) useGroup() {
+	l.packInGroup()
+	l.transposeInGroup()
+}
+
+func (l *launcher) fastKernel() kernel {
+	if l.useGroup(); !l.isOrdered() {
+		return l.kernel("_fast", &l.Plan.Fast)
+	}
+	return l.prefixedKernel("fast__", &l.Plan.Fast)
 }
 
 // prefixedKernel is for a loop's further kernels: Oclgrind charges a kernel for the group memory of all those whose names start with its own.
@@ -128,10 +148,14 @@ func (l *launcher) instantiate(f *ir.Func, length int) *ir.Func {
 	switch {
 	case f.Name == "take" && length == 1:
 		f = l.loop.Library[l.leaf]
+	case f.Name == "take" && l.isStandby() && l.isChained():
+		f = l.loop.Library["Sequence"]
 	case f.Name == "take":
 		f = l.loop.Library["Double"]
 	case f.Name == "takeHalf":
 		return l.instantiate(l.loop.Library["take"], length/2)
+	case f.Name == "interleave" && l.termsAt != 0:
+		f = l.loop.Library["Interleave"]
 	case f.Name == "scanLower" && l.level > 0:
 		return l.onLevel(l.level-1).instantiate(l.loop.Library["scanRun"], length)
 	case f.Name == "packLower" && l.filter > 0:

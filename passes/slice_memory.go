@@ -127,7 +127,7 @@ func (m *sliceMemory) relate(n *need, reader, writer, r, w *ir.Value) {
 			switch {
 			case read.Op == ir.Input && written.Op == ir.Input && read.Aux != written.Aux:
 				intern(&n.apart, m.u.regionPair(read, written))
-			case !m.sameObject(read, written), direct && m.misses(r, w):
+			case !m.sameObject(read, written, valueSet{}), direct && m.misses(r, w):
 			case direct && w.Op == ir.Store && !m.mayPrecede(w, w) && accessType(r) == accessType(w):
 				intern(&n.forwarded, w)
 			default:
@@ -157,9 +157,9 @@ func (fl *flow) sources(p *ir.Value) (found values) {
 
 // sameObject reports whether two sources may be one pointer. That the pointers
 // in different places of the caller's memory lead to different things is the author's promise.
-func (m *sliceMemory) sameObject(x, y *ir.Value) bool {
+func (m *sliceMemory) sameObject(x, y *ir.Value, followed valueSet) bool {
 	switch {
-	case x == y:
+	case x == y || followed[x]:
 		return true
 	case x.Op == ir.Input || y.Op == ir.Input:
 		return x.Aux == y.Aux
@@ -172,8 +172,9 @@ func (m *sliceMemory) sameObject(x, y *ir.Value) bool {
 	if !m.flow.shared(p.root) || !m.flow.shared(q.root) {
 		return true // kept in a variable
 	}
+	followed[x] = true
 	return p.SameTerms(q.Pattern) && p.Base.Equal(q.Base) && slices.ContainsFunc(m.flow.sources(p.root), func(holder *ir.Value) bool {
-		return holder == x || slices.ContainsFunc(m.flow.sources(q.root), func(other *ir.Value) bool { return m.sameObject(holder, other) })
+		return slices.ContainsFunc(m.flow.sources(q.root), func(other *ir.Value) bool { return m.sameObject(holder, other, followed) })
 	})
 }
 

@@ -60,17 +60,8 @@ func stageVectors(u *unit) {
 	} else if u.accumulates() {
 		u.run = termsPerRun
 	}
-	axis := u.loop.Axes[0]
-	if len(u.loop.Axes) > 1 || u.fails[body].any && len(u.tables) == 0 && !u.isOrdered() || axis.Start == nil || axis.Step == nil || *axis.Step != 1 {
-		return
-	}
-	variants := []*variant{u.newVariant(&u.fast, u.iterate)}
-	if u.scan != nil {
-		for i, l := range u.scan.levels {
-			variants = append(variants, u.newVariant(&u.scan.levels[i].fast, l.terms))
-		}
-	}
-	if len(u.streams) == 0 {
+	variants := u.findVariants(body)
+	if u.shortenRun(body); len(u.streams) == 0 {
 		return
 	}
 	for _, s := range u.streams {
@@ -96,6 +87,21 @@ type variant struct {
 	place   **ir.Func
 	staged  values
 	streams []int // parallel to staged
+}
+
+// findVariants finds the streams of the iteration and of its terms, if it can have any.
+func (u *unit) findVariants(body *ir.Func) []*variant {
+	axis := u.loop.Axes[0]
+	if len(u.loop.Axes) > 1 || u.fails[body].any && len(u.tables) == 0 && !u.isOrdered() || axis.Start == nil || axis.Step == nil || *axis.Step != 1 {
+		return nil
+	}
+	variants := []*variant{u.newVariant(&u.fast, u.iterate)}
+	if u.scan != nil {
+		for i, l := range u.scan.levels {
+			variants = append(variants, u.newVariant(&u.scan.levels[i].fast, l.terms))
+		}
+	}
+	return variants
 }
 
 // newVariant copies the fast function or, failing that, the general one, and adds its streams to the unit's.
@@ -178,6 +184,13 @@ func (u *unit) keptApart(access, store *ir.Value) bool {
 	return read.Op == ir.Input && written.Op == ir.Input && slices.Contains(u.Plan.Scan.Apart, u.regionPair(read, written))
 }
 
+// streamElement is the address of an iteration's element, less the stream's offset.
+func (u *unit) streamElement(b *ir.Builder, s stream, iteration *ir.Value) *ir.Value {
+	array := b.EmitAux(ir.Input, ir.Ptr, u.source(plan.InputValue, s.input))
+	array.Name = u.inputs[s.input].name
+	return element(b, array, iteration, s.typ.Size())
+}
+
 // moveStreams emits the vector loads, or the vector stores, of the run that starts at iteration first.
 func (u *unit) moveStreams(b *ir.Builder, first, stage *ir.Value, write bool) {
 	for _, s := range u.streams {
@@ -185,9 +198,7 @@ func (u *unit) moveStreams(b *ir.Builder, first, stage *ir.Value, write bool) {
 			continue
 		}
 		size := s.typ.Size()
-		array := b.EmitAux(ir.Input, ir.Ptr, u.source(plan.InputValue, s.input))
-		array.Name = u.inputs[s.input].name
-		start, word := element(b, array, first, size), ir.IntOfSize(size)
+		start, word := u.streamElement(b, s, first), ir.IntOfSize(size)
 		for done := int64(0); done < int64(u.run)*size; done += vectorBytes {
 			memory := b.Offset(start, s.offset+done)
 			waiting := func(part int64) *ir.Value { return b.Offset(stage, s.stage+done+part*size) }

@@ -45,13 +45,16 @@ func (o *offload) reduceBatch(first, end int) (*report, error) {
 		return nil, err
 	}
 	r, results, err := o.fold(tiles)
-	if r != nil && (r.discards() || o.doubts(r) || o.plan.Fold.Fails) {
+	if r != nil && (r.discards() || o.doubts(r) || o.plan.Fold.Speculates) {
 		return r, nil // it is all done again
 	}
 	if r != nil {
 		// The accumulators end with the tile that failed.
 		tiles.count = (r.iteration-first)/tile + 1
-		_, results, err = o.fold(tiles)
+		var again *report
+		if again, results, err = o.fold(tiles); again != nil && again.discards() {
+			return again, nil
+		}
 	}
 	if err == nil {
 		err = o.countSpooled(tiles.count, first == 0 && (r != nil || end == o.iterations))

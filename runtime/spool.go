@@ -17,8 +17,9 @@ type spool struct {
 	slice reflect.Value // the caller's variable
 	addr  driver.Addr
 
-	tiles, count int    // of the latest batch, if its elements are still at addr
-	fetched      []byte // the other batches'
+	count   int    // of elements, or of lists of them
+	tiles   int    // that still hold them all at addr; 0 if they have been fetched
+	fetched []byte // in the device's form
 
 	elements reflect.Value // all of them, once they are on the host
 	fitting  int           // how many Go would append before it moves the slice
@@ -37,9 +38,9 @@ func (s *spool) slotSize() int64 {
 
 // A batch's elements are counted in an int32.
 const (
-	maxSpoolBytes      = 1<<31 - 1
-	maxSpoolIterations = 1 << 28
-	spoolShare         = 8 // of the device's memory
+	maxSpoolBytes = 1<<31 - 1
+	maxEmptyBatch = 1 << 26 // iterations, if elements take no bytes
+	spoolShare    = 8       // of the device's memory
 )
 
 // spoolsFit reports whether a batch of so many tiles suits the loop's filters.
@@ -48,7 +49,7 @@ func (o *offload) spoolsFit(tiles int) bool {
 	iterations := tiles * tileOf(&o.plan.General)
 	for _, f := range o.plan.Filters {
 		bytes += int64(tiles) * f.TileBytes
-		if o.plan.Shapes[f.Shape].Size == 0 && iterations > maxSpoolIterations/16 {
+		if o.plan.Shapes[f.Shape].Size == 0 && iterations > maxEmptyBatch {
 			return false
 		}
 	}
@@ -80,25 +81,24 @@ func (o *offload) countSpooled(tiles int, only bool) error {
 	for i := range o.spools {
 		s := &o.spools[i]
 		var total [4]byte
-		if err := o.sumTiles(&s.Subtrees, tiles); err != nil {
+		if err := o.sweep(&s.Sweeps, tiles); err != nil {
 			return err
 		}
 		if err := o.device.Read(total[:], s.addr+driver.Addr(int64(tiles-1)*s.TileBytes)); err != nil {
 			return err
 		}
-		s.tiles, s.count = tiles, s.count+int(binary.LittleEndian.Uint32(total[:]))
+		count := int(binary.LittleEndian.Uint32(total[:]))
 		if only && s.Step > 0 && s.elemSize() > 0 && len(o.plan.Shapes[s.Shape].Slots) == 0 {
-			continue
-		}
-		if err := o.fetchSpooled(s, int64(binary.LittleEndian.Uint32(total[:]))*s.slotSize()); err != nil {
+			s.tiles = tiles
+		} else if err := o.fetchSpooled(s, tiles, int64(count)*s.slotSize()); err != nil {
 			return err
 		}
+		s.count += count
 	}
 	return nil
 }
 
-func (o *offload) fetchSpooled(s *spool, size int64) error {
-	defer func() { s.tiles = 0 }()
+func (o *offload) fetchSpooled(s *spool, tiles int, size int64) error {
 	if size == 0 {
 		return nil
 	}
@@ -107,7 +107,7 @@ func (o *offload) fetchSpooled(s *spool, size int64) error {
 		return err
 	}
 	defer o.device.Free(packed)
-	if err := o.placeSpooled(s, packed); err != nil {
+	if err := o.placeSpooled(s, tiles, packed); err != nil {
 		return err
 	}
 	s.fetched = append(s.fetched, make([]byte, size)...)
@@ -115,8 +115,8 @@ func (o *offload) fetchSpooled(s *spool, size int64) error {
 	return o.device.Read(s.fetched[int64(len(s.fetched))-size:], packed)
 }
 
-func (o *offload) placeSpooled(s *spool, dst driver.Addr) error {
-	return o.launch(&s.Place, o.shaper.Tiles(&s.Place, s.tiles), launch{hi: s.tiles, walk: 1, out: dst})
+func (o *offload) placeSpooled(s *spool, tiles int, dst driver.Addr) error {
+	return o.launch(&s.Place, o.shaper.Tiles(&s.Place, tiles), launch{hi: tiles, walk: 1, out: dst})
 }
 
 // expectSpooled makes Go values of the elements that have been fetched, or lists them for the stage to do so.

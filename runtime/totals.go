@@ -1,60 +1,63 @@
 package runtime
 
-import (
-	"github.com/gokernel/gokernel/runtime/plan"
-)
+import "github.com/gokernel/gokernel/runtime/plan"
 
 // sumTerms makes the launches that come before a scan's own. It returns where the iterations end: those
 // after the first whose terms fail have no running state. A report says that none of them is to run.
 func (o *offload) sumTerms() (end int, r *report, err error) {
 	end = o.iterations
-	tile := tileOf(&o.plan.General)
 	for i := range o.plan.Scan.Levels {
 		level := &o.plan.Scan.Levels[i]
-		mayFail := level.General.Fails && o.mayFail()
-		if end <= tile && !mayFail {
-			continue
+		if r, err = o.sumLevel(level, end); err != nil || r != nil && (r.discards() || o.doubts(r)) {
+			return 0, r, err
 		}
-		err := o.split(0, end, tile, func(k *plan.Kernel, lo, hi int) error {
-			totals := &level.General
-			if k == &o.plan.Fast {
-				totals = &level.Fast
-			}
-			return o.launch(totals, o.shaper.Tiles(totals, ceilDiv(hi-lo, tile)), launch{lo: lo, hi: hi, walk: 1})
-		})
-		if err != nil {
-			return 0, nil, err
-		}
-		if mayFail {
-			if r, _, err = o.device.mailbox.collect(0, o.plan.Sites); err != nil || r != nil && (r.discards() || o.doubts(r)) {
-				return 0, r, err
-			}
-			if r != nil {
-				end = r.iteration + 1
-				if err := o.device.mailbox.reset(); err != nil {
-					return 0, nil, err
-				}
+		if r != nil {
+			end = r.iteration + 1
+			if err := o.device.mailbox.reset(); err != nil {
+				return 0, nil, err
 			}
 		}
-		if err := o.sumTiles(&level.Subtrees, ceilDiv(end, tile)); err != nil {
+		if err := o.sweep(&level.Sweeps, ceilDiv(end, tileOf(&level.General))); err != nil {
 			return 0, nil, err
 		}
 	}
 	return end, nil, nil
 }
 
-// sumTiles turns the totals of so many tiles into subtrees.
-func (o *offload) sumTiles(k *plan.Kernel, tiles int) error {
-	for width := 1; width < tiles; width *= k.Lanes {
-		if err := o.launch(k, o.shaper.Tiles(k, ceilDiv(tiles, width*k.Lanes)), launch{hi: tiles, walk: width}); err != nil {
+// sumLevel leaves the totals of the tiles. It waits for them only if they may fail.
+func (o *offload) sumLevel(level *plan.Level, end int) (*report, error) {
+	tile, mayFail := tileOf(&level.General), level.General.Fails && o.mayFail()
+	if end <= tile && !mayFail {
+		return nil, nil
+	}
+	err := o.split(0, end, tile, func(k *plan.Kernel, lo, hi int) error {
+		totals := &level.General
+		if k == &o.plan.Fast {
+			totals = &level.Fast
+		}
+		return o.launch(totals, o.shaper.Tiles(totals, ceilDiv(hi-lo, tile)), launch{lo: lo, hi: hi, walk: 1})
+	})
+	if err != nil || !mayFail {
+		return nil, err
+	}
+	r, _, err := o.device.mailbox.collect(0, o.plan.Sites)
+	return r, err
+}
+
+func (o *offload) sweep(s *plan.Sweeps, tiles int) error {
+	launchOver := func(k *plan.Kernel, width int) error {
+		return o.launch(k, o.shaper.Tiles(k, ceilDiv(tiles, width*k.Lanes)), launch{hi: tiles, walk: width})
+	}
+	for width := 1; width < tiles; width *= s.Subtrees.Lanes {
+		if err := launchOver(&s.Subtrees, width); err != nil {
 			return err
 		}
 	}
-	return nil
+	return launchOver(&s.Prefixes, 1)
 }
 
 func (o *offload) totalsBytes() int64 {
-	return int64(ceilDiv(o.iterations, tileOf(&o.plan.General))) * o.plan.Scan.StateBytes
+	return int64(ceilDiv(o.iterations, tileOf(&o.plan.General))) * o.plan.Scan.TileBytes
 }
 
 // termsOverlap reports whether an iteration may write what its terms then read, through another slice or pointer.

@@ -55,7 +55,7 @@ func (o *offload) fillOnDevice(s *spool, places []reflect.Value) error {
 		stage.Discard()
 		o.call.profile.moved(stage.BytesIn, stage.BytesOut)
 	}()
-	if err := o.placeSpooled(s, stage.Addr(0)); err != nil {
+	if err := o.placeSpooled(s, s.tiles, stage.Addr(0)); err != nil {
 		return err
 	}
 	if len(roots) > 1 {

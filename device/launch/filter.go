@@ -78,7 +78,7 @@ func Place() {
 	for tile := group(0); tile < rangeHi(); tile += groupCount(0) {
 		from, bytes := spoolAddress(tile), int(spooledCount(tile))*slotBytes()
 		before := newSum()
-		addTiles(before, tile)
+		readPrefix(tile, before)
 		if to := outputAddress() + int(countOf(before))*slotBytes(); (to|bytes)&3 == 0 {
 			copyWords(to, from, bytes)
 		} else {

@@ -57,6 +57,7 @@ func seed(p *partial)
 func combine(p, q *partial) failure
 func fetch(first int) *stage
 func flush(first int, s *stage)
+func flushTile(first int) // stores what flush has left in group memory, if anything
 
 // Places for partial results.
 
@@ -69,7 +70,7 @@ func setGroupStopped(lane int, stopped bool)
 func readPartial(k int, p *partial)
 func writePartial(tile int, p *partial)
 
-// take does a whole run: it is Term or Earlier, inside as many Doubles as the run needs.
+// take does a whole run: it is Term, Earlier or Interleaved, inside as many Doubles as the run needs, or else Sequence.
 func take(r run, at int, p *partial) outcome
 
 // Inside a Double, takeHalf does halfLength iterations.

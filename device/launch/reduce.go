@@ -9,6 +9,7 @@ func Tiles() {
 			runs = min(runs, (rangeHi()-tileStart(tile)+runLength()-1)/runLength())
 		}
 		r, stopped := runOf(tile), false
+		interleave(tileStart(tile))
 		scanLower(loopTile(tile), r)
 		if wholeRuns() || lane(0) < runs {
 			p := newPartial()
@@ -19,6 +20,7 @@ func Tiles() {
 			}
 		}
 		barrier()
+		flushTile(tileStart(tile))
 		packLower(tile, r, stopped)
 		if partialBytes() > 0 {
 			joinTile(tile, runs)

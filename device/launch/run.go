@@ -42,6 +42,14 @@ func Double(r run, at int, p *partial) outcome {
 	return o
 }
 
+// Sequence takes a run in a loop, which is all that chained terms need.
+func Sequence(r run, at int, p *partial) (o outcome) {
+	for ; o.status == 0 && at < runLength() && r.first+at < rangeHi(); at++ {
+		o = Term(r, at, p)
+	}
+	return o
+}
+
 // Term takes one iteration.
 func Term(r run, at int, p *partial) outcome {
 	if !chained() {

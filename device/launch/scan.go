@@ -9,7 +9,6 @@ func scanLower(tile int, r run)
 // addTerms does to s the updates of the iteration at a place in its run.
 func addTerms(i, j, k int, s *sum, from *stage, at int) failure
 
-func startSum(s *sum) // the values before the loop
 func runningAt(s *stage, at int) *sum
 func newSums() *sum // a sum of nothing for each place in a run
 func sumAt(sums *sum, at int) *sum
@@ -60,8 +59,7 @@ func takeTerms(n int, s *sum, from *stage, at int) outcome {
 // scanRun gives each iteration of a run its running state, for one level and those below it.
 func scanRun(tile int, r run) {
 	before, subtrees := newSum(), newSums()
-	startSum(before)
-	addTiles(before, tile) // first, while the stage's loads are under way
+	readPrefix(tile, before) // first, while the stage's loads are under way
 	// The launch ends with the first iteration whose terms fail, and that one is left to fail by itself.
 	if o := sumTile(tile, r, subtrees, newSum()); isShortage(o.status) {
 		o.failed()

@@ -15,6 +15,9 @@ func readLane(lane int, s *sum)
 func writeLane(lane int, s *sum)
 func readTile(tile int, s *sum)
 func writeTile(tile int, s *sum)
+func readPrefix(tile int, s *sum)
+func writePrefix(tile int, s *sum)
+func startSum(s *sum) // what comes before the first tile
 func highestBit(n int) int
 
 // extend adds to s what follows it. As in join, a failure belongs to no iteration.
@@ -28,17 +31,18 @@ func precede(s, earlier *sum) {
 	copySum(s, both)
 }
 
+func ownLane() uint32  { return uint32(lane(0)) }
 func isLastLane() bool { return lane(0) == tileLanes()-1 }
 
 // sumLanes takes a sum from each thread of the group, and makes it the subtree
 // of that lane, in s and in group memory. The last lane's is the total.
 func sumLanes(s *sum) {
 	writeLane(lane(0), s)
-	for width := 1; width < tileLanes(); width *= 2 {
+	for width := uint32(1); width < uint32(tileLanes()); width *= 2 {
 		barrier()
-		if (lane(0)+1)&(2*width-1) == 0 {
+		if ^ownLane()&(2*width-1) == 0 {
 			left := newSum()
-			readLane(lane(0)-width, left)
+			readLane(int(ownLane()-width), left)
 			precede(s, left)
 			writeLane(lane(0), s)
 		}
@@ -49,26 +53,16 @@ func sumLanes(s *sum) {
 // addLanes extends s by the lanes before the thread's own. It does not
 // name their number, since unrolling would take a register for each address.
 func addLanes(s *sum) {
-	for width := laneCount(0) / 2; width > 0; width /= 2 {
-		if lane(0)&width != 0 {
+	for width := uint32(laneCount(0)) / 2; width > 0; width /= 2 {
+		if ownLane()&width != 0 {
 			subtree := newSum()
-			readLane(lane(0)&^(width-1)-1, subtree)
+			readLane(int(ownLane()&-width-1), subtree)
 			extend(s, subtree)
 		}
 	}
 }
 
-// addTiles extends s by the tiles before this one.
-func addTiles(s *sum, tile int) {
-	for done := 0; done < tile; {
-		done += highestBit(tile - done)
-		subtree := newSum()
-		readTile(done-1, subtree)
-		extend(s, subtree)
-	}
-}
-
-// Subtrees does for tiles what sumLanes does for lanes, as plan.Level describes.
+// Subtrees does for tiles what sumLanes does for lanes, as plan.Sweeps describes.
 func Subtrees() {
 	startThread()
 	width := rangeWalk()
@@ -83,5 +77,21 @@ func Subtrees() {
 		if last < rangeHi()-1 || isLastLane() {
 			writeTile(last, s)
 		}
+	}
+}
+
+// Prefixes does for tiles what addLanes does for lanes.
+func Prefixes() {
+	startThread()
+	for tile := thread(0); tile < rangeHi(); tile += threads(0) {
+		s := newSum()
+		startSum(s)
+		for done := 0; done < tile; {
+			done += highestBit(tile - done)
+			subtree := newSum()
+			readTile(done-1, subtree)
+			extend(s, subtree)
+		}
+		writePrefix(tile, s)
 	}
 }

@@ -3,8 +3,8 @@ package plan
 // A Scan describes the launches that come before those of a loop whose iterations read
 // accumulators. They leave at TotalsAddr what each tile needs to find its first running state.
 type Scan struct {
-	StateBytes int64
-	Levels     []Level // none if the loop is no scan; the terms of each may read the accumulators of those before it
+	TileBytes int64   // at TotalsAddr
+	Levels    []Level // none if the loop is no scan; the terms of each may read the accumulators of those before it
 
 	// Apart lists the regions that must not overlap at all. Terms are computed
 	// from the first of a pair, without the iteration's earlier writes to the second.
@@ -17,15 +17,20 @@ type RegionPair struct{ Read, Written int }
 // A Level is the kernels for some of a scan's accumulators.
 type Level struct {
 	General, Fast Kernel // leave the total of each tile; they are split as the loop's own are
+	Sweeps        Sweeps
+}
 
-	// Subtrees takes RangeHi totals, and joins every RangeWalk-th with the earlier ones of its group.
+// Sweeps turn the totals of RangeHi tiles into the sum of all that comes before each.
+type Sweeps struct {
+	// Subtrees joins every RangeWalk-th total with the earlier ones of its group.
 	// Once that is done for each power of its Lanes, place k holds the largest subtree
 	// that ends with tile k, except that the last holds the total of all.
 	Subtrees Kernel
+	Prefixes Kernel // comes last, with a thread for each tile
 }
 
 // A Filter describes a slice that a loop appends to. The loop's kernels leave what each tile
-// appends in a spool, at SpoolAddr. A tile's part starts with an int32 for Subtrees.
+// appends in a spool, at SpoolAddr. A tile's part starts with an int32, its total.
 type Filter struct {
 	Shape int // of an element
 
@@ -34,7 +39,7 @@ type Filter struct {
 	Step int
 
 	TileBytes int64
-	Subtrees  Kernel // as in a Level, for the numbers of the tiles' elements
+	Sweeps    Sweeps // for the numbers of the tiles' elements
 	Place     Kernel // copies the elements of RangeHi tiles, side by side, to PartialsOut
 }
 
@@ -49,10 +54,11 @@ func (l *Loop) Kernels() []*Kernel {
 	kernels := []*Kernel{&l.General, &l.Fast, &l.Fold}
 	for i := range l.Scan.Levels {
 		level := &l.Scan.Levels[i]
-		kernels = append(kernels, &level.General, &level.Fast, &level.Subtrees)
+		kernels = append(kernels, &level.General, &level.Fast, &level.Sweeps.Subtrees, &level.Sweeps.Prefixes)
 	}
 	for i := range l.Filters {
-		kernels = append(kernels, &l.Filters[i].Subtrees, &l.Filters[i].Place)
+		f := &l.Filters[i]
+		kernels = append(kernels, &f.Sweeps.Subtrees, &f.Sweeps.Prefixes, &f.Place)
 	}
 	return kernels
 }
