@@ -1,10 +1,12 @@
 package runtime
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"unsafe"
 
+	"github.com/gokernel/gokernel/runtime/internal/blank"
 	"github.com/gokernel/gokernel/runtime/memory"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
@@ -26,6 +28,18 @@ func Private[T any](c *Call, made T) T {
 		s.Private(p, size, kinds)
 	})
 	return made
+}
+
+// The sizes between which private memory is left blank. Less is cleared quickly, and more is for make to refuse.
+const minBlank, maxBlank = 1 << 22, 1 << 40
+
+// MakePrivate is Private(c, make(S, n)), for elements without pointers. If a device is likely to be the only user, the host does not clear them.
+func MakePrivate[S ~[]E, E any](c *Call, n int) S {
+	size := int64(unsafe.Sizeof(*new(E)))
+	if c.device == nil || size == 0 || int64(n) < minBlank/size+1 || int64(n) > min(maxBlank, math.MaxInt)/size {
+		return Private(c, make(S, n))
+	}
+	return Private(c, S(unsafe.Slice((*E)(unsafe.Pointer(&blank.Bytes(n * int(size))[0])), n)))
 }
 
 // Returns claims the private memory that the function's results, which are pointers or slices, refer to.

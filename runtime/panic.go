@@ -29,6 +29,9 @@ func (c *Call) raise(f *failure) {
 
 var raiseName = goruntime.FuncForPC(reflect.ValueOf((*Call).raise).Pointer()).Name()
 
+// makeName starts that of a function which panics in place of the user's make.
+var makeName = reflect.TypeFor[Call]().PkgPath() + ".MakePrivate["
+
 // panicError describes the panic whose deferred calls are running.
 func (c *Call) panicError(value any) error {
 	frame := panickingFrame()
@@ -45,7 +48,8 @@ func panickingFrame() goruntime.Frame {
 	frames := goruntime.CallersFrames(callers[:goruntime.Callers(0, callers[:])])
 	for panicking := false; ; {
 		frame, more := frames.Next()
-		inRuntime := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/")
+		inRuntime := strings.HasPrefix(frame.Function, "runtime.") || strings.HasPrefix(frame.Function, "internal/") ||
+			strings.HasPrefix(frame.Function, makeName)
 		if panicking && !inRuntime || !more {
 			return frame
 		}

@@ -59,5 +59,3 @@ func Files(pkg *outline.Package, funcs []Func) (map[string][]byte, error) {
 	}
 	return texts, nil
 }
-
-var buildConstraint, hasSuffix = outline.BuildConstraint, outline.HasSuffix

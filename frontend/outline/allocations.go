@@ -93,6 +93,10 @@ func (c claimer) announce(s ast.Stmt) {
 		head := fmt.Sprintf("%s.%s(%s, ", c.runtime(), function, c.name("call"))
 		if c.isZeroedVariable(target, value) {
 			after = append(after, head+"&"+types.ExprString(target)+")")
+		} else if call, _ := value.(*ast.CallExpr); function == "Private" && c.isPlainMake(call) {
+			c.edits = append(c.edits,
+				edit{call.Pos(), call.Args[0].Pos(), at(call.Pos(), c.runtime()+".MakePrivate[")},
+				edit{call.Args[0].End(), call.Args[1].Pos(), "](" + c.name("call") + ", "})
 		} else {
 			c.wrapZeroed(value, head)
 		}
@@ -103,6 +107,11 @@ func (c claimer) announce(s ast.Stmt) {
 	if after != nil {
 		c.edits = append(c.edits, following(s, strings.Join(after, "\n")))
 	}
+}
+
+// isPlainMake reports whether an allocation is make(S, n) with an int n.
+func (h *hostCode) isPlainMake(call *ast.CallExpr) bool {
+	return len(call.Args) == 2 && isInt(h.info.TypeOf(call.Args[1]))
 }
 
 // wrapZeroed finds the allocations that x is, or has as fields. No code can write to those before the statement ends.

@@ -109,10 +109,10 @@ func TestWhereClaimsStand(t *testing.T) {
 		"r := x; for _, v = range y { KERNEL }":               "r := x; for _, v = range Elements(y) { KERNEL }",
 		"g := func(r []float64) { KERNEL }; g(x); g(y)":       "g := func(r []float64) { KERNEL }; g(x); g(y)",
 		"g := func(r []float64) { KERNEL }; go g(x)":          "g := func(r []float64) {call := Enter() defer Leave(); KERNEL }; ALL go g(x)",
-		"r := make([]float64, n); KERNEL; f(); axpy(1, r, x)": "r := Private(make([]float64, n)); KERNEL ; ALL f(); «Reads(r); Writes(x)» axpy(1, r, x)",
-		"r := make([]float64, n); KERNEL; ch <- int(r[0])":    "r := Private(make([]float64, n)); KERNEL ; «Reads(&r[0])» ALL ch <- int(r[0])",
+		"r := make([]float64, n); KERNEL; f(); axpy(1, r, x)": "r := MakePrivate[[]float64](n); KERNEL ; ALL f(); «Reads(r); Writes(x)» axpy(1, r, x)",
+		"r := make([]float64, n); KERNEL; ch <- int(r[0])":    "r := MakePrivate[[]float64](n); KERNEL ; «Reads(&r[0])» ALL ch <- int(r[0])",
 
-		"r := x; for range n { s := make([]float64, n); KERNEL; r = s[1:] }": "r := x; for range n { s := Private(make([]float64, n)) Recycle(1, s, r); KERNEL ; r = s[1:] }",
+		"r := x; for range n { s := make([]float64, n); KERNEL; r = s[1:] }": "r := x; for range n { s := MakePrivate[[]float64](n) Recycle(1, s, r); KERNEL ; r = s[1:] }",
 	} {
 		if got := hostText(t, code); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -138,7 +138,7 @@ func TestWhatEscapes(t *testing.T) {
 		"if i > 0 { _, _ = <-ch, r[0] }":      true,
 		"panic(r)":                            false,
 	} {
-		if got := hostText(t, "r := make([]float64, n); "+code); strings.Contains(got, "Private(") != private || strings.Contains(got, "Zeroed(") == private {
+		if got := hostText(t, "r := make([]float64, n); "+code); strings.Contains(got, "Private[") != private || strings.Contains(got, "Zeroed(") == private {
 			t.Errorf("got %s", got)
 		}
 	}

@@ -27,7 +27,7 @@ func (e *effects) load(r *route) *route {
 	switch v := r.variable.Var; {
 	case r.op == toNew:
 		return nil
-	case !r.isLoad() || r.op == toVariable && !e.isShared(v) && !(e.opaque && e.exposed[v]):
+	case !r.isLoad() || r.op == toVariable && !e.isShared(v) && (!e.opaque || !e.exposed[v]):
 		return r
 	case e.opaque:
 		return nil

@@ -10,6 +10,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -126,6 +127,22 @@ func Evolve(x []float64, steps int) []float64 {
 	return cur
 }
 
+// Sparse reads, on the host, parts of a large array of its own that no kernel has written.
+//
+//gokernel:parallel
+func Sparse(n int) (sum int) {
+	marks := make([]int32, n)
+	//gokernel:parallel
+	for i := range 100 {
+		marks[i*1000] += int32(i)
+	}
+	for i := range marks {
+		sum += int(marks[i])
+		marks[i] = -1
+	}
+	return sum
+}
+
 type moved struct {
 	Device string
 	In     int `json:"bytes_in"`
@@ -160,6 +177,15 @@ func Check(t *testing.T) {
 	if testing.Short() {
 		n, many = 1<<13, 4
 	}
+	for range 3 {
+		sum, err := SparseKernel(t.Context(), 1<<21)
+		same.OK(t, err)
+		same.Bits(t, sum, Sparse(1<<21))
+		runtime.GC()
+	}
+	_, err := SparseKernel(t.Context(), -1)
+	same.Panic(t, err, func() { Sparse(-1) })
+
 	const scalarsPerStep = 512
 	ctx, array := t.Context(), 8*n
 	state := func() (*Model, [3][]float64) {
