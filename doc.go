@@ -40,8 +40,16 @@
 // # Keeping data on a device
 //
 // A call copies to the device what its loops read, and copies back what they
-// write. For a simple loop that takes far longer than the work. [Keep] leaves
+// write, once for all of them. For a simple loop that takes far longer than the work.
+// [Keep] leaves
 // values on the device from one call to the next.
+//
+// # Checking
+//
+// With GOKERNEL_CHECK=1, a stub also runs the plain function on a copy, and returns an
+// error that names the first difference by its path, such as staff[257].Paid. It also
+// finds kept values that were changed without [Kept.Update]. A function that cannot
+// safely run twice is not checked, and standard error says so.
 //
 // # Profiling
 //
