@@ -47,7 +47,7 @@ type Report struct {
 	Starts    []int
 	Hashes    []uint32
 	Segments  []int32
-	Remainder map[uint32]int
+	Remainder [7]int
 }
 
 //gokernel:reduce
@@ -114,7 +114,7 @@ func Check(t *testing.T) {
 		same.Bits(t, []any{count, at}, []any{Crossings(wantAt, x, 40), wantAt})
 
 		newReport := func() *Report {
-			return &Report{Sum: 5, Hash: Affine{3, 9}, Hashes: make([]uint32, n), Segments: make([]int32, n+1), Remainder: map[uint32]int{2: 1}}
+			return &Report{Sum: 5, Hash: Affine{3, 9}, Hashes: make([]uint32, n), Segments: make([]int32, n+1), Remainder: [7]int{2: 1}}
 		}
 		report, want := newReport(), newReport()
 		same.OK(t, report.AddKernel(t.Context(), x))

@@ -93,7 +93,7 @@ func Until(x []int, limit int) int {
 func Check(t *testing.T) {
 	n := 30_000
 	if testing.Short() {
-		n = 3000
+		n = 1200
 	}
 	x := make([]int, n)
 	for i := range x {

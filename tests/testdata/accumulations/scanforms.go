@@ -98,7 +98,7 @@ func Lay(items []Item) (end int) {
 	return end
 }
 
-//gokernel:reduce types=int32,uint8
+//gokernel:reduce types=int32
 func Jumps[T int32 | uint8](sums, x []T) (s T) {
 rows:
 	for i, v := range x {

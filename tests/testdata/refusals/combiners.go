@@ -16,7 +16,7 @@ func Noisy(x []int) (sum int) {
 	return sum
 }
 
-type Wide [600]int
+type Wide [700]int
 
 func (a Wide) plus(b Wide) Wide {
 	for k := range a {
@@ -27,7 +27,7 @@ func (a Wide) plus(b Wide) Wide {
 
 //gokernel:reduce
 func Total(x []Wide) (sum Wide) {
-	for i := range x { // refuse: accumulators take 4808 bytes
+	for i := range x { // refuse: accumulators take 5608 bytes
 		sum = sum.plus(x[i])
 	}
 	return sum

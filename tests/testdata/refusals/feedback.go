@@ -69,3 +69,11 @@ func Reloaded(sums, x []int) (s int) {
 	}
 	return s
 }
+
+//gokernel:reduce
+func Wrapped(words []string) (text string) {
+	for _, w := range words {
+		text = "(" + text + w // refuse: joins strings to both ends of text
+	}
+	return text
+}
