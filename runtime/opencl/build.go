@@ -8,7 +8,7 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/native"
 )
 
-// Build loads the program's binary from the cache, or else compiles it and stores that.
+// Build compiles a program. For a GPU it keeps the binary, and loads that the next time.
 func (d *device) Build(src driver.Source) (driver.Program, error) {
 	var handle uintptr
 	var err error
@@ -20,6 +20,9 @@ func (d *device) Build(src driver.Source) (driver.Program, error) {
 }
 
 func (d *device) buildCached(source string) (uintptr, error) {
+	if !d.GPU { // PoCL has a cache of its own, and to give a binary it compiles every kernel one more time
+		return d.buildSource(source)
+	}
 	entry := d.cacheEntry(source)
 	if binary := entry.load(); len(binary) > 0 {
 		if handle, err := d.buildBinary(binary); err == nil {

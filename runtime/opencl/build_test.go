@@ -39,6 +39,7 @@ func run(t *testing.T, d driver.Device, source string) byte {
 func TestBuildUsesTheCache(t *testing.T) {
 	d := testenv.OpenCL(t) // first, so that the driver's own cache stays where it is
 	opencl.UseCacheDir(t, t.TempDir())
+	defer opencl.AsGPU(d)()
 	loadFirst, _ := opencl.CachedBinary(d, storing(1))
 	loadSecond, storeSecond := opencl.CachedBinary(d, storing(2))
 	if got := run(t, d, storing(1)); got != 1 || loadFirst() == nil {
