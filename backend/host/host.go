@@ -7,6 +7,7 @@ package host
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/gokernel/gokernel/frontend/outline"
 	"github.com/gokernel/gokernel/ir"
@@ -28,7 +29,8 @@ type Loop struct {
 
 // Files is the generated Go files for some functions of pkg, by base name.
 // They embed gokernel_gen/NAME.cl and NAME.ptx for each function's Name.
-func Files(pkg *outline.Package, funcs []Func) (map[string][]byte, error) {
+// Whole says that the directory has no annotated functions besides, for other builds.
+func Files(pkg *outline.Package, funcs []Func, whole bool) (map[string][]byte, error) {
 	shared := newFile(pkg, "gokernel_gen.go", "")
 	files := []*file{shared}
 	for _, source := range pkg.Files {
@@ -46,16 +48,20 @@ func Files(pkg *outline.Package, funcs []Func) (map[string][]byte, error) {
 		}
 		home.add(units)
 	}
-	texts := map[string][]byte{}
+	files = slices.DeleteFunc(files, func(f *file) bool { return len(f.units) == 0 })
+	texts, only := map[string][]byte{}, whole && len(files) == 1
 	for _, f := range files {
-		if len(f.units) == 0 {
-			continue
-		}
-		text, err := f.render()
+		text, err := f.render(only)
 		if err != nil {
 			return nil, fmt.Errorf("internal error: writing %s: %w", f.name, err)
 		}
 		texts[f.name] = text
+		if !only {
+			for _, l := range f.links {
+				name, text := l.ownFile(pkg)
+				texts[name] = text
+			}
+		}
 	}
 	return texts, nil
 }

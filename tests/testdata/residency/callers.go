@@ -1,6 +1,7 @@
 // Sixteen goroutines make the first calls at once, on one shared input and adjacent windows of one byte
 // array, some of them panicking. Then a cancelled context is an error that harms no later call.
 //
+// large
 // race
 package callers
 

@@ -1,5 +1,7 @@
 // Conjugate gradients on a sparse matrix: parallel and reduce loops alternate, scalars computed on the
 // host pass between them, work arrays are made inside, and the host loop ends on convergence.
+//
+// large
 package conjgrad
 
 import (

@@ -1,5 +1,7 @@
 // Leaving a kernel loop by return, break and return err when many iterations would leave: the lowest
 // decides, a panic above it never happened, and a panic below it wins.
+//
+// large
 package findfirst
 
 import (

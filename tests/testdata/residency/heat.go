@@ -1,5 +1,7 @@
 // A time-step loop on the host around two marked loops, with buffers that swap every step. After an
 // odd or even number of steps both arrays, and which of them is returned, must be as in plain Go.
+//
+// large
 package heat
 
 import (

@@ -173,9 +173,9 @@ func Check(t *testing.T) {
 	if os.Getenv("GOKERNEL_PROFILE") == "" {
 		t.Setenv("GOKERNEL_PROFILE", filepath.Join(t.TempDir(), "profile"))
 	}
-	n, many := 1<<15, 100
+	n, counts := 1<<15, []int{2, 100}
 	if testing.Short() {
-		n, many = 1<<13, 4
+		n, counts = 1<<12, []int{2}
 	}
 	for range 3 {
 		sum, err := SparseKernel(t.Context(), 1<<21)
@@ -191,7 +191,7 @@ func Check(t *testing.T) {
 	state := func() (*Model, [3][]float64) {
 		return &Model{Weights: ramp(8), Rows: [][]float64{{0}, {1}}}, [3][]float64{ramp(n), ramp(n), ramp(n)}
 	}
-	for _, steps := range []int{2, many} {
+	for _, steps := range counts {
 		slack := scalarsPerStep * steps
 		got, x := state()
 		want, y := state()
