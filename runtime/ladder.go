@@ -1,36 +1,48 @@
 package runtime
 
-// A ladder gives the running values of an inexact scan their fixed grouping. After n terms, the value
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// A Ladder gives the running values of an inexact scan their fixed grouping. After n terms, the value
 // is ((start ⊕ T1) ⊕ T2) ⊕ …, where the Ts are balanced trees, one for each bit that is set in n.
 // So a ladder over the totals of aligned blocks agrees with one over single terms.
-type ladder[R any] struct {
-	combine  func(r, q *R)
-	count    int
-	subtrees []R // largest first
-	rungs    []R // rungs[j] is the start combined with subtrees[:j]
+//
+// Stubs spell out push and climb for single terms, where calls would take several times as long.
+type Ladder[R any] struct {
+	Subtrees []R // Subtrees[j] is the latest tree of 2^j terms
+	Rungs    []R // Rungs[j] is the value before the next such tree
 }
 
-func (l *ladder[R]) reset(start *R) {
-	l.count, l.subtrees, l.rungs = 0, l.subtrees[:0], append(l.rungs[:0], *start)
+func newLadder[R any](terms int) Ladder[R] {
+	var state R
+	levels, padding := bits.Len(uint(terms)), ceilDiv(cacheLine, max(1, int(unsafe.Sizeof(state))))
+	both := make([]R, 2*levels+padding) // the padding keeps the next worker's off its cache lines
+	return Ladder[R]{both[:levels], both[levels:][:levels]}
 }
 
-// push adds a term to the subtrees.
-func (l *ladder[R]) push(term *R) {
-	subtrees := append(l.subtrees, *term) //nolint:gocritic // it is stored below
-	last := len(subtrees) - 1
-	for carry := l.count; carry&1 == 1; carry >>= 1 {
-		l.combine(&subtrees[last-1], &subtrees[last])
-		last--
+// rest puts value on the lowest rungs.
+func (l Ladder[R]) rest(value *R, rungs int) {
+	for j := range rungs {
+		l.Rungs[j] = *value
 	}
-	l.subtrees = subtrees[:last+1]
-	l.count++
 }
 
-// climb pushes a term and returns the value after it. All earlier terms must have been climbed too.
-func (l *ladder[R]) climb(term *R) *R {
-	l.push(term)
-	n := len(l.subtrees)
-	l.rungs = append(l.rungs[:n], l.rungs[n-1])
-	l.combine(&l.rungs[n], &l.subtrees[n-1])
-	return &l.rungs[n]
+// push adds the nth term, counted from 1, and returns the level of the tree that it completes.
+func (l Ladder[R]) push(n int, term *R, combine func(r, q *R)) (level int) {
+	for ; n>>level&1 == 0; level++ {
+		combine(&l.Subtrees[level], term)
+		term = &l.Subtrees[level]
+	}
+	l.Subtrees[level] = *term
+	return level
+}
+
+// climb pushes a term, and sets value to that after it.
+func (l Ladder[R]) climb(value *R, n int, term *R, combine func(r, q *R)) {
+	level := l.push(n, term, combine)
+	*value = l.Rungs[level]
+	combine(value, &l.Subtrees[level])
+	l.rest(value, level)
 }

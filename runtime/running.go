@@ -23,36 +23,14 @@ type Cursor[R any] struct {
 	// Term takes the updates too if the scan is not Exact, and takes them alone while terms are found.
 	Term R
 
-	seed, entry R
-	ladder      ladder[R]
-	pending     bool // Term is that of an iteration, and not yet on the ladder
-	findsTerms  bool
-	passed      bool // the next block has its entry
-	_           [cacheLine]byte
-}
+	// If the scan is not Exact, each iteration after Lo starts by taking Term up the Ladder, and setting it to Seed.
+	Ladder[R]
+	Lo   int
+	Seed R
 
-// Next starts an iteration of a scan that is not Exact.
-func (c *Cursor[R]) Next() {
-	switch {
-	case !c.pending:
-		c.pending = true
-	case c.findsTerms:
-		c.ladder.push(&c.Term)
-	default:
-		c.Value = *c.ladder.climb(&c.Term)
-	}
-	c.Term = c.seed
-}
-
-func (c *Cursor[R]) rewind(findsTerms bool) {
-	c.Value, c.Term, c.pending, c.findsTerms = c.entry, c.seed, false, findsTerms
-	c.ladder.reset(&c.entry)
-}
-
-// total is the result of the iterations since rewind, whose number is a power of two.
-func (c *Cursor[R]) total() *R {
-	c.ladder.push(&c.Term)
-	return &c.ladder.subtrees[0]
+	entry  R
+	passed bool // the next block has its entry
+	_      [cacheLine]byte
 }
 
 // A Running is a scan on the CPU path. A worker first finds the total of its block's terms, then waits for the state
@@ -67,7 +45,7 @@ type Running[R any] struct {
 	cursors  []Cursor[R]
 	relay    relay
 	entry    R         // of the block that has the turn
-	totals   ladder[R] // of the blocks before it
+	totals   Ladder[R] // of the blocks before it
 }
 
 // AddScan gives the CPU path of a scan. It precedes [Reduce].
@@ -86,16 +64,23 @@ func (s *Running[R]) Terms(run func(*Block[struct{}])) { s.terms = run }
 func (s *Running[R]) Cursor(worker int) *Cursor[R] { return &s.cursors[worker] }
 
 func (s *Running[R]) hasTerms() bool { return s.terms != nil }
-func (s *Running[R]) rewind(b stint) { s.cursors[b.worker].rewind(false) }
+
+func (s *Running[R]) rewind(b stint) {
+	c := &s.cursors[b.worker]
+	c.Value, c.Term, c.Lo = c.entry, c.Seed, b.lo
+	c.rest(&c.entry, len(c.Rungs))
+}
 
 func (s *Running[R]) start(schedule schedule) {
 	s.schedule, s.cursors, s.entry = schedule, make([]Cursor[R], schedule.workers), *s.code.Start
 	for i := range s.cursors {
-		s.code.Seed(&s.cursors[i].seed)
-		s.cursors[i].ladder.combine = s.code.Combine
+		s.code.Seed(&s.cursors[i].Seed)
+		if !s.code.Exact {
+			s.cursors[i].Ladder = newLadder[R](schedule.block)
+		}
 	}
-	s.totals.combine = s.code.Combine
-	s.totals.reset(&s.entry)
+	s.totals = newLadder[R](schedule.iterations / schedule.block)
+	s.totals.rest(&s.entry, len(s.totals.Rungs))
 	s.relay.reset()
 }
 
@@ -107,21 +92,28 @@ func (s *Running[R]) enter(b stint) bool {
 		return false
 	}
 	if c.entry = s.entry; found {
-		s.pass(b, c.total())
+		s.pass(b)
 	}
 	return true
 }
 
 // findTerms reports whether it could. If not, only the iterations themselves can tell whether the loop ends here.
 func (s *Running[R]) findTerms(b stint) bool {
-	s.loop.rewind(b, s.stage)
-	s.cursors[b.worker].rewind(true)
+	s.loop.rewind(b, s.stage+1)
 	w := &worker[struct{}]{code: s.terms, Block: Block[struct{}]{Worker: b.worker}}
 	return w.run(b.lo, b.hi) == nil
 }
 
-func (s *Running[R]) pass(b stint, total *R) {
-	s.entry, s.cursors[b.worker].passed = *s.totals.climb(total), true
+// pass hands the next block its entry, once the cursor has all the terms of a whole block.
+func (s *Running[R]) pass(b stint) {
+	c := &s.cursors[b.worker]
+	if s.code.Exact {
+		s.code.Combine(&s.entry, &c.Term)
+	} else {
+		level := c.push(s.schedule.block, &c.Term, s.code.Combine)
+		s.totals.climb(&s.entry, b.hi/s.schedule.block, &c.Subtrees[level], s.code.Combine)
+	}
+	c.passed = true
 	s.relay.pass(b.hi)
 }
 
@@ -132,11 +124,10 @@ func (s *Running[R]) leave(b stint, complete bool) {
 	case c.passed:
 	case s.code.Exact:
 		s.entry = c.Value
-		s.totals.reset(&s.entry)
 		s.relay.pass(b.hi)
 	default:
 		defer s.dropUnlessPassed(b)
-		s.pass(b, c.total())
+		s.pass(b)
 	}
 }
 

@@ -50,15 +50,15 @@ func TestScansKeepTheirGroupingOnAnySchedule(t *testing.T) {
 		leaveAt, giveUpAt := r.IntN(2*s.iterations), r.IntN(2*s.iterations)
 		var l Loop
 		value := "start"
-		scan := AddScan(&l, Scan[string]{
-			Start: &value, Seed: func(*string) {}, Store: func(r *string) { value = *r },
-			Combine: func(r, q *string) { *r = "(" + *r + " " + *q + ")" },
-		})
+		combine := func(r, q *string) { *r = "(" + *r + " " + *q + ")" }
+		scan := AddScan(&l, Scan[string]{Start: &value, Seed: func(*string) {}, Combine: combine, Store: func(r *string) { value = *r }})
 		seen := make([]string, s.iterations)
 		iterate := func(stop int, use func(k int, c *Cursor[string])) func(*Block[struct{}]) {
 			return func(b *Block[struct{}]) {
 				for k, c := b.Lo, scan.Cursor(b.Worker); k < b.Hi; k++ {
-					c.Next()
+					if k > c.Lo {
+						c.climb(&c.Value, k-c.Lo, &c.Term, combine)
+					}
 					c.Term = strconv.Itoa(k)
 					if use(k, c); k == stop {
 						b.Leave(k, b)
