@@ -126,7 +126,7 @@ func addCounts(count field) *ir.Func {
 // packInGroup has a kernel pack its filters' elements in group memory, where that pays.
 func (l *launcher) packInGroup() {
 	if bytes := l.packedBytes(l.lanes * l.length); l.length > 1 && 0 < bytes && bytes <= maxPackedBytes {
-		l.packedAt = l.takeGroup(bytes)
+		l.packedAt = l.takeGroup(bytes + bytes/bankBytes*ir.I64.Size())
 	}
 }
 

@@ -155,10 +155,16 @@ func (h hook) putSlot() values {
 	return nil
 }
 
-// packed is what lies so many bytes into the tile's elements in group memory.
+// packed is what lies so many bytes into the tile's elements in group memory. As in a transposition, a word is skipped after each row.
 func (h hook) packed(offset *ir.Value) location {
+	skip := ir.I32.Size()
+	if h.filters[h.filter].size%ir.I64.Size() == 0 {
+		skip = ir.I64.Size()
+	}
 	return func(f field) (*ir.Value, ir.Space) {
-		return h.Offset(h.Emit(ir.Bitcast, ir.Ptr, offset), h.packedAt+f.offset), ir.Group
+		at := h.Op(ir.Add, offset, h.Long(f.offset))
+		at = h.Op(ir.Add, at, h.Op(ir.Mul, h.Op(ir.DivU, at, h.Long(bankBytes)), h.Long(skip)))
+		return h.Offset(h.Emit(ir.Bitcast, ir.Ptr, at), h.packedAt), ir.Group
 	}
 }
 

@@ -66,6 +66,24 @@ func Notes(x []int32) (notes []Note) {
 	return notes
 }
 
+// Halves appends in a function that stays one.
+//
+//gokernel:reduce
+func Halves(x []int32) (out []int32) {
+	for _, v := range x {
+		var split func(n int32)
+		split = func(n int32) {
+			if n > 70 {
+				split(n / 2)
+				out = append(out, n)
+				split(n - 9)
+			}
+		}
+		split(v)
+	}
+	return out
+}
+
 func Check(t *testing.T) {
 	sizes := []int{1, 4096, 70_001}
 	if testing.Short() {
@@ -98,6 +116,10 @@ func Check(t *testing.T) {
 		notes, err := NotesKernel(t.Context(), x[:min(n, 1500)])
 		same.OK(t, err)
 		same.Bits(t, notes, Notes(x[:min(n, 1500)]))
+
+		halves, err := HalvesKernel(t.Context(), x[:min(n, 600)])
+		same.OK(t, err)
+		same.Bits(t, halves, Halves(x[:min(n, 600)]))
 
 		room := make([]int32, n)
 		kept := gokernel.Keep(x, room)
