@@ -43,7 +43,7 @@ func (c context) Release(addr driver.Addr) error {
 	return c.do(func() error { return call(&cu.memFree, uintptr(addr)) })
 }
 
-// Wait returns when the default stream, which all launches go to, is idle.
+// Wait returns when the default stream is idle.
 func (c context) Wait() error {
 	return c.do(func() error { return call(&cu.streamSynchronize, defaultStream) })
 }

@@ -12,19 +12,19 @@ import (
 type device struct {
 	context
 	pool.Slabs
-	couriers staging.Couriers
+	staging.Couriers
 }
 
 func newDevice(ctx context) *device {
-	return &device{context: ctx, Slabs: pool.Slabs{Supplier: ctx}, couriers: staging.Couriers{Bus: ctx}}
+	return &device{context: ctx, Slabs: pool.Slabs{Supplier: ctx}, Couriers: staging.Couriers{Bus: ctx}}
 }
 
 func (d *device) Write(dst driver.Addr, src []byte) error {
 	if len(src) == 0 {
 		return nil
 	}
-	if d.couriers.Take(len(src)) {
-		return d.couriers.Write(dst, src)
+	if d.Take(len(src)) {
+		return d.Couriers.Write(dst, src)
 	}
 	return d.do(func() error {
 		return call(&cu.copyIn, uintptr(dst), uintptr(unsafe.Pointer(&src[0])), uintptr(len(src)))
@@ -35,8 +35,8 @@ func (d *device) Read(dst []byte, src driver.Addr) error {
 	if len(dst) == 0 {
 		return d.Wait()
 	}
-	if d.couriers.Take(len(dst)) {
-		return d.couriers.Read(dst, src)
+	if d.Take(len(dst)) {
+		return d.Couriers.Read(dst, src)
 	}
 	return d.do(func() error {
 		return call(&cu.copyOut, uintptr(unsafe.Pointer(&dst[0])), uintptr(src), uintptr(len(dst)))

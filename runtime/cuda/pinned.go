@@ -7,7 +7,7 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/staging"
 )
 
-// A pinned buffer has a stream of its own, so that it waits for no other's copy.
+// A pinned tray has a stream of its own, so that it waits for no other's commands.
 type pinned struct {
 	memory *byte
 	size   int
@@ -15,7 +15,7 @@ type pinned struct {
 }
 
 // Pin implements staging.Bus.
-func (c context) Pin(size int) (staging.Buffer, error) {
+func (c context) Pin(size int) (staging.Tray, error) {
 	p := &pinned{size: size}
 	return p, c.do(func() error {
 		if err := call(&cu.memHostAlloc, uintptr(unsafe.Pointer(&p.memory)), uintptr(size), 0); err != nil {
@@ -30,12 +30,18 @@ func (c context) Attach(f func() error) error { return c.do(f) }
 
 func (p *pinned) Bytes() []byte { return unsafe.Slice(p.memory, p.size) }
 
-func (p *pinned) Send(dst driver.Addr, size int) error {
-	return call(&cu.copyInAsync, uintptr(dst), uintptr(unsafe.Pointer(p.memory)), uintptr(size), p.stream)
+func (p *pinned) Send(dst driver.Addr, src []byte) error {
+	return call(&cu.copyInAsync, uintptr(dst), uintptr(unsafe.Pointer(&src[0])), uintptr(len(src)), p.stream)
 }
 
-func (p *pinned) Fetch(src driver.Addr, size int) error {
-	return call(&cu.copyOutAsync, uintptr(unsafe.Pointer(p.memory)), uintptr(src), uintptr(size), p.stream)
+func (p *pinned) Fetch(dst []byte, src driver.Addr) error {
+	return call(&cu.copyOutAsync, uintptr(unsafe.Pointer(&dst[0])), uintptr(src), uintptr(len(dst)), p.stream)
+}
+
+func (p *pinned) Queue(of driver.Program) driver.Program {
+	queued := *of.(*program)
+	queued.stream = p.stream
+	return &queued
 }
 
 func (p *pinned) Finish() error { return call(&cu.streamSynchronize, p.stream) }

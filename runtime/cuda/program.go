@@ -14,6 +14,7 @@ type program struct {
 	module    uintptr
 	functions map[string]uintptr
 	params    *paramBlock
+	stream    uintptr // of its launches
 }
 
 // Build has the driver compile the PTX. The driver keeps its own cache on disk.
@@ -25,7 +26,7 @@ func (d *device) Build(src driver.Source) (driver.Program, error) {
 	options := [...]int32{jitErrorLog, jitErrorLogSize}
 	values := [...]uintptr{uintptr(unsafe.Pointer(log)), uintptr(len(log))}
 
-	p := &program{context: d.context, functions: map[string]uintptr{}, params: new(paramBlock)}
+	p := &program{context: d.context, functions: map[string]uintptr{}, params: new(paramBlock), stream: defaultStream}
 	err := d.do(func() error {
 		return call(&cu.moduleLoadDataEx, uintptr(unsafe.Pointer(&p.module)), uintptr(unsafe.Pointer(native.CString(src.PTX))),
 			uintptr(len(options)), uintptr(unsafe.Pointer(&options)), uintptr(unsafe.Pointer(&values)))
@@ -59,7 +60,7 @@ func (p *program) launch(kernel string, grid driver.Grid, params []uint64) error
 	return call(&cu.launchKernel, function,
 		uintptr(grid.Groups[0]), uintptr(grid.Groups[1]), uintptr(grid.Groups[2]),
 		uintptr(grid.Lanes[0]), uintptr(grid.Lanes[1]), uintptr(grid.Lanes[2]),
-		uintptr(grid.DynamicBytes), defaultStream, paramPointers, uintptr(extra))
+		uintptr(grid.DynamicBytes), p.stream, paramPointers, uintptr(extra))
 }
 
 func (p *program) function(name string) (uintptr, error) {

@@ -20,7 +20,7 @@ type device struct {
 	context, queue, buffer uintptr
 	size                   uint64 // of the buffer
 	arena                  *pool.Arena
-	couriers               staging.Couriers
+	staging.Couriers
 }
 
 func openDevice(h hardware) (*device, error) {
@@ -30,7 +30,7 @@ func openDevice(h hardware) (*device, error) {
 		return nil, err
 	}
 	d := &device{hardware: h, context: context, size: firstSize, arena: pool.NewArena(driver.MinAddr, firstSize)}
-	d.couriers.Bus = d
+	d.Bus = d
 	if d.queue, err = create(&cl.createQueue, context, h.id, 0); err == nil {
 		d.buffer, err = create(&cl.createBuffer, context, memReadWrite, firstSize, 0)
 	}
@@ -82,12 +82,15 @@ func (d *device) grow(size uint64) error {
 
 func (d *device) Free(addr driver.Addr) { d.arena.Free(addr) }
 
+// stages reports whether a copy goes through trays. But for a GPU, that would only add a copy.
+func (d *device) stages(size int) bool { return d.GPU && d.Take(size) }
+
 func (d *device) Write(dst driver.Addr, src []byte) error {
 	if len(src) == 0 {
 		return nil
 	}
-	if d.couriers.Take(len(src)) {
-		return d.couriers.Write(dst, src)
+	if d.stages(len(src)) {
+		return d.Couriers.Write(dst, src)
 	}
 	return call(&cl.writeBuffer, d.queue, d.buffer, blocking, uintptr(dst), uintptr(len(src)), uintptr(unsafe.Pointer(&src[0])), 0, 0, 0)
 }
@@ -96,8 +99,8 @@ func (d *device) Read(dst []byte, src driver.Addr) error {
 	if len(dst) == 0 {
 		return d.Wait()
 	}
-	if d.couriers.Take(len(dst)) {
-		return d.couriers.Read(dst, src)
+	if d.stages(len(dst)) {
+		return d.Couriers.Read(dst, src)
 	}
 	return call(&cl.readBuffer, d.queue, d.buffer, blocking, uintptr(src), uintptr(len(dst)), uintptr(unsafe.Pointer(&dst[0])), 0, 0, 0)
 }

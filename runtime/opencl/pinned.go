@@ -2,7 +2,6 @@ package opencl
 
 import (
 	"cmp"
-	"errors"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/runtime/driver"
@@ -10,19 +9,16 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/staging"
 )
 
-// A pinned buffer is one that the driver allocates on the host, mapped for good. Its
-// copies go to the device's one queue, since two queues may not write one buffer at once.
+// A pinned tray is a buffer that the driver allocates on the host, mapped for good. Its
+// commands go to the device's one queue, since two queues may not write one buffer at once.
 type pinned struct {
 	device *device
 	memory []byte
-	event  uintptr // of the copy under way, or 0
+	event  uintptr // of its latest copy, or 0
 }
 
 // Pin implements staging.Bus.
-func (d *device) Pin(size int) (staging.Buffer, error) {
-	if !d.GPU {
-		return nil, errors.ErrUnsupported // it would only add a copy
-	}
+func (d *device) Pin(size int) (staging.Tray, error) {
 	buffer, err := create(&cl.createBuffer, d.context, memReadWrite|memAllocHostPtr, uintptr(size), 0)
 	if err != nil {
 		return nil, err
@@ -40,12 +36,17 @@ func (*device) Attach(f func() error) error { return f() }
 
 func (p *pinned) Bytes() []byte { return p.memory }
 
-func (p *pinned) Send(dst driver.Addr, size int) error  { return p.start(&cl.writeBuffer, dst, size) }
-func (p *pinned) Fetch(src driver.Addr, size int) error { return p.start(&cl.readBuffer, src, size) }
+func (p *pinned) Send(dst driver.Addr, src []byte) error  { return p.start(&cl.writeBuffer, dst, src) }
+func (p *pinned) Fetch(dst []byte, src driver.Addr) error { return p.start(&cl.readBuffer, src, dst) }
 
-func (p *pinned) start(enqueue *native.Func, addr driver.Addr, size int) error {
-	d := p.device
-	err := call(enqueue, d.queue, d.buffer, 0, uintptr(addr), uintptr(size), uintptr(unsafe.Pointer(&p.memory[0])), 0, 0, uintptr(unsafe.Pointer(&p.event)))
+func (*pinned) Queue(p driver.Program) driver.Program { return p }
+
+func (p *pinned) start(enqueue *native.Func, addr driver.Addr, host []byte) error {
+	d, earlier := p.device, p.event
+	err := call(enqueue, d.queue, d.buffer, 0, uintptr(addr), uintptr(len(host)), uintptr(unsafe.Pointer(&host[0])), 0, 0, uintptr(unsafe.Pointer(&p.event)))
+	if err == nil && earlier != 0 {
+		err = call(&cl.releaseEvent, earlier)
+	}
 	return cmp.Or(err, call(&cl.flush, d.queue))
 }
 

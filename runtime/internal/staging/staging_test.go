@@ -17,35 +17,37 @@ type lateBus struct {
 	err      error // of every copy
 }
 
-func (b *lateBus) Pin(size int) (Buffer, error) {
+func (b *lateBus) Pin(size int) (Tray, error) {
 	if b.pinned+size > b.lockable {
 		return nil, driver.ErrOutOfMemory
 	}
 	b.pinned += size
-	return &lateBuffer{bus: b, memory: make([]byte, size)}, nil
+	return &lateTray{bus: b, memory: make([]byte, size)}, nil
 }
 
 func (*lateBus) Attach(f func() error) error { return f() }
 func (*lateBus) Wait() error                 { return nil }
 
-type lateBuffer struct {
+type lateTray struct {
 	bus              *lateBus
 	memory, dst, src []byte
 }
 
-func (b *lateBuffer) Bytes() []byte { return b.memory }
+func (b *lateTray) Bytes() []byte { return b.memory }
 
-func (b *lateBuffer) Send(dst driver.Addr, size int) error {
-	b.dst, b.src = b.bus.device[dst:], b.memory[:size]
+func (b *lateTray) Send(dst driver.Addr, src []byte) error {
+	b.dst, b.src = b.bus.device[dst:], src
 	return nil
 }
 
-func (b *lateBuffer) Fetch(src driver.Addr, size int) error {
-	b.dst, b.src = b.memory[:size], b.bus.device[src:]
+func (b *lateTray) Fetch(dst []byte, src driver.Addr) error {
+	b.dst, b.src = dst, b.bus.device[src:]
 	return nil
 }
 
-func (b *lateBuffer) Finish() error {
+func (*lateTray) Queue(p driver.Program) driver.Program { return p }
+
+func (b *lateTray) Finish() error {
 	started := b.dst != nil
 	copy(b.dst, b.src)
 	if b.dst, b.src = nil, nil; started {
@@ -55,8 +57,8 @@ func (b *lateBuffer) Finish() error {
 }
 
 func TestCopiesReuseBoundedBuffers(t *testing.T) {
-	const most, at = 2 * maxCouriers * maxChunk, 3
-	for _, lockable := range []int{2 * maxChunk, 1 << 40} {
+	most, at := 2*maxCouriers*trayBytes, 3
+	for _, lockable := range []int{2 * trayBytes, 1 << 40} {
 		bus := &lateBus{lockable: lockable}
 		c := Couriers{Bus: bus}
 		for _, size := range []int{minStaged, 9<<20 + 13, most + 5, minStaged + 1} {
@@ -66,7 +68,7 @@ func TestCopiesReuseBoundedBuffers(t *testing.T) {
 			if !c.Take(size) {
 				t.Fatalf("a copy of %d bytes is left to the driver", size)
 			}
-			if err := errors.Join(c.Write(at, want), c.Read(got, at)); err != nil {
+			if err := errors.Join(c.Write(driver.Addr(at), want), c.Read(got, driver.Addr(at))); err != nil {
 				t.Fatal(err)
 			}
 			if !bytes.Equal(bus.device[at:], want) || !bytes.Equal(got, want) {
