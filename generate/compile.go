@@ -36,8 +36,8 @@ type compiler struct {
 	problems diag.List
 }
 
-// unit adds the files for a unit's annotated functions.
-func (c *compiler) unit(u *load.Unit, files fileSet) (err error) {
+// unit adds the files for a unit's annotated functions. Whole says that its directory has no other unit.
+func (c *compiler) unit(u *load.Unit, files fileSet, whole bool) (err error) {
 	defer blame(&err, "package "+u.Types.Path())
 	pkg, funcs, err := frontend.Outline(u)
 	if err := c.absorb(err); err != nil || len(funcs) == 0 {
@@ -57,7 +57,7 @@ func (c *compiler) unit(u *load.Unit, files fileSet) (err error) {
 	if len(c.problems) > 0 {
 		return nil
 	}
-	goFiles, err := host.Files(pkg, compiled)
+	goFiles, err := host.Files(pkg, compiled, whole)
 	for _, name := range slices.Sorted(maps.Keys(goFiles)) {
 		c.problems = append(c.problems, files.add(name, goFiles[name], funcs[0].Pos)...)
 	}

@@ -38,7 +38,7 @@ func Run(workDir string, patterns ...string) (*Output, error) {
 	for _, dir := range program.Dirs {
 		files := fileSet{}
 		for _, unit := range dir.Units {
-			if err := c.unit(unit, files); err != nil {
+			if err := c.unit(unit, files, len(dir.Units) == 1); err != nil {
 				return nil, err
 			}
 		}

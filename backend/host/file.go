@@ -20,11 +20,11 @@ type file struct {
 	name, constraint string
 	units            []*unit
 	imports          []outline.Import
-	linked           map[string]string // the variables that stand for other packages', by linker symbol
+	links            []link
 }
 
 func newFile(pkg *outline.Package, name, constraint string) *file {
-	return &file{pkg: pkg, name: name, constraint: constraint, linked: map[string]string{}}
+	return &file{pkg: pkg, name: name, constraint: constraint}
 }
 
 // admits reports whether the stubs' imports can share the file with those already there.
@@ -75,7 +75,8 @@ func (f *file) importName(importPath string) string {
 	return name
 }
 
-func (f *file) render() ([]byte, error) {
+// render declares the file's links too, if it is the only one in its directory.
+func (f *file) render(only bool) ([]byte, error) {
 	var plans strings.Builder
 	for _, u := range f.units {
 		for _, declaration := range append(f.declarePlans(u), f.declareConduct(u)...) {
@@ -87,6 +88,12 @@ func (f *file) render() ([]byte, error) {
 		}
 	}
 	f.use(outline.Import{Name: "_", Path: "embed"})
+	if only {
+		for _, l := range f.links {
+			f.use(outline.Import{Name: "_", Path: "unsafe"})
+			plans.WriteString(l.declaration())
+		}
+	}
 
 	top := header
 	if f.constraint != "" {

@@ -35,7 +35,7 @@ func generate(t *testing.T, sources map[string]string, compiled func(instance in
 		}
 		funcs = append(funcs, f)
 	}
-	files, err := Files(pkg, funcs)
+	files, err := Files(pkg, funcs, true)
 	if err != nil {
 		t.Fatal(err)
 	}

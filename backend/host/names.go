@@ -21,31 +21,25 @@ import (
 func (p *planner) pointerTo(v *ir.Var) *jen.Statement {
 	switch {
 	case v.Kind == ir.Copied:
-		return jen.Op("&").Id(p.standIn(v, "Copied", func(name string) *jen.Statement {
-			return jen.Var().Id(name).Op("=").Id(p.withImports(v.Data))
-		}))
+		return jen.Op("&").Id(p.copyOf(v))
 	case v.Package == p.pkg.Types.Path():
 		return jen.Op("&").Id(v.Name)
 	case token.IsExported(v.Name) && p.canImport(v.Package):
 		return jen.Op("&").Add(p.qualified(v.Package, v.Name))
 	}
-	symbol := linkerSymbol(v)
-	if p.linked[symbol] == "" { // the compiler takes only one declaration of a symbol
-		p.linked[symbol] = p.standIn(v, "Linked", func(name string) *jen.Statement {
-			p.use(outline.Import{Name: "_", Path: "unsafe"})
-			// Of two declarations the linker keeps the larger, which must be the real one, with its pointers.
-			return jen.Comment(fmt.Sprintf("//go:linkname %s %s", name, symbol)).Line().Var().Id(name).Byte()
-		})
+	l := link(linkerSymbol(v))
+	if !slices.Contains(p.links, l) {
+		p.links = append(p.links, l)
 	}
-	return jen.Op("&").Id(p.linked[symbol])
+	return jen.Op("&").Id(l.variable())
 }
 
-// standIn names the variable that all of a function's loops use for v, and declares it the first time.
-func (p *planner) standIn(v *ir.Var, role string, declaration func(name string) *jen.Statement) string {
+// copyOf names the variable that all of a function's loops use for v, and declares it the first time.
+func (p *planner) copyOf(v *ir.Var) string {
 	key := linkerSymbol(v) + "=" + v.Data
 	if p.variables[key] == "" {
-		p.variables[key] = p.unit.variable(p.pkg, fmt.Sprint(role, len(p.variables)+1))
-		p.declare(declaration(p.variables[key]))
+		p.variables[key] = p.unit.variable(p.pkg, fmt.Sprint("Copied", len(p.variables)+1))
+		p.declare(jen.Var().Id(p.variables[key]).Op("=").Id(p.withImports(v.Data)))
 	}
 	return p.variables[key]
 }
