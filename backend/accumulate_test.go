@@ -28,7 +28,7 @@ func accumulationsOn(t ir.Type, random *rand.Rand) *trial {
 	x, term := b.Emit(ir.Load, t, row), b.Emit(ir.Load, t, b.Offset(row, 8))
 	cell := b.Emit(ir.Bitcast, ir.Ptr, b.Op(ir.Mul, b.Resize(b.Emit(ir.LaneID, ir.I32), ir.I64, false), b.Long(8)))
 	names := []string{"the bin", "the term"}
-	for operator := plan.BinAdd; operator <= plan.BinMathMax; operator++ {
+	for operator := plan.BinAdd; operator <= plan.LastOperator; operator++ {
 		if !ir.IsNative(operator, t) || t.IsFloat() != (operator >= plan.BinFloatAdd) {
 			continue
 		}

@@ -32,5 +32,5 @@ func IsNative(operator plan.Operator, t Type) bool {
 
 // operatorTakes reports whether an operator is defined on a type.
 func operatorTakes(operator plan.Operator, t Type) bool {
-	return plan.NoOperator < operator && operator <= plan.BinMathMax && t.IsFloat() == (operator >= plan.BinFloatAdd)
+	return plan.NoOperator < operator && operator <= plan.LastOperator && t.IsFloat() == (operator >= plan.BinFloatAdd)
 }

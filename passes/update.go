@@ -106,6 +106,16 @@ var floatExtremes = map[plan.Operator]string{
 }
 
 func (h binHook) apply(x, y *ir.Value) *ir.Value {
+	switch h.operator {
+	case plan.BinLess:
+		return h.Op(ir.Select, h.Op(ir.FLt, y, x), y, x)
+	case plan.BinLessEqual:
+		return h.Op(ir.Select, h.Op(ir.FLe, y, x), y, x)
+	case plan.BinGreater:
+		return h.Op(ir.Select, h.Op(ir.FLt, x, y), y, x)
+	case plan.BinGreaterEqual:
+		return h.Op(ir.Select, h.Op(ir.FLe, x, y), y, x)
+	}
 	if op := ir.OperatorOp(h.operator); op != ir.Invalid {
 		return h.Op(op, x, y)
 	}
@@ -132,9 +142,9 @@ func (h binHook) identity() *ir.Value {
 		return h.Func.Const(h.typ, least)
 	case plan.BinFloatMul:
 		return h.Func.Float(h.typ, 1)
-	case plan.BinFloatMin, plan.BinMathMin:
+	case plan.BinFloatMin, plan.BinMathMin, plan.BinLess, plan.BinLessEqual:
 		return h.Func.Float(h.typ, math.Inf(+1))
-	case plan.BinFloatMax, plan.BinMathMax:
+	case plan.BinFloatMax, plan.BinMathMax, plan.BinGreater, plan.BinGreaterEqual:
 		return h.Func.Float(h.typ, math.Inf(-1))
 	}
 	return h.Func.Const(h.typ, 0)

@@ -13,7 +13,7 @@ import (
 // TestUpdates holds package launch to the interpreter's Accumulate, for every operator and type.
 func TestUpdates(t *testing.T) {
 	u := newUnit(sampleLoop(t, "CountBytes"))
-	for operator := plan.BinAdd; operator <= plan.BinMathMax; operator++ {
+	for operator := plan.BinAdd; operator <= plan.LastOperator; operator++ {
 		types := []ir.Type{ir.I8, ir.I16, ir.I32, ir.I64}
 		if operator >= plan.BinFloatAdd {
 			types = []ir.Type{ir.F32, ir.F64}

@@ -62,6 +62,8 @@ func (o *offload) commit(r *report) (f *failure, err error) {
 func (o *offload) unfit(r *report) error {
 	reason := r.site.Message
 	switch foreign := o.stage.Foreign(int64(r.x)); {
+	case reason == plan.NegativeZero:
+		return inOrder(reason)
 	case isClosure(foreign):
 		reason = foreign + " is a closure or method value, which cannot cross between host and device"
 	case foreign != "":

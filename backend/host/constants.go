@@ -44,6 +44,7 @@ var constantNames = map[any]string{
 	plan.BinMin: "BinMin", plan.BinMax: "BinMax", plan.BinMinUnsigned: "BinMinUnsigned", plan.BinMaxUnsigned: "BinMaxUnsigned",
 	plan.BinFloatAdd: "BinFloatAdd", plan.BinFloatMul: "BinFloatMul", plan.BinFloatMin: "BinFloatMin", plan.BinFloatMax: "BinFloatMax",
 	plan.BinMathMin: "BinMathMin", plan.BinMathMax: "BinMathMax",
+	plan.BinLess: "BinLess", plan.BinLessEqual: "BinLessEqual", plan.BinGreater: "BinGreater", plan.BinGreaterEqual: "BinGreaterEqual",
 
 	plan.Explicit: "Explicit", plan.NilPointer: "NilPointer", plan.Divide: "Divide",
 	plan.Overflow: "Overflow", plan.NegativeShift: "NegativeShift", plan.Index: "Index",

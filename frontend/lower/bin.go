@@ -26,11 +26,20 @@ var binOperators = map[string]struct{ signed, unsigned, float plan.Operator }{
 	"Max":     {plan.BinMax, plan.BinMaxUnsigned, plan.BinFloatMax},
 	"MathMin": {float: plan.BinMathMin},
 	"MathMax": {float: plan.BinMathMax},
+
+	"Less":         {plan.BinMin, plan.BinMinUnsigned, plan.BinLess},
+	"LessEqual":    {plan.BinMin, plan.BinMinUnsigned, plan.BinLessEqual},
+	"Greater":      {plan.BinMax, plan.BinMaxUnsigned, plan.BinGreater},
+	"GreaterEqual": {plan.BinMax, plan.BinMaxUnsigned, plan.BinGreaterEqual},
 }
 
 // updateBin translates a call of such a function, with a bin's address and a term.
 func (f *function) updateBin(call *ssa.Call, name string) {
 	verb, _, _ := strings.Cut(strings.TrimPrefix(name, binPrefix), "_")
+	if verb == "Sign" {
+		f.checkSign(f.scalar(call.Call.Args[0]))
+		return
+	}
 	p, term := call.Call.Args[0], call.Call.Args[1]
 	t := elemOf(p.Type())
 	operator := binOperator(verb, t)
@@ -45,6 +54,14 @@ func (f *function) updateBin(call *ssa.Call, name string) {
 			x = f.Op(ir.Select, x, f.out.Const(ir.I8, 1), f.out.Const(ir.I8, 0))
 		}
 		f.EmitAux(ir.Accumulate, ir.Void, f.ref(w, bin.field), f.Offset(bin.ptr, w.offset), x).Int = int64(operator)
+	}
+}
+
+// checkSign gives the loop up if a term is -0, which may tie with 0.
+func (f *function) checkSign(term *ir.Value) {
+	if term.Type.IsFloat() {
+		bits := f.Emit(ir.Bitcast, ir.IntOfSize(term.Type.Size()), term)
+		f.check(&ir.Failure{Kind: plan.Unfit, Message: plan.NegativeZero}, f.with(ir.Ne, bits, -1<<(term.Type.Bits()-1)), f.Long(0), f.Long(0))
 	}
 }
 

@@ -190,6 +190,13 @@ func (r rendering) join(h *histogram, total, term string) string {
 
 // probeDeposit calls the function that stands for h's operator.
 func (r rendering) probeDeposit(h *histogram, bin, term string) string {
+	if h.mayTie() {
+		return r.probeTies(term, r.binCall(h, bin, term))
+	}
+	return r.binCall(h, bin, term)
+}
+
+func (r rendering) binCall(h *histogram, bin, term string) string {
 	call := func(function, bin string) string {
 		// A fresh tag puts the call at the start of the user's statement, outside any speculated text.
 		return fmt.Sprintf("%s%s(%s, %s)", function, at(token.NoPos, ""), bin, term)
@@ -202,7 +209,14 @@ func (r rendering) probeDeposit(h *histogram, bin, term string) string {
 }
 
 func (f *function) binFunc(h *histogram) string {
-	return BinPrefix + h.binOperator() + "_" + symbol(qualified(f.decl, f.decl.Name.Name))
+	if h.mayTie() {
+		return f.binFuncFor(testNames[h.token])
+	}
+	return f.binFuncFor(h.binOperator())
+}
+
+func (f *function) binFuncFor(verb string) string {
+	return BinPrefix + verb + "_" + symbol(qualified(f.decl, f.decl.Name.Name))
 }
 
 // declareBinFuncs declares the functions that the probe's histograms call.
@@ -211,6 +225,9 @@ func (f *function) declareBinFuncs() string {
 	for _, k := range f.kernels {
 		for _, h := range k.histograms {
 			declarations = append(declarations, fmt.Sprintf("func %s[T interface{}](*T, T) {}\n", f.binFunc(h)))
+			if h.mayTie() {
+				declarations = append(declarations, fmt.Sprintf("func %s[T interface{}](T) {}\n", f.signFunc()))
+			}
 		}
 	}
 	slices.Sort(declarations)

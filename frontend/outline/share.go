@@ -9,7 +9,9 @@ import (
 
 const binsPath = runtimePath + "/bins"
 
-func (r rendering) histogramName(h *histogram) string { return r.name(fmt.Sprint("histogram", h.number)) }
+func (r rendering) histogramName(h *histogram) string {
+	return r.name(fmt.Sprint("histogram", h.number))
+}
 
 func (r rendering) shareName(h *histogram) string { return r.name(fmt.Sprint("share", h.number)) }
 
@@ -18,6 +20,7 @@ func (l launcher) declareHistograms() string {
 	var b strings.Builder
 	for _, h := range l.histograms {
 		fmt.Fprintf(&b, "%s := %s\n%s.Histogram(%[1]s)\n", l.histogramName(h), l.newHistogram(h), l.name("loop"))
+		b.WriteString(l.declareZeros(h))
 		if l.mapOf(h.update) != nil {
 			fmt.Fprintf(&b, "%s := %s.Table\n_ = %[1]s\n", l.tableName(h), l.histogramName(h))
 		}
@@ -47,8 +50,15 @@ func (l launcher) takeShares() string {
 	return b.String()
 }
 
-// shareDeposit spells out the common case, which a call would make several times slower.
 func (l launcher) shareDeposit(h *histogram, bin, term string) string {
+	if h.mayTie() {
+		return l.cpuTies(h, bin, term, l.addToShare(h, bin, term))
+	}
+	return l.addToShare(h, bin, term)
+}
+
+// addToShare spells out the common case, which a call would make several times slower.
+func (l launcher) addToShare(h *histogram, bin, term string) string {
 	share, own, ok := l.shareName(h), l.name("own"), l.name("ok")
 	switch {
 	case l.mapOf(h.update) == nil:

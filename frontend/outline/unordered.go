@@ -35,7 +35,7 @@ func (k *kernel) updateFault(h *histogram, u *update) string {
 		return fmt.Sprintf("iterations may combine values into the same %s, and their order may matter; update each field with a built-in operator, %s", name, regroup)
 	case mayBe(h.typ, types.IsString):
 		return fmt.Sprintf("iterations may accumulate into the same %s, and a histogram cannot hold strings; %s", name, regroup)
-	case u.binOperator() != h.binOperator() || m != nil && u.operator != h.operator: // an extreme may leave a key out
+	case u.binOperator() != h.binOperator() || (m != nil || !isInteger(h.typ)) && (u.form == extreme || h.form == extreme) && u.operator != h.operator: // they differ in new keys, NaN and zeros
 		return fmt.Sprintf("%s is accumulated in another way on line %d, and the two cannot be regrouped; give it one operator",
 			name, k.fset.Position(h.stmt.Pos()).Line)
 	case m != nil && !(k.isShared(k.placeOf(m)) && k.placeOf(m).isFixed()):
@@ -54,9 +54,6 @@ func (k *kernel) extremeFault(h *histogram, u *update) string {
 	switch {
 	case u.field != "" || len(branch.Body.List) > 1 || len(assign.Lhs) > 1 || branch.Else != nil:
 		return fmt.Sprintf("what goes with the extreme %s depends on the order of the iterations that share it; find the extremes with %s in one loop, and what has them in a second", name, function)
-	case !isInteger(h.typ):
-		return fmt.Sprintf("which of 0 and -0 stays in %s depends on the order of the iterations that share it; write %[1]s = %s(%[1]s, %[3]s), under a condition if NaN is to be skipped",
-			name, function, k.spelling(assign.Rhs[0]))
 	case !k.isRepeatable(assign.Rhs[0]):
 		return fmt.Sprintf("the calls in %s may give another result each time; compute it once, in a statement before", k.spelling(assign.Rhs[0]))
 	}

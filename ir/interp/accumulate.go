@@ -12,6 +12,18 @@ var floatExtremes = map[plan.Operator]func(x, y float64) float64{
 	plan.BinFloatMax: func(x, y float64) float64 { return max(x, y) },
 	plan.BinMathMin:  math.Min,
 	plan.BinMathMax:  math.Max,
+
+	plan.BinLess:         func(x, y float64) float64 { return replaceIf(y < x, x, y) },
+	plan.BinLessEqual:    func(x, y float64) float64 { return replaceIf(y <= x, x, y) },
+	plan.BinGreater:      func(x, y float64) float64 { return replaceIf(y > x, x, y) },
+	plan.BinGreaterEqual: func(x, y float64) float64 { return replaceIf(y >= x, x, y) },
+}
+
+func replaceIf(passes bool, bin, term float64) float64 {
+	if passes {
+		return term
+	}
+	return bin
 }
 
 func (m *memory) accumulate(operator plan.Operator, t ir.Type, addr, term int64) {

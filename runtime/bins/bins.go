@@ -76,6 +76,9 @@ func New[T any](op Operator, join func(bin *T, term T)) *Histogram[T] {
 	return &Histogram[T]{identity: identity[T](op), join: join}
 }
 
+// Join joins a term to a bin.
+func (h *Histogram[T]) Join(bin *T, term T) { h.join(bin, term) }
+
 // Start readies h for a run.
 func (h *Histogram[T]) Start(run *Run) { h.run, h.shares = run, make([]*Share[T], run.Workers) }
 

@@ -37,6 +37,12 @@ func NewTally[K comparable, V any](target map[K]V, join func(target map[K]V, key
 // Map identifies the map.
 func (t *Tally[K, V]) Map() unsafe.Pointer { return reflect.ValueOf(t.target).UnsafePointer() }
 
+// Exists reports whether the map is not nil.
+func (t *Tally[K, V]) Exists() bool { return t.target != nil }
+
+// Join joins a term to an element of the map.
+func (t *Tally[K, V]) Join(key K, term V) { t.join(t.target, key, term) }
+
 // Roots is the memory of the Table.
 func (t *Tally[K, V]) Roots() Array {
 	if t.Table == nil {
@@ -60,7 +66,7 @@ func (t *Tally[K, V]) Share(worker int) map[K]V {
 func (t *Tally[K, V]) Merge() {
 	for _, share := range t.shares {
 		for key, term := range share {
-			t.join(t.target, key, term)
+			t.Join(key, term)
 		}
 	}
 	t.shares = nil
@@ -74,7 +80,7 @@ func (t *Tally[K, V]) Collect() {
 	for waiting := append([]*entry[K, V](nil), t.Table[:]...); len(waiting) > 0; {
 		e := waiting[len(waiting)-1]
 		if waiting = waiting[:len(waiting)-1]; e != nil {
-			t.join(t.target, e.key, e.value)
+			t.Join(e.key, e.value)
 			waiting = append(waiting, e.children[:]...)
 		}
 	}

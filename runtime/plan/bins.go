@@ -21,7 +21,16 @@ const (
 	BinFloatMax
 	BinMathMin // as math.Min, where an infinity beats NaN
 	BinMathMax
+	BinLess // the term takes the bin's place if it is less; no term is NaN or -0
+	BinLessEqual
+	BinGreater
+	BinGreaterEqual
+
+	LastOperator = BinGreaterEqual
 )
+
+// NegativeZero is the Message of the Unfit failure by which a kernel turns down such a term.
+const NegativeZero = "a histogram of extremes has the term -0, and the order of the iterations decides between that and 0"
 
 // A Table is the place in group memory where each group gathers its terms for
 // some bins, before it adds them to the bins themselves. It has rows of cells,
