@@ -61,7 +61,7 @@ func (e *execution) evaluate(axes []footprint.Axis) {
 
 // dependence says why iterations would depend on each other, or is empty.
 func (e *execution) dependence() inOrder {
-	if e.termsOverlap() {
+	if e.termsOverlap() || len(e.histograms) > 0 && !e.plan.Unchecked && e.footprint.MayHideBins() {
 		return inOrder(footprint.Overlapping)
 	}
 	if e.filtersOverlap() {

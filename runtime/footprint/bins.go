@@ -54,6 +54,14 @@ func gcd(a, b int64) int64 {
 	return a
 }
 
+// MayHideBins reports whether a region is written in ways that the plan does not describe, and overlaps
+// another. If those are a histogram's updates, their terms are held back even in a loop of one iteration.
+func (f *Footprint) MayHideBins() bool {
+	return f.some(func(hidden *access) bool {
+		return hidden.write && hidden.size == 0 && f.some(func(a *access) bool { return a.region != hidden.region && a.extent.Meets(hidden.extent) })
+	})
+}
+
 // binsInUse reports whether a histogram's bins may be touched by anything but
 // updates of the same kind. Their terms are held back, so this counts within one iteration too.
 func (f *Footprint) binsInUse() bool {

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -55,6 +56,24 @@ func TestBinsThatShareAByteAreNoticed(t *testing.T) {
 		l := loop{[]Axis{{0, 1, 2}}, []Span{{0, 1000}}, []touch{a, b}}
 		if l.meet(a, b) && l.footprint().Dependence(false) != BinsInUse {
 			t.Fatalf("%+v and %+v meet unnoticed", a, b)
+		}
+	}
+}
+
+func TestHiddenBins(t *testing.T) {
+	undescribed := func(use marshal.Use) plan.Region {
+		var r plan.Region
+		r.Target.Use = marshal.Follow | use
+		return r
+	}
+	for _, c := range []struct {
+		use   marshal.Use
+		other Span
+		want  bool
+	}{{marshal.Write, Span{50, 150}, true}, {marshal.Write, Span{100, 200}, false}, {0, Span{50, 150}, false}} {
+		f := New([]plan.Region{undescribed(c.use), undescribed(0)}, []Span{{0, 100}, c.other}, nil, []Axis{{0, 1, 1}})
+		if f.MayHideBins() != c.want {
+			t.Errorf("%+v: got the opposite", c)
 		}
 	}
 }

@@ -41,7 +41,7 @@ type access struct {
 	write, always, update bool
 	atomic                bool
 	operator              plan.Operator
-	size                  int64
+	size                  int64     // 0 if it stands for all that is done to a region
 	lattices              []lattice // only in a loop with histograms
 	extent                Span      // not empty
 	known                 bool      // whether it has a pattern
