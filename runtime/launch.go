@@ -17,9 +17,12 @@ type launch struct {
 // parallel launches a loop without accumulations, and waits for it.
 func (o *offload) parallel() (*report, error) {
 	launchAll := o.launchNest
-	if o.plan.General.Team {
+	switch {
+	case o.stream != nil:
+		launchAll = o.stream.launchAll
+	case o.plan.General.Team:
 		launchAll = o.launchTeams
-	} else if len(o.axes) == 1 {
+	case len(o.axes) == 1:
 		launchAll = o.launchLine
 	}
 	if err := launchAll(); err != nil {
@@ -29,8 +32,10 @@ func (o *offload) parallel() (*report, error) {
 	return r, err
 }
 
-func (o *offload) launchLine() error {
-	return o.split(0, o.iterations, o.plan.Fast.Run, func(k *plan.Kernel, lo, hi int) error {
+func (o *offload) launchLine() error { return o.launchRange(0, o.iterations) }
+
+func (o *offload) launchRange(lo, hi int) error {
+	return o.split(lo, hi, o.plan.Fast.Run, func(k *plan.Kernel, lo, hi int) error {
 		return o.launch(k, o.shaper.Line(k, hi-lo), launch{lo: lo, hi: hi, walk: 1})
 	})
 }
@@ -91,7 +96,7 @@ func (o *offload) param(p plan.Param, l *launch) uint64 {
 	case plan.InputValue:
 		return o.inputs[p.Index].bits
 	case plan.RegionAddr:
-		return uint64(o.stage.Addr(p.Index))
+		return uint64(o.regionAddr(p.Index))
 	case plan.AxisStart:
 		return uint64(o.axes[p.Index].start)
 	case plan.AxisStep:

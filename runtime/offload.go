@@ -22,11 +22,12 @@ type offload struct {
 	stage   *memory.Stage
 	shaper  grid.Shaper
 	tables  []grid.Table
+	stream  *stream // nil unless the loop runs in pieces
 
 	fast  bool // all Guards hold
 	dense bool // some memory counts as wholly written, so the loop must not stop half-way
 
-	frames, spill, partials, totals, heap driver.Addr // 0 if not needed
+	frames, spill, partials, totals, heap, trays driver.Addr // 0 if not needed
 
 	spools []spool // one for each filter
 
@@ -92,7 +93,7 @@ func (o *offload) setUp() (err error) {
 			o.dense = o.dense || root.Covered
 		}
 	}
-	if o.stage, err = o.call.scope.Stage(o.device.memory, o.schema(), o.roots); err != nil {
+	if o.stage, err = o.call.scope.Stage(o.device.memory, o.schema(), o.planStream()); err != nil {
 		return declined{o.room.explain(err)}
 	}
 	if discardable || o.speculates() && o.writes() {
@@ -124,7 +125,7 @@ func (o *offload) aligned() bool {
 		if guard.Kind != plan.Aligned {
 			continue
 		}
-		if offsets := o.bounds[guard.Bound]; !offsets.Empty() && (o.stage.Addr(guard.Index)+driver.Addr(offsets.Lo))%vectorBytes != 0 {
+		if offsets := o.bounds[guard.Bound]; !offsets.Empty() && (o.regionAddr(guard.Index)+driver.Addr(offsets.Lo))%vectorBytes != 0 {
 			return false
 		}
 	}
@@ -203,7 +204,7 @@ func (o *offload) run() (*failure, error) {
 func (o *offload) doubts(r *report) bool { return r.Kind() != plan.Leave && o.speculates() }
 
 func (o *offload) release() {
-	scratch := []driver.Addr{o.frames, o.spill, o.partials, o.totals, o.heap}
+	scratch := []driver.Addr{o.frames, o.spill, o.partials, o.totals, o.heap, o.trays}
 	for _, s := range o.spools {
 		scratch = append(scratch, s.addr)
 	}

@@ -1,0 +1,124 @@
+package runtime
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/footprint"
+	"github.com/gokernel/gokernel/runtime/grid"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
+
+// This file cuts a loop into the pieces of a stream.
+
+// A piece is consecutive iterations whose share of the streamed regions fits a tray.
+type piece struct {
+	lo, hi int
+	cargo  []cargo
+}
+
+// A cargo is the bytes of one region that a piece touches.
+type cargo struct {
+	region int
+	lo, hi int64 // from the region's pointer
+	sent   int64 // where they are in the tray, and in its counterpart on the device
+	got    int64 // where they come back; if that is elsewhere, only changes are stored
+	dense  bool  // they need not be sent
+}
+
+// minStreamed is the fewest bytes that make enough pieces to overlap.
+const minStreamed = 32 << 20
+
+// isSeparable reports whether the loop's launches need nothing of each other, and their writes always count.
+func (o *offload) isSeparable() bool {
+	needsScratch := func(k *plan.Kernel) bool { return k.Frame > 0 || len(k.Spilled) > 0 || k.Team || k.Binned }
+	storesPointers := func(root marshal.Root) bool { return len(o.plan.Shapes[root.Shape].Slots) > 0 }
+	return len(o.axes) == 1 && !o.reduces() && !o.mayDiscard() && !o.speculates() && len(o.histograms) == 0 &&
+		!slices.ContainsFunc(o.plan.Kernels(), needsScratch) && !slices.ContainsFunc(o.roots, storesPointers)
+}
+
+// passingRegions lists the large regions that the iterations pass through, and that nothing else leads to.
+// It also returns the bytes that they would take in trays.
+func (o *offload) passingRegions() (regions []int, size int64) {
+	const sampled, most = 64, 16 // a 64th of the iterations may touch a 16th of a region
+	for r, root := range o.roots {
+		whole := root.Hi - root.Lo
+		atomic := slices.ContainsFunc(o.plan.Regions[r].Accesses, func(a plan.Access) bool { return a.Atomic })
+		if !marshal.Large(whole) || atomic || o.sharesObject(r) || !o.call.scope.Bypass(root.Ptr, root.Size, root.Dense) {
+			continue
+		}
+		if part := o.footprintOf(0, ceilDiv(o.iterations, sampled)).Extent(r); (part.Hi-part.Lo)*most > whole {
+			continue
+		}
+		if regions, size = append(regions, r), size+whole; root.Use&marshal.Write != 0 && !root.Covered {
+			size += whole
+		}
+	}
+	return regions, size
+}
+
+func (e *execution) objectOf(region int) footprint.Span {
+	return spanAt(e.roots[region].Ptr, e.roots[region].Size)
+}
+
+func (e *execution) sharesObject(region int) bool {
+	for other := range e.roots {
+		if other != region && e.objectOf(other).Meets(e.objectOf(region)) {
+			return true
+		}
+	}
+	return false
+}
+
+// footprintOf is that of some iterations of a loop with one axis.
+func (e *execution) footprintOf(lo, hi int) *footprint.Footprint {
+	a := e.axes[0]
+	axes := []footprint.Axis{{Start: a.start + int64(lo)*a.step, Step: a.step, Count: int64(hi - lo)}}
+	part := execution{plan: e.plan, inputs: e.inputs}
+	part.evaluate(axes)
+	objects := make([]footprint.Span, len(e.roots))
+	for r := range objects {
+		objects[r] = e.objectOf(r)
+	}
+	return footprint.New(e.plan.Regions, objects, part.bounds, axes)
+}
+
+// cut returns pieces for regions that take size bytes in all, or nil if those would be too small or not fit.
+func (o *offload) cut(regions []int, size, tray int64) (pieces []piece) {
+	unit := 256 * max(o.plan.Fast.Run, 1) // so that all pieces are aligned as the first is
+	filled := tray - tray/16              // leaves room for padding, and for what neighbouring pieces share
+	each := int(float64(o.iterations)*float64(filled)/float64(size)) / unit * unit
+	if general := &o.plan.General; each == 0 || general.Heavy && 2*each < grid.Residents(o.device.info, general, o.iterations, false) {
+		return nil
+	}
+	for lo := 0; lo < o.iterations; lo += each {
+		p := piece{lo: lo, hi: min(lo+each, o.iterations)}
+		if o.pack(&p, regions) > tray {
+			return nil
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces
+}
+
+// pack lays out the cargo of a piece, and returns the bytes that it takes.
+func (o *offload) pack(p *piece, regions []int) (end int64) {
+	f := o.footprintOf(p.lo, p.hi)
+	for _, r := range regions {
+		root, extent, start := &o.roots[r], f.Extent(r), o.objectOf(r).Lo
+		// A cargo keeps the host's alignment, and has room before it to be moved into.
+		place := func() int64 {
+			at := end + driver.MinAddr + (extent.Lo-end)&(driver.MinAddr-1)
+			end = at + extent.Hi - extent.Lo
+			return at
+		}
+		covered := root.Covered && f.Covered(r)
+		c := cargo{region: r, lo: extent.Lo - start, hi: extent.Hi - start, sent: place(), dense: covered && root.Dense && f.Dense(r)}
+		if c.got = c.sent; root.Use&marshal.Write != 0 && !covered {
+			c.got = place()
+		}
+		p.cargo = append(p.cargo, c)
+	}
+	return end
+}
