@@ -58,7 +58,9 @@ var pipeline = []pass{
 	{"histograms", lowerHistograms}, // after rows, which copies loops while their updates are one operation each
 	{"select kernels", simplifyAfter(opt.IfConvert)},
 	{"invariants", simplifyAfter(opt.Hoist)},
+	{"carry", onWalks((*walk).carry)},
 	{"strides", simplifyAfter(stepPointers)}, // after invariants, which leaves in a loop only what varies
+	{"batch", onWalks((*walk).batch)},        // after strides, so that the trips share their pointers
 	{"funcs", lowerFuncs},
 	{"frames", layFrames}, // after the last simplify, which must still tell locals apart
 	{"distances", lowerDistances},

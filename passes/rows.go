@@ -24,7 +24,7 @@ func loadRowsAsVectors(u *unit) {
 		return // neighbouring threads mostly share their rows
 	}
 	for _, k := range u.kernels {
-		if k.plan == &u.Plan.Fast || k.plan == &u.Plan.General && u.fast == nil {
+		if u.isMain(k) {
 			batchRowLoops(k.Func)
 		}
 	}
@@ -45,57 +45,21 @@ func batchRowLoops(f *ir.Func) {
 	}
 }
 
-// A rowLoop counts by ones while tested < limit, and on every whole trip loads the next element of some rows.
+// A rowLoop loads the next element of some rows on every whole trip.
 type rowLoop struct {
-	*ir.NaturalLoop
-	a             *bounds.Analysis
-	exit          *ir.Block
-	counter       *ir.Value
-	tested, limit *ir.Value
-	less          ir.Op // with or without a sign
-	rows          values
+	countingLoop
+	rows values
 }
 
 func findRowLoop(f *ir.Func, done map[*ir.Block]bool) *rowLoop {
 	a := bounds.NewTable(nil, nil).Analyze(f, nil)
 	for _, loop := range a.Loops.Loops {
-		r := &rowLoop{NaturalLoop: loop, a: a}
-		if !done[loop.Header] && len(loop.Children) == 0 && len(loop.Latches) == 1 && r.findCounter() && r.findRows() {
+		r := &rowLoop{countingLoop: countingLoop{NaturalLoop: loop, a: a}}
+		if !done[loop.Header] && r.findCounter() && r.findRows() {
 			return r
 		}
 	}
 	return nil
-}
-
-func (r *rowLoop) findCounter() bool {
-	exits := slices.DeleteFunc(slices.Clone(r.Blocks), func(b *ir.Block) bool {
-		return !slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !r.Contains(s) })
-	})
-	if len(exits) != 1 || !r.onEveryTrip(exits[0]) {
-		return false
-	}
-	r.exit = exits[0]
-	cond := r.exit.End().Args[0]
-	if cond.Op != ir.LtS && cond.Op != ir.LtU || !r.Contains(r.exit.Succs[0]) {
-		return false
-	}
-	r.less, r.tested, r.limit = cond.Op, cond.Args[0], cond.Args[1]
-	if r.counter = r.tested; r.tested.Op == ir.Add && r.tested.Args[1].IsConst(1) {
-		r.counter = r.tested.Args[0]
-	}
-	if r.counter.Op != ir.Phi || r.counter.Block != r.Header || r.counter.Type != ir.I64 || !r.isFixed(r.limit) {
-		return false
-	}
-	next := r.counter.Args[r.Header.PredIndex(r.Latches[0])]
-	return next.Op == ir.Add && next.Args[0] == r.counter && next.Args[1].IsConst(1)
-}
-
-func (r *rowLoop) onEveryTrip(b *ir.Block) bool { return r.a.Dom.Dominates(b, r.Latches[0]) }
-
-// isFixed reports whether v is the same on all trips, and can be computed anywhere.
-func (r *rowLoop) isFixed(v *ir.Value) bool {
-	return !r.Contains(v.Block) ||
-		v.Op.Is(ir.Pure) && !v.Op.Is(ir.Partial) && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !r.isFixed(arg) })
 }
 
 // findRows fails if anything in the loop could change a row.
@@ -127,16 +91,12 @@ func (r *rowLoop) isRow(load *ir.Value) bool {
 		len(r.rows) > 0 && r.rows[0].Type.Size() != size || slices.ContainsFunc(ir.Origins(load.Args[0]), isLocal) {
 		return false
 	}
-	root, offsets := split(load.Args[0])
-	start := bounds.Poly{{Coefficient: -size, Atoms: values{r.counter}}}
-	for _, offset := range offsets {
-		start = start.Plus(r.a.Poly(offset))
-	}
-	parts := values{root}
-	for _, m := range start {
+	at, ok := r.progressionOf(load.Args[0])
+	parts := values{at.root}
+	for _, m := range at.start {
 		parts = append(parts, m.Atoms...)
 	}
-	return !slices.ContainsFunc(parts, func(v *ir.Value) bool { return !r.isFixed(v) }) && r.canRestate(load.Args[0]) && differsByLane(parts)
+	return ok && at.stride.Equal(bounds.Constant(size)) && differsByLane(parts)
 }
 
 func differsByLane(work values) bool {
@@ -151,27 +111,8 @@ func differsByLane(work values) bool {
 	return false
 }
 
-func (r *rowLoop) canRestate(v *ir.Value) bool {
-	return v == r.counter || r.isFixed(v) ||
-		v.Op.Is(ir.Pure) && !v.Op.Is(ir.Partial) && !slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return !r.canRestate(arg) })
-}
-
-// restate computes v before a trip starts.
-func (r *rowLoop) restate(b *ir.Builder, v *ir.Value) *ir.Value {
-	if v == r.counter || !r.Contains(v.Block) {
-		return v
-	}
-	args := make(values, len(v.Args))
-	for i, arg := range v.Args {
-		args[i] = r.restate(b, arg)
-	}
-	w := b.EmitAux(v.Op, v.Type, v.Aux, args...)
-	w.Int = v.Int
-	return w
-}
-
 func (r *rowLoop) isAligned(b *ir.Builder, row *ir.Value) *ir.Value {
-	address := b.Resize(b.Emit(ir.Bitcast, ir.I64, r.restate(b, row.Args[0])), ir.I32, false)
+	address := b.Resize(b.Emit(ir.Bitcast, ir.I64, r.restate(b, row.Args[0], nil)), ir.I32, false)
 	return b.Op(ir.Eq, b.Op(ir.And, address, b.Func.Const(ir.I32, vectorBytes-1)), b.Func.Const(ir.I32, 0))
 }
 
@@ -187,7 +128,7 @@ func (r *rowLoop) batch(bytes int64) opt.Batch {
 		passes--
 	}
 	possible := func(b *ir.Builder) *ir.Value {
-		tested, limit := r.restate(b, r.tested), r.restate(b, r.limit)
+		tested, limit := r.restate(b, r.tested, nil), r.restate(b, r.limit, nil)
 		ok := b.Op(ir.And, b.Op(r.less, tested, limit), b.Op(ir.LeU, b.Long(passes), b.Op(ir.Sub, limit, tested)))
 		for _, row := range r.rows {
 			ok = b.Op(ir.And, ok, r.isAligned(b, row))
@@ -197,7 +138,7 @@ func (r *rowLoop) batch(bytes int64) opt.Batch {
 	start := func(b *ir.Builder) map[*ir.Value]values {
 		elements := map[*ir.Value]values{}
 		for _, row := range r.rows {
-			first := r.restate(b, row.Args[0])
+			first := r.restate(b, row.Args[0], nil)
 			for done := int64(0); done < bytes; done += vectorBytes {
 				elements[row] = append(elements[row], loadVector(b, b.Offset(first, done), row.Type)...)
 			}

@@ -122,6 +122,9 @@ func (s Shaper) Nest(k *plan.Kernel, counts []int) (grid driver.Grid, walk int) 
 	if !k.Heavy {
 		// Walking spreads a thread's set-up over several iterations, as long as threads are plenty.
 		walk = min(max(iterations/(2*threadsPerUnit*max(s.Device.Units, 1)), 1), maxWalk, counts[0])
+		if walk > plan.WalkBatch {
+			walk -= walk % plan.WalkBatch
+		}
 		row = warp
 	}
 	threads[outermost] = ceilDiv(threads[outermost], walk)

@@ -67,6 +67,7 @@ func TestShapesSuitTheirLoops(t *testing.T) {
 		walk   int
 	}{
 		{light, []int{400, 400, 400}, [3]uint32{32, 8, 1}, 32},
+		{light, []int{4096, 4096}, [3]uint32{32, 8, 1}, 28},
 		{light, []int{100, 100}, [3]uint32{32, 8, 1}, 1},
 		{light, []int{1000, 3}, [3]uint32{4, 64, 1}, 1},
 		{light, []int{2, 1000}, [3]uint32{128, 2, 1}, 1},
