@@ -157,9 +157,9 @@ func (l *launcher) instantiate(f *ir.Func, length int) *ir.Func {
 	case f.Name == "interleave" && l.termsAt != 0:
 		f = l.loop.Library["Interleave"]
 	case f.Name == "scanLower" && l.level > 0:
-		return l.onLevel(l.level-1).instantiate(l.loop.Library["scanRun"], length)
+		return l.onLevel(l.level-1).instantiate(l.loop.Library["ScanRun"], length)
 	case f.Name == "packLower" && l.filter > 0:
-		return l.onFilter(l.filter-1).instantiate(l.loop.Library["packRun"], length)
+		return l.onFilter(l.filter-1).instantiate(l.loop.Library["PackRun"], length)
 	case len(f.Blocks) == 0:
 		return l.define(f, length)
 	}

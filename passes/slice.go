@@ -16,7 +16,6 @@ type slicer struct {
 	*unit
 	*sliceMemory
 	f        *ir.Func
-	updated  *ir.Value
 	mentions map[*ir.Value][]mention // in the operands of accesses and calls
 	controls map[*ir.Block]values    // see deciders
 }

@@ -3,7 +3,7 @@ package launch
 // An iteration leaves what it appends in slots of its stage. The group packs those of a tile into
 // the filter's spool. Once the host knows how many there are in all, Place puts them side by side.
 
-// packLower is packRun for the filter before the one at work, if there is one. In Tiles, that is the last.
+// packLower is PackRun for the filter before the one at work, if there is one. In Tiles, that is the last.
 func packLower(tile int, r run, stopped bool)
 
 func slotCount() int // of one iteration
@@ -33,7 +33,8 @@ func store32(address int, bits uint32)
 // stopMark is above any count in a tile, so one sum also counts the runs that have failed.
 const stopMark = 1 << 16
 
-func packRun(tile int, r run, stopped bool) {
+// PackRun puts the elements of a run among those of its tile, for one filter and those before it.
+func PackRun(tile int, r run, stopped bool) {
 	packLower(tile, r, stopped)
 	var count uint32
 	for at := 0; at < runLength(); at++ {

@@ -3,7 +3,7 @@ package launch
 // A scan's iterations run once, in Tiles, each from a running state in its stage. Their
 // terms are computed before that: in Totals, and again by the group that runs them.
 
-// scanLower is scanRun for the level below the one at work, if there is one. In Tiles, that is the highest.
+// scanLower is ScanRun for the level below the one at work, if there is one. In Tiles, that is the highest.
 func scanLower(tile int, r run)
 
 // addTerms does to s the updates of the iteration at a place in its run.
@@ -56,8 +56,8 @@ func takeTerms(n int, s *sum, from *stage, at int) outcome {
 	return outcome{n, f}
 }
 
-// scanRun gives each iteration of a run its running state, for one level and those below it.
-func scanRun(tile int, r run) {
+// ScanRun gives each iteration of a run its running state, for one level and those below it.
+func ScanRun(tile int, r run) {
 	before, subtrees := newSum(), newSums()
 	readPrefix(tile, before) // first, while the stage's loads are under way
 	// The launch ends with the first iteration whose terms fail, and that one is left to fail by itself.
