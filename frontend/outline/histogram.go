@@ -30,7 +30,7 @@ func (k *kernel) findHistograms() {
 	}
 	rest = slices.DeleteFunc(rest, func(u *update) bool { return !k.mayOutlive(u) })
 	for {
-		first := slices.IndexFunc(rest, func(u *update) bool { return k.sharing(u) != owned })
+		first := slices.IndexFunc(rest, func(u *update) bool { return k.sharing(u) != owned || k.isStaggered(u, rest) })
 		if first < 0 {
 			break
 		}

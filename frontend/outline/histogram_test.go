@@ -21,9 +21,10 @@ func F(x, a []int, m [][]int, ts []T, ps []*T, flags []bool, n int) {
 		_, _ = i, v
 `
 	for body, want := range map[string]int{
-		"a[i]++; a[n-1-i]++; a[2*i+1]++":                          0,
-		"for j := range n { a[i*n+j]++; a[j*n+i]++ }":             0,
-		"for j := range n { a[i<<4|j]++; a[at(i, j, n)]++ }":      0,
+		"a[i]++; a[i]--; x[n-1-i]++":                              0,
+		"a[2*i]++; a[2*i+1]++":                                    0,
+		"for j := range n { a[i*n+j]++; x[j*n+i]++ }":             0,
+		"for j := range n { a[i<<4|j]++; x[at(i, j, n)]++ }":      0,
 		"for j := i * n; j < i*n+n; j++ { a[j]++ }":               0,
 		"k := i * 8; a[k+v&7]++":                                  0,
 		"m[i][v]++; ts[i].row[v]++; ps[i].n++":                    0,
@@ -51,6 +52,10 @@ func F(x, a []int, m [][]int, ts []T, ps []*T, flags []bool, n int) {
 		"for _, p := range ps { p.n++ }":                      1,
 		"p := ps[0]; for p.next != nil { p = p.next }; p.n++": 1,
 		"if i == 0 { a[v]++ }":                                1,
+		"a[i]++; a[i+1]--":                                    2,
+		"m[i][0]++; m[i+1][0]--":                              2,
+		"for j := range n { a[i*n+j]++; a[(i+1)*n+j]-- }":     2,
+		"for j := range n { a[i*n+j]++; a[j*n+i]++ }":         2,
 		"flags[v] = true":                                     1,
 	} {
 		probe := analyze(t, head+body+"\n}}").Probe()

@@ -51,7 +51,7 @@ func (k *kernel) separates(index ast.Expr, counter *types.Var) bool {
 // A multiple is a counter, of an axis or of an inner loop, times some invariant factors.
 type multiple struct {
 	counter *types.Var // nil for another value of known range, such as k%3
-	scale   []string // sorted
+	scale   []string   // sorted
 }
 
 // An expansion reads an integer as a sum of multiples, leaving out what is invariant.

@@ -32,7 +32,7 @@ func (f *Footprint) Dependence(unchecked bool) Dependence {
 		return BinsInUse
 	case !slices.ContainsFunc(f.axes[:], func(axis Axis) bool { return axis.Count > 1 }):
 		return None
-	case f.some(func(a *access) bool { return a.update && !f.apart(a, a) }):
+	case f.some(f.updatesMayMeet):
 		return Accumulates
 	case unchecked:
 		return None
@@ -55,6 +55,13 @@ func (f *Footprint) Dependence(unchecked bool) Dependence {
 		}
 	}
 	return None
+}
+
+// updatesMayMeet reports whether a is an update that is not proved apart from itself, or that follows in the steps of another.
+func (f *Footprint) updatesMayMeet(a *access) bool {
+	return a.update && f.some(func(b *access) bool {
+		return b.update && b.region == a.region && (a == b || f.trails(a, b)) && !f.apart(a, b)
+	})
 }
 
 // apart reports whether a and b provably share no byte across iterations: in a
@@ -81,10 +88,15 @@ func (f *Footprint) apart(a, b *access) bool {
 
 // mustMeet reports whether a and b provably share a byte across iterations.
 func (f *Footprint) mustMeet(a, b *access) bool {
-	if !a.regular() || !b.regular() || a.strides != b.strides {
+	return a.regular() && b.regular() && f.trails(a, b)
+}
+
+// trails reports whether a, some steps along its pattern, touches a byte with which b starts.
+func (f *Footprint) trails(a, b *access) bool {
+	if !a.known || !b.known || a.strides != b.strides {
 		return false
 	}
-	digits := f.withCounters(make([]digit, 0, plan.MaxAxes), &a.pattern)
+	digits := f.withCounters(append(make([]digit, 0, 8), a.free...), &a.pattern)
 	return reaches(digits, Span{a.cell.Lo - b.cell.Hi + 1, a.cell.Hi - b.cell.Lo}, false)
 }
 
