@@ -16,6 +16,7 @@ var cu struct {
 	deviceGetAttribute, deviceTotalMem, primaryCtxRetain native.Func
 	ctxPushCurrent, ctxPopCurrent                        native.Func
 	memAlloc, memFree, memHostAlloc                      native.Func
+	memHostGetDevicePointer                              native.Func
 	copyIn, copyOut, copyInAsync, copyOutAsync           native.Func
 	fill, copyWithin                                     native.Func
 	streamCreate, streamSynchronize                      native.Func
@@ -30,30 +31,31 @@ func load() error {
 		library = "nvcuda.dll"
 	}
 	return native.Load(library, native.Symbols{
-		"cuInit":                   &cu.init,
-		"cuGetErrorName":           &cu.getErrorName,
-		"cuDeviceGetCount":         &cu.deviceGetCount,
-		"cuDeviceGet":              &cu.deviceGet,
-		"cuDeviceGetName":          &cu.deviceGetName,
-		"cuDeviceGetAttribute":     &cu.deviceGetAttribute,
-		"cuDeviceTotalMem_v2":      &cu.deviceTotalMem,
-		"cuDevicePrimaryCtxRetain": &cu.primaryCtxRetain,
-		"cuCtxPushCurrent_v2":      &cu.ctxPushCurrent,
-		"cuCtxPopCurrent_v2":       &cu.ctxPopCurrent,
-		"cuMemAlloc_v2":            &cu.memAlloc,
-		"cuMemFree_v2":             &cu.memFree,
-		"cuMemHostAlloc":           &cu.memHostAlloc,
-		"cuMemcpyHtoD_v2":          &cu.copyIn,
-		"cuMemcpyDtoH_v2":          &cu.copyOut,
-		"cuMemcpyHtoDAsync_v2":     &cu.copyInAsync,
-		"cuMemcpyDtoHAsync_v2":     &cu.copyOutAsync,
-		"cuMemsetD8Async":          &cu.fill,
-		"cuMemcpyDtoDAsync_v2":     &cu.copyWithin,
-		"cuStreamCreate":           &cu.streamCreate,
-		"cuStreamSynchronize":      &cu.streamSynchronize,
-		"cuModuleLoadDataEx":       &cu.moduleLoadDataEx,
-		"cuModuleGetFunction":      &cu.moduleGetFunction,
-		"cuLaunchKernel":           &cu.launchKernel,
+		"cuInit":                       &cu.init,
+		"cuGetErrorName":               &cu.getErrorName,
+		"cuDeviceGetCount":             &cu.deviceGetCount,
+		"cuDeviceGet":                  &cu.deviceGet,
+		"cuDeviceGetName":              &cu.deviceGetName,
+		"cuDeviceGetAttribute":         &cu.deviceGetAttribute,
+		"cuDeviceTotalMem_v2":          &cu.deviceTotalMem,
+		"cuDevicePrimaryCtxRetain":     &cu.primaryCtxRetain,
+		"cuCtxPushCurrent_v2":          &cu.ctxPushCurrent,
+		"cuCtxPopCurrent_v2":           &cu.ctxPopCurrent,
+		"cuMemAlloc_v2":                &cu.memAlloc,
+		"cuMemFree_v2":                 &cu.memFree,
+		"cuMemHostAlloc":               &cu.memHostAlloc,
+		"cuMemHostGetDevicePointer_v2": &cu.memHostGetDevicePointer,
+		"cuMemcpyHtoD_v2":              &cu.copyIn,
+		"cuMemcpyDtoH_v2":              &cu.copyOut,
+		"cuMemcpyHtoDAsync_v2":         &cu.copyInAsync,
+		"cuMemcpyDtoHAsync_v2":         &cu.copyOutAsync,
+		"cuMemsetD8Async":              &cu.fill,
+		"cuMemcpyDtoDAsync_v2":         &cu.copyWithin,
+		"cuStreamCreate":               &cu.streamCreate,
+		"cuStreamSynchronize":          &cu.streamSynchronize,
+		"cuModuleLoadDataEx":           &cu.moduleLoadDataEx,
+		"cuModuleGetFunction":          &cu.moduleGetFunction,
+		"cuLaunchKernel":               &cu.launchKernel,
 	})
 }
 
@@ -67,6 +69,8 @@ const (
 
 	jitErrorLog     = 5
 	jitErrorLogSize = 6
+
+	hostAllocDeviceMap = 2
 
 	defaultStream     = 0
 	streamNonBlocking = 1

@@ -25,6 +25,22 @@ func (c context) Pin(size int) (staging.Tray, error) {
 	})
 }
 
+// Map implements driver.Mapper.
+func (c context) Map(size int) ([]byte, driver.Addr, error) {
+	var memory *byte
+	var addr driver.Addr
+	err := c.do(func() error {
+		if err := call(&cu.memHostAlloc, uintptr(unsafe.Pointer(&memory)), uintptr(size), hostAllocDeviceMap); err != nil {
+			return err
+		}
+		return call(&cu.memHostGetDevicePointer, uintptr(unsafe.Pointer(&addr)), uintptr(unsafe.Pointer(memory)), 0)
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	return unsafe.Slice(memory, size), addr, nil
+}
+
 // Attach implements staging.Bus.
 func (c context) Attach(f func() error) error { return c.do(f) }
 
