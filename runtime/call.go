@@ -25,6 +25,7 @@ type Call struct {
 	watch   *check.Watch // nil unless GOKERNEL_CHECK is set
 
 	outcome *outcome
+	own     outcome // which that is, unless Enter has made the call
 
 	scope    memory.Scope // what the call has left on its device
 	host     Host
@@ -72,7 +73,7 @@ func BeginUnfit(ctx context.Context, name, reason string) (*Call, error) {
 }
 
 func begin(c *Call) (_ *Call, err error) {
-	c.outcome, c.host.scope, c.scope.Once = new(outcome), &c.scope, c.plan.Once
+	c.outcome, c.host.scope, c.scope.Once = &c.own, &c.scope, c.plan.Once
 	if c.watch = check.WatchOf(c.ctx); !c.watch.IsWitness() {
 		c.profile, err = startProfile(c.plan.Name)
 	}
@@ -173,15 +174,16 @@ func (c *Call) Loop(index int, describe func(*Loop)) bool {
 	case c.unfit != "":
 		reason = inOrder(c.unfit)
 	default:
-		e := &execution{call: c, index: index, plan: &c.plan.Loops[index]}
+		e := c.newExecution(index)
 		f, err := e.run(describe)
 		if reason, _ = errors.AsType[inOrder](err); reason == "" {
 			c.check(errors.Join(err, e.reclaimVariables(), c.resumeHost()))
-			if f != nil {
+			if e.recycle(); f != nil {
 				c.raise(f)
 			}
 			return true
 		}
+		e.recycle()
 	}
 	c.profile.ranInOrder(index, reason)
 	c.claimForPlainLoop()

@@ -113,7 +113,7 @@ func (e *execution) claimTargets() (stale bool, err error) {
 	if e.call.scope.Idle() {
 		return false, nil
 	}
-	for _, target := range slices.Concat(e.work.targets(), e.filters) {
+	for _, target := range append(slices.Clip(e.work.targets()), e.filters...) {
 		p, size := pointee(target)
 		contents := unsafe.Slice((*byte)(p), size)
 		before := append(make([]byte, 0, 2*wordBytes), contents...)

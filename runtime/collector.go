@@ -108,6 +108,9 @@ func (c *Collector[S, E]) fitting(b *Batch[S, E], room int) S {
 
 // filtersOverlap reports whether appending could change what the loop uses, as after out := x[:0].
 func (e *execution) filtersOverlap() bool {
+	if len(e.filters) == 0 {
+		return false
+	}
 	var taken []footprint.Span
 	for _, target := range e.work.targets() {
 		taken = append(taken, spanAt(pointee(target)))

@@ -23,7 +23,7 @@ type execution struct {
 	inputs    []input
 	loads     []load
 	bounds    []plan.Interval
-	footprint *footprint.Footprint
+	footprint footprint.Footprint
 	roots     []marshal.Root // one for each Region
 	guarded   bool           // there is a Fast kernel, and the Guards that stand for its checks hold
 }
@@ -70,7 +70,7 @@ func (e *execution) prepare(describe func(*Loop)) error {
 		return inOrder("plans describe the memory of 64-bit machines only")
 	}
 	for stale := true; stale; {
-		e.Loop = Loop{}
+		e.Loop = e.blank()
 		if panics(func() { describe(&e.Loop) }) {
 			return inOrder("the loop's bounds or accumulators cannot be evaluated beforehand")
 		}

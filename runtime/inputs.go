@@ -36,8 +36,7 @@ func pointee(pointer any) (p unsafe.Pointer, size int64) {
 }
 
 func (e *execution) readInputs() error {
-	e.inputs = make([]input, len(e.plan.Inputs))
-	e.loads = make([]load, 0, len(e.plan.Inputs)+len(e.plan.Regions))
+	e.inputs = zeroed(e.inputs, len(e.plan.Inputs))
 	for k, in := range e.plan.Inputs {
 		var err error
 		switch in.Kind {

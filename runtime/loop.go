@@ -14,7 +14,7 @@ type Loop struct {
 }
 
 // Bind names the variables that the plan's CapturedAddr inputs count, by pointers to them.
-func (l *Loop) Bind(variables ...any) { l.captured = variables }
+func (l *Loop) Bind(variables ...any) { l.captured = append(l.captured[:0], variables...) }
 
 // Exit names, by a pointer to it, the variable that gets the record of the
 // first iteration that leaves the loop. If none does, it is not assigned.

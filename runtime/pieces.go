@@ -34,7 +34,7 @@ const minStreamed = 32 << 20
 func (o *offload) isSeparable() bool {
 	needsScratch := func(k *plan.Kernel) bool { return k.Frame > 0 || len(k.Spilled) > 0 || k.Team || k.Binned }
 	storesPointers := func(root marshal.Root) bool { return len(o.plan.Shapes[root.Shape].Slots) > 0 }
-	return len(o.axes) == 1 && !o.reduces() && !o.mayDiscard() && !o.speculates() && len(o.histograms) == 0 &&
+	return !o.mayDiscard() && !o.speculates() && len(o.histograms) == 0 &&
 		!slices.ContainsFunc(o.plan.Kernels(), needsScratch) && !slices.ContainsFunc(o.roots, storesPointers)
 }
 

@@ -27,11 +27,12 @@ type reduction[P any] struct {
 	Reduction[P]
 	total    tree[P]
 	expected [][]P
+	room     [2]P // spares a short loop some allocations
 }
 
 func newReduction[P any](code Reduction[P]) *reduction[P] {
 	r := &reduction[P]{Reduction: code}
-	r.total.code = &r.Reduction
+	r.total = tree[P]{code: &r.Reduction, subtrees: r.room[:0]}
 	return r
 }
 
@@ -46,9 +47,9 @@ func (r *reduction[P]) store() {
 	if r.total.count == 0 {
 		return
 	}
-	terms := []P{*r.Start, r.total.take()}
-	r.Pair(terms)
-	r.Store(&terms[0])
+	r.room = [...]P{*r.Start, r.total.take()}
+	r.Pair(r.room[:])
+	r.Store(&r.room[0])
 }
 
 func (r *reduction[P]) expect(parts int) unsafe.Pointer {
@@ -73,6 +74,24 @@ func (r *reduction[P]) spread(ctx context.Context, s schedule, exact bool) (*fai
 		leaf = min(leaf, floorPowerOfTwo(max(1, leafBytes/max(1, int(unsafe.Sizeof(*r.Start))))))
 		terms = min(leaf, s.iterations)
 	}
+	if s.iterations <= leaf && s.sequels == nil {
+		return r.oneLeaf(s.iterations, terms), nil
+	}
+	return r.manyLeaves(ctx, s, leaf, terms)
+}
+
+// oneLeaf runs a loop that is too short to share.
+func (r *reduction[P]) oneLeaf(iterations, terms int) *failure {
+	w := r.newWorker(terms)
+	w.Terms = w.terms
+	r.Seed(w.Terms, r.Start)
+	f := w.run(0, iterations)
+	r.total.push(w.Terms)
+	return f
+}
+
+// manyLeaves shares out blocks, each of which is run as leaves of so many iterations and terms.
+func (r *reduction[P]) manyLeaves(ctx context.Context, s schedule, leaf, terms int) (*failure, error) {
 	seeds := make([]P, terms) // copying them is much faster than seeding again
 	r.Seed(seeds, r.Start)
 

@@ -25,10 +25,13 @@ const (
 )
 
 func newSchedule(iterations int, heavy bool) schedule {
-	cores := goruntime.GOMAXPROCS(0)
 	least, most := minLightBlock, maxLightBlock
 	if heavy {
 		least, most = 1, maxHeavyBlock
+	}
+	cores := 1
+	if iterations > least {
+		cores = goruntime.GOMAXPROCS(0) // which takes the scheduler's lock
 	}
 	block := floorPowerOfTwo(min(max(iterations/(cores*blocksPerWorker), least), most))
 	return schedule{iterations: iterations, block: block, workers: min(cores, ceilDiv(iterations, block))}

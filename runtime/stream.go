@@ -25,11 +25,11 @@ type stream struct {
 // planStream sets up a stream if the loop suits one, and returns the roots that are left to stage.
 func (o *offload) planStream() []marshal.Root {
 	conveyor, ok := o.device.Device.(driver.Conveyor)
-	if !ok || !o.isSeparable() {
+	if !ok || len(o.axes) > 1 || o.reduces() {
 		return o.roots
 	}
 	regions, size := o.passingRegions()
-	if size < minStreamed {
+	if size < minStreamed || !o.isSeparable() {
 		return o.roots
 	}
 	trays, each := conveyor.Trays(int(size))

@@ -11,27 +11,34 @@ import (
 // survey works out what the loop will touch and which of its checks can fail.
 // The error is an inOrder if iterations would depend on each other.
 func (e *execution) survey() error {
+	short := e.isShort()
+	if short && e.keepsPlainOrder() {
+		return inOrder("the loop is short")
+	}
 	if err := e.readInputs(); err != nil {
 		return err
 	}
-	objects := make([]footprint.Span, len(e.plan.Regions))
+	objects := zeroed(make([]footprint.Span, 0, 8), len(e.plan.Regions))
 	for r := range objects {
 		var err error
 		if objects[r], err = e.object(&e.plan.Regions[r]); err != nil {
 			return err
 		}
 	}
+	if short && e.onlyReads(objects) {
+		return nil
+	}
 	axes := make([]footprint.Axis, 0, plan.MaxAxes)
 	for _, a := range e.axes {
 		axes = append(axes, footprint.Axis{Start: a.start, Step: a.step, Count: int64(a.count)})
 	}
 	e.evaluate(axes)
-	e.footprint = footprint.New(e.plan.Regions, objects, e.bounds, axes)
+	e.footprint.Reset(e.plan.Regions, objects, e.bounds, axes)
 	if reason := e.dependence(); reason != "" {
 		return reason
 	}
 
-	e.roots = make([]marshal.Root, len(objects))
+	e.roots = zeroed(e.roots, len(objects))
 	for r, region := range e.plan.Regions {
 		extent := e.footprint.Extent(r)
 		e.roots[r] = marshal.Root{
@@ -44,7 +51,7 @@ func (e *execution) survey() error {
 
 // evaluate computes the plan's Bounds, and from them the Guards that do not depend on a device.
 func (e *execution) evaluate(axes []footprint.Axis) {
-	intervals := make([]plan.Interval, 0, len(e.inputs)+len(axes)+len(e.plan.Bounds))
+	intervals := make([]plan.Interval, 0, 32)
 	for _, in := range e.inputs {
 		intervals = append(intervals, plan.Point(int64(in.bits)))
 	}
@@ -52,7 +59,7 @@ func (e *execution) evaluate(axes []footprint.Axis) {
 		intervals = append(intervals, plan.Progression(a.Start, a.Step, a.Count))
 	}
 	inputs, counters := intervals[:len(e.inputs)], intervals[len(e.inputs):]
-	e.bounds = plan.Evaluate(intervals[len(intervals):], e.plan.Bounds, inputs, counters)
+	e.bounds = plan.Evaluate(e.bounds[:0], e.plan.Bounds, inputs, counters)
 
 	e.guarded = e.plan.Fast.Name != "" && !slices.ContainsFunc(e.plan.Guards, func(g plan.Guard) bool {
 		return g.Kind != plan.Aligned && !g.Kind.Admits(e.bounds[g.Bound])
@@ -83,14 +90,22 @@ func (e *execution) dependence() inOrder {
 			return "a write overlaps a value that every iteration reads"
 		}
 	}
+	if e.targetsOverlap(e.footprint.Touches) {
+		return "an accumulator overlaps other memory that the loop uses"
+	}
+	return ""
+}
+
+// targetsOverlap reports whether an accumulator overlaps another, an input, or what the iterations touch.
+func (e *execution) targetsOverlap(touches func(footprint.Span) bool) bool {
 	earlier := make([]footprint.Span, 0, 8)
 	for _, target := range e.work.targets() {
 		span := spanAt(pointee(target))
 		loaded := slices.ContainsFunc(e.loads, func(l load) bool { return l.Meets(span) })
-		if e.footprint.Touches(span) || loaded || slices.ContainsFunc(earlier, span.Meets) {
-			return "an accumulator overlaps other memory that the loop uses"
+		if touches(span) || loaded || slices.ContainsFunc(earlier, span.Meets) {
+			return true
 		}
 		earlier = append(earlier, span)
 	}
-	return ""
+	return false
 }

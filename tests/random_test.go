@@ -58,7 +58,8 @@ func TestRandom(t *testing.T) {
 			for _, device := range devices {
 				t.Run(device, func(t *testing.T) {
 					// PoCL would otherwise compile a kernel again for each shape of group.
-					m.run(t, []string{"GOKERNEL_DEVICE=" + device, "POCL_WORK_GROUP_SPECIALIZATION=0"}, m.path("all.test"),
+					// Without a profile, the CPU would leave short loops as they are written.
+					m.run(t, []string{"GOKERNEL_DEVICE=" + device, "POCL_WORK_GROUP_SPECIALIZATION=0", "GOKERNEL_PROFILE=" + os.DevNull}, m.path("all.test"),
 						"-test.timeout=5m", fmt.Sprint("-test.short=", testing.Short()), "-test.run=^Test$/^random$/^"+name+"$")
 				})
 			}

@@ -51,7 +51,12 @@ type access struct {
 // New places the regions' accesses in memory, given the object that each region
 // points to and the values of the loop's Bounds.
 func New(regions []plan.Region, objects []Span, bounds []plan.Interval, axes []Axis) *Footprint {
-	f := &Footprint{objects: objects}
+	return new(Footprint).Reset(regions, objects, bounds, axes)
+}
+
+// Reset is New in the memory of f.
+func (f *Footprint) Reset(regions []plan.Region, objects []Span, bounds []plan.Interval, axes []Axis) *Footprint {
+	*f = Footprint{objects: append(f.objects[:0], objects...), accesses: f.accesses[:0]}
 	for k := copy(f.axes[:], axes); k < len(f.axes); k++ {
 		f.axes[k].Count = 1
 	}
@@ -60,7 +65,7 @@ func New(regions []plan.Region, objects []Span, bounds []plan.Interval, axes []A
 		count += max(1, len(region.Accesses))
 		binned = binned || slices.ContainsFunc(region.Accesses, func(a plan.Access) bool { return a.Operator != plan.NoOperator })
 	}
-	f.accesses = make([]access, 0, count)
+	f.accesses = slices.Grow(f.accesses, count)
 
 	for r, region := range regions {
 		object := objects[r]

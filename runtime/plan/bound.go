@@ -51,8 +51,8 @@ func (b *Bound) Operands() []*int {
 // The Interval of an Input is the Point of its bits, zero-extended.
 func Evaluate(dst []Interval, bounds []Bound, inputs, counters []Interval) []Interval {
 	first := len(dst)
-	for _, b := range bounds {
-		dst = append(dst, b.Evaluate(dst[first:], inputs, counters))
+	for k := range bounds {
+		dst = append(dst, bounds[k].Evaluate(dst[first:], inputs, counters))
 	}
 	return dst
 }

@@ -1,0 +1,33 @@
+package runtime
+
+import "sync"
+
+// executions keeps the lists that describe a loop, since making them anew would take longer than a short loop does.
+var executions = sync.Pool{New: func() any { return new(execution) }}
+
+func (c *Call) newExecution(index int) *execution {
+	e := executions.Get().(*execution)
+	e.call, e.index, e.plan = c, index, &c.plan.Loops[index]
+	return e
+}
+
+// recycle ends an execution.
+func (e *execution) recycle() {
+	*e = execution{
+		Loop: e.blank(), inputs: emptied(e.inputs), loads: e.loads[:0],
+		bounds: e.bounds[:0], footprint: e.footprint, roots: emptied(e.roots),
+	}
+	executions.Put(e)
+}
+
+// blank is a Loop that has not been described, in the memory of l.
+func (l *Loop) blank() Loop { return Loop{axes: emptied(l.axes), captured: emptied(l.captured)} }
+
+// emptied lets go of what the elements point to.
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
+
+// zeroed returns n zeros, in the memory of an emptied list if they fit.
+func zeroed[T any](list []T, n int) []T { return append(list[:0], make([]T, n)...) }
