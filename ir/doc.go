@@ -45,7 +45,7 @@
 //	layout node:40 0 {pointer to node:40}, 8 array 2 string:16
 //
 // A function without a body is a declaration. A kernel's results are followed by
-// any of lanes=N, private=N, group=N and fastmath; any function's by runtime. A
+// any of lanes=N, groups=N, private=N, group=N and fastmath; any function's by runtime. A
 // Dispatch ends a declaration:
 //
 //	func area(i64 %type, ptr %value) f64 dispatch 1 {circle}, 2 host {square}, default {foreign}

@@ -18,6 +18,7 @@ type Func struct {
 
 	// The rest is for back ends.
 	Lanes        int   // the most threads in a group
+	Groups       int   // if set, a multiprocessor need hold no more at once, so registers may be spent on early loads
 	PrivateBytes int64 // the size of the Private space
 	GroupBytes   int64 // the size of the Group space
 	FastMath     bool  // division and square root may be approximate
@@ -132,7 +133,7 @@ func (f *Func) Sweep() {
 func (f *Func) Clone(name string) *Func {
 	g := &Func{
 		Name: name, Results: slices.Clone(f.Results), Dispatch: f.Dispatch, Runtime: f.Runtime, Shared: f.Shared,
-		Lanes: f.Lanes, PrivateBytes: f.PrivateBytes, GroupBytes: f.GroupBytes, FastMath: f.FastMath,
+		Lanes: f.Lanes, Groups: f.Groups, PrivateBytes: f.PrivateBytes, GroupBytes: f.GroupBytes, FastMath: f.FastMath,
 	}
 	for _, p := range f.Params {
 		g.NewParam(p.Type, p.Name)

@@ -98,6 +98,8 @@ func (p *parser) header() {
 		switch word := p.next(); word {
 		case "lanes":
 			g.Lanes = int(setting())
+		case "groups":
+			g.Groups = int(setting())
 		case "private":
 			g.PrivateBytes = setting()
 		case "group":

@@ -68,6 +68,7 @@ func (p *printer) header(f *Func, operand func(*Value) string) string {
 	name, _ := p.funcs.word(f, quoteName(f.Name))
 	return words("func", name+"("+strings.Join(params, ", ")+")", strings.Join(results, ", "),
 		when(f.Lanes != 0, fmt.Sprint("lanes=", f.Lanes)),
+		when(f.Groups != 0, fmt.Sprint("groups=", f.Groups)),
 		when(f.PrivateBytes != 0, fmt.Sprint("private=", f.PrivateBytes)),
 		when(f.GroupBytes != 0, fmt.Sprint("group=", f.GroupBytes)),
 		when(f.FastMath, "fastmath"),

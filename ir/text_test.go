@@ -8,7 +8,7 @@ import (
 	"github.com/gokernel/gokernel/ir"
 )
 
-const everySpelling = `func "(*T).Run"(ptr %p, i64 %"a b", i64 %1) f32, bool lanes=128 private=16 group=32 fastmath {
+const everySpelling = `func "(*T).Run"(ptr %p, i64 %"a b", i64 %1) f32, bool lanes=128 groups=2 private=16 group=32 fastmath {
 @0:
 	%x = ptr local {automatic x node:40}
 	%x.1 = ptr local {automatic x.1 8}

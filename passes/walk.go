@@ -9,8 +9,10 @@ import (
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
-// maxBatchWords is the registers that the loads of a batch may take. More would leave a GPU too few threads.
-const maxBatchWords = 40
+const (
+	maxBatchWords = 40 // the registers that the loads of a batch may take; more would leave a GPU too few threads
+	batchGroups   = 3  // allows 80 registers: with fewer, a driver moves the loads back down to their uses
+)
 
 // A walk is the loop in which a thread of a light nest goes along the outermost axis.
 // Its trips are iterations, so none of them stores where another loads.
@@ -110,5 +112,6 @@ func (w *walk) batch() bool {
 		return b.Op(w.less, b.Op(ir.Add, w.counter, b.Long(trips-1)), w.restate(b, w.limit, nil))
 	}
 	opt.Precede(w.NaturalLoop, w.exit, opt.Batch{Trips: int(trips), Possible: possible, Start: start})
+	w.Header.Func.Groups = batchGroups
 	return true
 }

@@ -36,3 +36,12 @@ func TestWalksCarryAndBatchTheirLoads(t *testing.T) {
 		}
 	}
 }
+
+func TestNestsAreSkewedByTheirBorders(t *testing.T) {
+	for name, want := range map[string]int64{"SevenPoints": 1, "FourPoints": 1, "StoreThenLoad": 0} {
+		u := compileThrough(t, name, "vectors")
+		if got := (&launcher{unit: u, body: u.fast}).skew(); got != want {
+			t.Errorf("%s: got %d, want %d", name, got, want)
+		}
+	}
+}

@@ -83,6 +83,9 @@ func (p *printer) kernel() string {
 	if p.f.Lanes > 0 {
 		head += fmt.Sprintf("\n.maxntid %d, 1, 1", p.f.Lanes)
 	}
+	if p.f.Groups > 0 {
+		head += fmt.Sprintf("\n.minnctapersm %d", p.f.Groups)
+	}
 	return p.function(head)
 }
 

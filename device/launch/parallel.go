@@ -6,6 +6,19 @@ package launch
 func thread(axis int) int  { return group(axis)*laneCount(axis) + lane(axis) }
 func threads(axis int) int { return groupCount(axis) * laneCount(axis) }
 
+// skew is how many elements into its row a nest starts.
+func skew() int
+
+// firstInRow is the thread's first iteration on a nest's innermost axis. The threads are
+// rotated so that in aligned rows each warp touches whole cache lines.
+func firstInRow() int {
+	k := thread(0) - skew()&(laneCount(0)-1)
+	if skew() != 0 && k < 0 {
+		k += threads(0)
+	}
+	return k
+}
+
 // Line runs a single loop.
 func Line() {
 	startThread()
@@ -22,7 +35,7 @@ func Plane() {
 	startThread()
 	hi := rangeHi()
 	for first := rangeLo() + thread(1)*rangeWalk(); first < hi; first += threads(1) * rangeWalk() {
-		for j := thread(0); j < axisCount(1); j += threads(0) {
+		for j := firstInRow(); j < axisCount(1); j += threads(0) {
 			hi = walk(first, hi, j, 0)
 		}
 	}
@@ -34,7 +47,7 @@ func Volume() {
 	hi := rangeHi()
 	for first := rangeLo() + thread(2)*rangeWalk(); first < hi; first += threads(2) * rangeWalk() {
 		for j := thread(1); j < axisCount(1); j += threads(1) {
-			for k := thread(0); k < axisCount(2); k += threads(0) {
+			for k := firstInRow(); k < axisCount(2); k += threads(0) {
 				hi = walk(first, hi, j, k)
 			}
 		}
