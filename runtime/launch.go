@@ -40,12 +40,16 @@ func (o *offload) launchRange(lo, hi int) error {
 	})
 }
 
-func (o *offload) launchNest() error {
+func (o *offload) launchNest() error { return o.launchSlab(0, o.axes[0].count) }
+
+// launchSlab launches a range of a nest's outermost axis.
+func (o *offload) launchSlab(lo, hi int) error {
 	counts := make([]int, 0, plan.MaxAxes)
 	for _, a := range o.axes {
 		counts = append(counts, a.count)
 	}
-	return o.split(0, counts[0], 1, func(k *plan.Kernel, lo, hi int) error {
+	counts[0] = hi - lo
+	return o.split(lo, hi, 1, func(k *plan.Kernel, lo, hi int) error {
 		shape, walk := o.shaper.Nest(k, counts)
 		return o.launch(k, shape, launch{lo: lo, hi: hi, walk: walk})
 	})

@@ -12,7 +12,7 @@ import (
 
 // This file cuts a loop into the pieces of a stream.
 
-// A piece is consecutive iterations whose share of the streamed regions fits a tray.
+// A piece is a range of the outermost axis whose share of the streamed regions fits a tray.
 type piece struct {
 	lo, hi int
 	cargo  []cargo
@@ -48,7 +48,7 @@ func (o *offload) passingRegions() (regions []int, size int64) {
 		if !marshal.Large(whole) || atomic || o.sharesObject(r) || !o.call.scope.Bypass(root.Ptr, root.Size, root.Dense) {
 			continue
 		}
-		if part := o.footprintOf(0, ceilDiv(o.iterations, sampled)).Extent(r); (part.Hi-part.Lo)*most > whole {
+		if part := o.footprintOf(0, ceilDiv(o.axes[0].count, sampled)).Extent(r); (part.Hi-part.Lo)*most > whole {
 			continue
 		}
 		if regions, size = append(regions, r), size+whole; root.Use&marshal.Write != 0 && !root.Covered {
@@ -71,10 +71,13 @@ func (e *execution) sharesObject(region int) bool {
 	return false
 }
 
-// footprintOf is that of some iterations of a loop with one axis.
+// footprintOf is that of a range of the outermost axis.
 func (e *execution) footprintOf(lo, hi int) *footprint.Footprint {
-	a := e.axes[0]
-	axes := []footprint.Axis{{Start: a.start + int64(lo)*a.step, Step: a.step, Count: int64(hi - lo)}}
+	axes := make([]footprint.Axis, 0, plan.MaxAxes)
+	for _, a := range e.axes {
+		axes = append(axes, footprint.Axis{Start: a.start, Step: a.step, Count: int64(a.count)})
+	}
+	axes[0].Start, axes[0].Count = axes[0].Start+int64(lo)*axes[0].Step, int64(hi-lo)
 	part := execution{plan: e.plan, inputs: e.inputs}
 	part.evaluate(axes)
 	objects := make([]footprint.Span, len(e.roots))
@@ -86,14 +89,15 @@ func (e *execution) footprintOf(lo, hi int) *footprint.Footprint {
 
 // cut returns pieces for regions that take size bytes in all, or nil if those would be too small or not fit.
 func (o *offload) cut(regions []int, size, tray int64) (pieces []piece) {
-	unit := 256 * max(o.plan.Fast.Run, 1) // so that all pieces are aligned as the first is
-	filled := tray - tray/16              // leaves room for padding, and for what neighbouring pieces share
-	each := int(float64(o.iterations)*float64(filled)/float64(size)) / unit * unit
-	if general := &o.plan.General; each == 0 || general.Heavy && 2*each < grid.Residents(o.device.info, general, o.iterations, false) {
+	count, unit := o.axes[0].count, 16*max(o.plan.Fast.Run, 1) // so that all pieces are aligned as the first is
+	filled := tray - tray/16                                   // leaves room for padding, and for what neighbouring pieces share
+	each := int(float64(count)*float64(filled)/float64(size)) / unit * unit
+	// Heavy iterations must still keep the device busy, and those of a nest may be in tiles that pieces would cut.
+	if k := &o.plan.General; each == 0 || k.Heavy && (len(o.axes) > 1 || 2*each < grid.Residents(o.device.info, k, count, false)) {
 		return nil
 	}
-	for lo := 0; lo < o.iterations; lo += each {
-		p := piece{lo: lo, hi: min(lo+each, o.iterations)}
+	for lo := 0; lo < count; lo += each {
+		p := piece{lo: lo, hi: min(lo+each, count)}
 		if o.pack(&p, regions) > tray {
 			return nil
 		}

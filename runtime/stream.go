@@ -25,7 +25,7 @@ type stream struct {
 // planStream sets up a stream if the loop suits one, and returns the roots that are left to stage.
 func (o *offload) planStream() []marshal.Root {
 	conveyor, ok := o.device.Device.(driver.Conveyor)
-	if !ok || len(o.axes) > 1 || o.reduces() {
+	if !ok || o.reduces() {
 		return o.roots
 	}
 	regions, size := o.passingRegions()
@@ -104,6 +104,9 @@ func (s *stream) launchPiece(p *piece, base driver.Addr, tray driver.Tray) error
 	program := s.program
 	defer func() { s.program = program }()
 	s.program = tray.Queue(program)
+	if len(s.axes) > 1 {
+		return s.launchSlab(p.lo, p.hi)
+	}
 	return s.launchRange(p.lo, p.hi)
 }
 

@@ -29,6 +29,15 @@ func Smooth(out, x []int64) {
 	}
 }
 
+//gokernel:parallel
+func Blur(out, in []int32, width, height int) {
+	for y := 1; y < height-1; y++ {
+		for x := 1; x < width-1; x++ {
+			out[y*width+x] = in[(y-1)*width+x] + in[y*width+x-1] + in[y*width+x] + in[(y+1)*width+x]
+		}
+	}
+}
+
 type Cell struct{ Value, Foreign int64 }
 
 //gokernel:parallel
@@ -74,7 +83,20 @@ func Check(t *testing.T) {
 	if device := os.Getenv("GOKERNEL_DEVICE"); device != "cpu" && (in <= 8*n || in > 8*n+1<<10) {
 		t.Errorf("%d bytes are sent, want the %d of x and a few that neighbouring pieces share", in, 8*n)
 	}
+	checkNest(t)
 	checkNeighbours(t)
+}
+
+func checkNest(t *testing.T) {
+	const width, height = 1021, 3001
+	image, got, want := ramp[int32](width*height), ramp[int32](width*height), ramp[int32](width*height)
+	_, out := same.Moved(t, func() error { return BlurKernel(t.Context(), got, image, width, height) })
+	Blur(want, image, width, height)
+	equal(t, got, want)
+	// A staged loop would fetch the edges between its pieces too.
+	if staged := 4 * (width*(height-2) - 2); out >= staged {
+		t.Errorf("%d bytes are fetched, want fewer than %d", out, staged)
+	}
 }
 
 // checkNeighbours has another goroutine write the fields that the loop does not.
