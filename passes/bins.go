@@ -21,7 +21,7 @@ func refuseUsedBins(u *unit) {
 			continue
 		}
 		for _, x := range u.accesses {
-			if mayConflict(bin, x) && (!u.isDescribed(bin) || !u.isDescribed(x)) &&
+			if mayConflict(bin, x) && (!u.isDescribed(bin) || !u.isDescribed(x)) && (bin.Ref().Wild || !u.inOtherFields(bin, x)) &&
 				(tracer{u, map[[2]origin]bool{}}).meet(u.originsOf(bin.Args[0]), u.originsOf(x.Args[0])) {
 				u.refuse(x.Value, binsInUse)
 			}

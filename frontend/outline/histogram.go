@@ -26,7 +26,9 @@ func (k *kernel) findHistograms() {
 	}
 	rest := k.assignments()
 	for _, u := range rest {
-		u.place = k.trace(u.place)
+		if u.place = k.trace(u.place); k.isCallLookup(u.target) { // a variable stands for the result, which nothing else names
+			u.place = place{root: types.NewVar(u.target.Pos(), k.pkg.Types, "_", k.info.TypeOf(u.target))}.then(indirect)
+		}
 	}
 	rest = slices.DeleteFunc(rest, func(u *update) bool { return !k.mayOutlive(u) })
 	for {
@@ -50,7 +52,7 @@ func (k *kernel) mayOutlive(u *update) bool {
 	if holder(k.info, u.target) != nil {
 		return k.isShared(k.placeOf(u.target))
 	}
-	return k.isShared(u.place) || u.place.root != nil && k.isLookedUp(u.place.root)
+	return k.isShared(u.place) || k.isCallLookup(u.target) || u.place.root != nil && k.isLookedUp(u.place.root)
 }
 
 // sharing is owned unless u may accumulate into a bin.

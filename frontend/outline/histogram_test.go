@@ -22,6 +22,8 @@ func F(x, a []int, m [][]int, ts []T, ps []*T, flags []bool, n int) {
 `
 	for body, want := range map[string]int{
 		"a[i]++; a[i]--; x[n-1-i]++":                              0,
+		"rowOf(a, i)[v]++":                                        0,
+		"rowOf(m[i], v)[0]++":                                     0,
 		"a[2*i]++; a[2*i+1]++":                                    0,
 		"for j := range n { a[i*n+j]++; x[j*n+i]++ }":             0,
 		"for j := range n { a[i<<4|j]++; x[at(i, j, n)]++ }":      0,
@@ -56,6 +58,9 @@ func F(x, a []int, m [][]int, ts []T, ps []*T, flags []bool, n int) {
 		"m[i][0]++; m[i+1][0]--":                              2,
 		"for j := range n { a[i*n+j]++; a[(i+1)*n+j]-- }":     2,
 		"for j := range n { a[i*n+j]++; a[j*n+i]++ }":         2,
+		"row := rowOf(a, v); for j := range row { row[j]++ }": 1,
+		"row := rowOf(a, hash(i)); row[0]++":                  1,
+		"rowOf(a, v)[0]++":                                    1,
 		"flags[v] = true":                                     1,
 	} {
 		probe := analyze(t, head+body+"\n}}").Probe()

@@ -14,16 +14,43 @@ func (k *kernel) isLookedUp(v *types.Var) bool {
 	}
 	values := k.valuesOf(v)
 	byData := func(value ast.Expr) bool {
+		if call, ok := ast.Unparen(value).(*ast.CallExpr); ok {
+			return !k.takesCounter(call)
+		}
 		return !k.follows(value, k.outermost().counter) && k.ownership(k.traced(value)) != owned
 	}
 	mayBePrivate := func(value ast.Expr) bool {
 		if call, ok := ast.Unparen(value).(*ast.CallExpr); ok { // it may allocate, but then nothing reads the result
-			return builtin(k.info, call) != "" || !k.isRepeatable(call) || !k.isOnlyUpdated(v)
+			return !k.mayLookUp(call) || !k.isOnlyUpdated(v)
 		}
 		p := k.traced(value)
 		return p.root != v && !k.isShared(p)
 	}
 	return slices.ContainsFunc(values, byData) && !slices.ContainsFunc(values, mayBePrivate)
+}
+
+// takesCounter reports whether a call, like m.Row(i) or rows[i].Data(), has an operand that keeps iterations apart.
+func (k *kernel) takesCounter(call *ast.CallExpr) bool {
+	return slices.ContainsFunc(append(present(operandOf(call.Fun)), call.Args...), func(e ast.Expr) bool {
+		return k.separates(e, k.outermost().counter) || k.ownership(k.traced(e)) == owned && !isPlainData(k.info.TypeOf(e))
+	})
+}
+
+// mayLookUp reports whether call is of a function that cannot return a pointer to the iteration's variables.
+func (k *kernel) mayLookUp(call *ast.CallExpr) bool {
+	return builtin(k.info, call) == "" && k.isRepeatable(call)
+}
+
+// isCallLookup reports whether target lies behind what a call finds by data, as m.Row(label)[j] does.
+func (k *kernel) isCallLookup(target ast.Expr) bool {
+	if !k.info.Types[target].Addressable() {
+		return false
+	}
+	for operandOf(target) != nil {
+		target = operandOf(target)
+	}
+	call, ok := target.(*ast.CallExpr)
+	return ok && !k.info.Types[call.Fun].IsType() && k.mayLookUp(call) && !k.takesCounter(call)
 }
 
 // mayBeFoundIn reports whether the looked-up v may lead to the same memory as root does.
@@ -71,6 +98,8 @@ func (k *kernel) isMeasured(m mention) bool {
 	switch parent := m.parent.(type) {
 	case *ast.CallExpr:
 		return slices.Contains([]string{"len", "cap"}, builtin(k.info, parent)) && !is[*types.Map](k.info.TypeOf(m.expr))
+	case *ast.RangeStmt:
+		return isBlank(parent.Value) && parent.X == m.expr && is[*types.Slice](k.info.TypeOf(m.expr))
 	case *ast.BinaryExpr:
 		return k.info.Types[parent.X].IsNil() || k.info.Types[parent.Y].IsNil()
 	}

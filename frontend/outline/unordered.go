@@ -16,8 +16,14 @@ func (k *kernel) histogramFault(h *histogram) *fault {
 			return &fault{u.stmt, text}
 		}
 	}
+	harmless := slices.Clone(h.updates)
+	if !k.isShared(h.place) { // bins that are looked up in other ways become histograms of their own
+		harmless = append(harmless, slices.DeleteFunc(k.assignments(), func(u *update) bool {
+			return u.binOperator() != h.binOperator() || k.isShared(k.trace(u.place))
+		})...)
+	}
 	for _, m := range k.evaluated() {
-		if !slices.ContainsFunc(h.updates, func(u *update) bool { return u.includes(m.expr) }) && k.observes(m, h) {
+		if !slices.ContainsFunc(harmless, func(u *update) bool { return u.includes(m.expr) }) && k.observes(m, h) {
 			return &fault{m.expr, fmt.Sprintf("the loop uses %s while it accumulates into %s, and a loop may not read its own histogram; use the result after the loop",
 				k.spelling(m.expr), k.spelling(h.target))}
 		}

@@ -36,8 +36,9 @@ func Orders(x, a, b, c, at, out []int, highs []float64, structs []Bin, groups []
 			c[v&7], at[v&7] = v, i // refuse: find the extremes with max in one loop
 		}
 		if f := float64(v); f > highs[v&7] {
-			highs[v&7] = f // refuse: write highs[v&7] = max(highs[v&7], f)
+			highs[v&7] = f
 		}
+		highs[v&7] = max(highs[v&7], 1)          // refuse: give it one operator
 		structs[v] = structs[v].Merge(Bin{1, v}) // refuse: update each field with a built-in operator
 		groups[v] = append(groups[v], i)         // refuse: group them after the loop
 		texts[v] += "x"                          // refuse: cannot hold strings
