@@ -31,8 +31,10 @@ func (k *kernel) findHistograms() {
 		}
 	}
 	rest = slices.DeleteFunc(rest, func(u *update) bool { return !k.mayOutlive(u) })
-	for {
-		first := slices.IndexFunc(rest, func(u *update) bool { return k.sharing(u) != owned || k.isStaggered(u, rest) })
+	for all := rest; ; {
+		first := slices.IndexFunc(rest, func(u *update) bool {
+			return k.sharing(u) != owned || k.isStaggered(u, rest) || k.mayBeAmongBins(u, all)
+		})
 		if first < 0 {
 			break
 		}

@@ -61,6 +61,9 @@ func F(x, a []int, m [][]int, ts []T, ps []*T, flags []bool, n int) {
 		"row := rowOf(a, v); for j := range row { row[j]++ }": 1,
 		"row := rowOf(a, hash(i)); row[0]++":                  1,
 		"rowOf(a, v)[0]++":                                    1,
+		"ps[i].n++; ps[i].next.n--":                           2,
+		"ps[0].n++; ts[i].next.n--":                           2,
+		"ts[i].row[0]++; ts[i].next.n--":                      1,
 		"flags[v] = true":                                     1,
 	} {
 		probe := analyze(t, head+body+"\n}}").Probe()

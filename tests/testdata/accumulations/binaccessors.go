@@ -33,11 +33,12 @@ type Mass struct{ Position, Force Vec }
 type Spring struct{ A, B *Mass }
 
 //gokernel:reduce
-func Pull(springs []Spring) {
+func Pull(springs []Spring, anchor *Mass) {
 	for _, s := range springs {
 		d := s.B.Position.X - s.A.Position.X
 		s.A.Force.X += d
 		s.B.Force.X -= d
+		anchor.Force.X++
 	}
 }
 
@@ -63,7 +64,7 @@ func Check(t *testing.T) {
 		return springs
 	}
 	pulled, plain := net(), net()
-	Pull(plain)
-	same.OK(t, PullKernel(t.Context(), pulled))
+	Pull(plain, plain[0].A)
+	same.OK(t, PullKernel(t.Context(), pulled, pulled[0].A))
 	same.Bits(t, pulled, plain)
 }

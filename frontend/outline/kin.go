@@ -1,0 +1,45 @@
+package outline
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+)
+
+// mayBeAmongBins reports whether u accumulates into a field that another update reaches through pointers in memory, as in
+// b.Force += d; neighbour.Force -= d. No check can tell whether the two meet, so both must be histograms.
+// An inexact accumulator stays as it is, since its grouping is fixed.
+func (k *kernel) mayBeAmongBins(u *update, others []*update) bool {
+	if u.binOperator() == "" || u.place.isFixed() && !isInteger(k.info.TypeOf(u.target)) {
+		return false
+	}
+	fields := k.lastFields(u.target)
+	return slices.ContainsFunc(others, func(w *update) bool {
+		theirs := k.lastFields(w.target)
+		n := min(len(fields), len(theirs))
+		return n > 0 && slices.Equal(fields[:n], theirs[:n]) && k.isBehindPointers(w.place) && k.sharing(w) != owned
+	})
+}
+
+// lastFields is the fields that lead to e from the last pointer or slice, innermost first.
+func (k *kernel) lastFields(e ast.Expr) (fields []types.Object) {
+	for ; operandOf(e) != nil; e = operandOf(e) {
+		if x, ok := e.(*ast.SelectorExpr); ok && k.info.Selections[x] != nil {
+			fields = append(fields, k.info.Selections[x].Obj())
+		}
+		if t := k.info.TypeOf(operandOf(e)); !is[*types.Struct](t) && !is[*types.Array](t) {
+			break
+		}
+	}
+	return fields
+}
+
+// isBehindPointers reports whether p is in a struct that iterations find by a pointer.
+func (k *kernel) isBehindPointers(p place) bool {
+	for i := 1; i < len(p.steps); i++ {
+		if p.steps[i-1] == indirect && p.steps[i].isField() && !(place{p.root, p.steps[:i]}).isFixed() {
+			return true
+		}
+	}
+	return !k.isShared(p)
+}
