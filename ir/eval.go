@@ -138,6 +138,8 @@ func evalFloat(op Op, t, from Type, a, b, c int64) (int64, bool) {
 		r = x / y
 	case FSqrt:
 		r = math.Sqrt(x)
+	case FInvSqrt:
+		r = 1 / math.Sqrt(x)
 	case FMA:
 		if r = math.FMA(x, y, z); t == F32 {
 			r = sumToOdd(float64(x*y), z)

@@ -45,6 +45,7 @@ const (
 	FNeg
 	FAbs
 	FSqrt
+	FInvSqrt // about 1 over the square root, which only fastmath allows
 	FMA
 	FFloor
 	FCeil
@@ -78,7 +79,7 @@ const (
 	Offset   // pointer plus bytes; stays inside the object, and nil only with 0 bytes
 	Load     // naturally aligned, in Space; Aux is a *Ref or nil
 	Store    // address, value; otherwise as Load
-	LoadVec  // 16 aligned global bytes, as a tuple of Int parts: 4 of I32 or 2 of I64
+	LoadVec  // 16 aligned bytes of Global or Group memory, as a tuple of Int parts: 4 of I32 or 2 of I64
 	StoreVec // address, then the parts
 	Alloc    // that many fresh, uninitialised bytes of heap, aligned to 8; never nil
 	Distance // the first pointer minus the second, which says how they lie only if they are in one object
@@ -231,6 +232,7 @@ var opTable = [opCount]OpInfo{
 	FNeg:       unary("fneg", Floats),
 	FAbs:       unary("fabs", Floats),
 	FSqrt:      unary("fsqrt", Floats),
+	FInvSqrt:   unary("finvsqrt", Floats),
 	FMA:        {"fma", Floats, []Class{Floats, Floats, Floats}, Pure | Uniform | Commutative},
 	FFloor:     unary("ffloor", Floats),
 	FCeil:      unary("fceil", Floats),

@@ -54,6 +54,7 @@ var pipeline = []pass{
 
 	// From here on, the kernels and their callees.
 	{"schedule", schedule},
+	{"blocks", addBlocks},
 	{"rows", loadRowsAsVectors},
 	{"histograms", lowerHistograms}, // after rows, which copies loops while their updates are one operation each
 	{"select kernels", simplifyAfter(opt.IfConvert)},

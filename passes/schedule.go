@@ -65,7 +65,8 @@ type launcher struct {
 	whole        bool // no run or tile is cut short
 	staged       bool // body takes a stage
 	fields       []field
-	groupBytes   int64 // taken so far
+	groupBytes   int64     // taken so far
+	blocking     *blocking // for the driver Blocks
 	sums
 	transposition
 }

@@ -19,10 +19,14 @@ func (u *unit) suitsVectors(v *ir.Value) bool {
 }
 
 // loadVector loads the numbers of type t in the 16 aligned bytes at p.
-func loadVector(b *ir.Builder, p *ir.Value, t ir.Type) (elements values) {
+func loadVector(b *ir.Builder, p *ir.Value, t ir.Type) values {
+	return loadVectorIn(b, ir.Global, p, t)
+}
+
+func loadVectorIn(b *ir.Builder, space ir.Space, p *ir.Value, t ir.Type) (elements values) {
 	word := ir.IntOfSize(max(t.Size(), ir.I32.Size()))
 	vector := b.Emit(ir.LoadVec, ir.Tuple, p)
-	vector.Int = vectorBytes / word.Size()
+	vector.Space, vector.Int = space, vectorBytes/word.Size()
 	for part := range int(vector.Int) {
 		bits := b.Extract(vector, word, part)
 		if t.Size() == word.Size() {

@@ -22,6 +22,8 @@ func (o *offload) parallel() (*report, error) {
 		launchAll = o.stream.launchAll
 	case o.plan.General.Team:
 		launchAll = o.launchTeams
+	case o.suitsBlocks():
+		launchAll = o.launchBlocks
 	case len(o.axes) == 1:
 		launchAll = o.launchLine
 	}

@@ -38,16 +38,17 @@ var forms = map[ir.Op]form{
 	ir.LeadingZeros: {function: "clz"},
 	ir.Offset:       {operator: "+"},
 
-	ir.FAdd:   {operator: "+"},
-	ir.FSub:   {operator: "-"},
-	ir.FMul:   {operator: "*"},
-	ir.FDiv:   {operator: "/"},
-	ir.FAbs:   {function: "fabs"},
-	ir.FSqrt:  {function: "sqrt"},
-	ir.FMA:    {function: "fma"},
-	ir.FFloor: {function: "floor"},
-	ir.FCeil:  {function: "ceil"},
-	ir.FTrunc: {function: "trunc"},
+	ir.FAdd:     {operator: "+"},
+	ir.FSub:     {operator: "-"},
+	ir.FMul:     {operator: "*"},
+	ir.FDiv:     {operator: "/"},
+	ir.FAbs:     {function: "fabs"},
+	ir.FSqrt:    {function: "sqrt"},
+	ir.FInvSqrt: {function: "rsqrt"},
+	ir.FMA:      {function: "fma"},
+	ir.FFloor:   {function: "floor"},
+	ir.FCeil:    {function: "ceil"},
+	ir.FTrunc:   {function: "trunc"},
 
 	ir.Eq:  {operator: "==", opposite: "!="},
 	ir.Ne:  {operator: "!=", opposite: "=="},
@@ -62,7 +63,9 @@ var forms = map[ir.Op]form{
 }
 
 // fastForms stand in for forms on F32 under FastMath.
-var fastForms = map[ir.Op]form{ir.FDiv: {function: "native_divide"}, ir.FSqrt: {function: "native_sqrt"}}
+var fastForms = map[ir.Op]form{
+	ir.FDiv: {function: "native_divide"}, ir.FSqrt: {function: "native_sqrt"}, ir.FInvSqrt: {function: "native_rsqrt"},
+}
 
 // wholeFrom is the magnitude from which a float has no bits left for a fraction.
 var wholeFrom = map[ir.Type]string{ir.F32: "0x1p23f", ir.F64: "0x1p52"}

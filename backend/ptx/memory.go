@@ -135,7 +135,7 @@ func (p *printer) storeVector(v *ir.Value) {
 
 func vectorSuffix(v *ir.Value) string {
 	t, count := emit.Parts(v)
-	return fmt.Sprintf(".global.v%d%s", count, suffix("b", t))
+	return fmt.Sprintf("%s.v%d%s", spaces[v.Space].state, count, suffix("b", t))
 }
 
 func vector(parts []string) string { return "{" + strings.Join(parts, ", ") + "}" }

@@ -36,14 +36,15 @@ var forms = map[ir.Op]form{
 	ir.Not:    {opcode: "not"},
 	ir.Offset: {"add", "u", false},
 
-	ir.FAdd:  {opcode: "add.rn"},
-	ir.FSub:  {opcode: "sub.rn"},
-	ir.FMul:  {opcode: "mul.rn"},
-	ir.FDiv:  {opcode: "div.rn"},
-	ir.FSqrt: {opcode: "sqrt.rn"},
-	ir.FMA:   {opcode: "fma.rn"},
-	ir.FNeg:  {opcode: "neg"},
-	ir.FAbs:  {opcode: "abs"},
+	ir.FAdd:     {opcode: "add.rn"},
+	ir.FSub:     {opcode: "sub.rn"},
+	ir.FMul:     {opcode: "mul.rn"},
+	ir.FDiv:     {opcode: "div.rn"},
+	ir.FSqrt:    {opcode: "sqrt.rn"},
+	ir.FInvSqrt: {opcode: "rsqrt.approx"},
+	ir.FMA:      {opcode: "fma.rn"},
+	ir.FNeg:     {opcode: "neg"},
+	ir.FAbs:     {opcode: "abs"},
 
 	ir.Eq:  {"setp.eq", "u", false},
 	ir.Ne:  {"setp.ne", "u", false},
@@ -58,7 +59,9 @@ var forms = map[ir.Op]form{
 }
 
 // fastForms stand in for forms on F32 under FastMath.
-var fastForms = map[ir.Op]form{ir.FDiv: {opcode: "div.full"}, ir.FSqrt: {opcode: "sqrt.approx"}}
+var fastForms = map[ir.Op]form{
+	ir.FDiv: {opcode: "div.full"}, ir.FSqrt: {opcode: "sqrt.approx"}, ir.FInvSqrt: {opcode: "rsqrt.approx.ftz"},
+}
 
 var specialRegisters = map[ir.Op]string{
 	ir.LaneID: "%tid", ir.LaneCount: "%ntid", ir.GroupID: "%ctaid", ir.GroupCount: "%nctaid",
@@ -140,6 +143,9 @@ func (p *printer) arithmetic(v *ir.Value) {
 	t, form := v.Args[0].Type, forms[v.Op]
 	if fast, ok := fastForms[v.Op]; ok && p.f.FastMath && t == ir.F32 {
 		form = fast
+	} else if v.Op == ir.FDiv && v.Args[0].Op == ir.Const && v.Args[0].Float() == 1 { // the same bits in half the time
+		p.set(v, "rcp.rn"+suffix("", t), p.operand(v.Args[1]))
+		return
 	}
 	if t == ir.Bool && v.Op.Is(ir.Comparison) {
 		p.set(v, "xor.pred", p.operands(v.Args)...)

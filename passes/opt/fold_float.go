@@ -51,7 +51,7 @@ func (fo *folder) narrow(v *ir.Value) *ir.Value {
 		}
 		// A float64 has over twice the bits, so rounding first to it does no harm after one of these.
 		switch x.Op {
-		case ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FSqrt:
+		case ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FSqrt, ir.FInvSqrt:
 			if args := fo.narrowed(x.Args...); args != nil {
 				return fo.op(x.Op, args...)
 			}

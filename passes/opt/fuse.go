@@ -2,16 +2,20 @@ package opt
 
 import "github.com/gokernel/gokernel/ir"
 
-// Fuse turns the sum or difference of a product into an FMA. That rounds once
-// instead of twice, so it is for fastmath only.
+// Fuse turns the sum or difference of a product into an FMA, and a division by a square
+// root into a product with FInvSqrt. Those round differently, so it is for fastmath only.
 func Fuse(f *ir.Func) bool {
 	changed := false
 	for _, block := range f.Blocks {
 		values := block.Values
 		block.Values = nil
 		for _, v := range values {
-			if v.Op == ir.FAdd || v.Op == ir.FSub {
-				changed = fuse(&ir.Builder{Func: f, Block: block, Pos: v.Pos}, v) || changed
+			switch b := (&ir.Builder{Func: f, Block: block, Pos: v.Pos}); {
+			case v.Op == ir.FAdd || v.Op == ir.FSub:
+				changed = fuse(b, v) || changed
+			case v.Op == ir.FDiv && v.Args[1].Op == ir.FSqrt:
+				v.Become(ir.FMul, v.Args[0], b.Op(ir.FInvSqrt, v.Args[1].Args[0]))
+				changed = true
 			}
 			block.Append(v)
 		}

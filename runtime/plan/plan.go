@@ -65,6 +65,8 @@ type Loop struct {
 	Team, FastTeam Kernel
 	InnerCounts    []int // Bounds on the iterations of the inner loops that they share
 
+	Blocks Blocks
+
 	Partial int  // the Shape of a partial result, if Fold has a Name
 	Exact   bool // partial results may be grouped in any way
 

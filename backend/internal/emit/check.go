@@ -60,7 +60,9 @@ func checkBody(f *ir.Func) error {
 }
 
 func reaches(op ir.Op, space ir.Space) bool {
-	return space == ir.Global || op == ir.Load || op == ir.Store || space == ir.Dynamic && (op == ir.Accumulate || op.Is(ir.Atomic))
+	return space == ir.Global || op == ir.Load || op == ir.Store ||
+		space == ir.Group && (op == ir.LoadVec || op == ir.StoreVec) ||
+		space == ir.Dynamic && (op == ir.Accumulate || op.Is(ir.Atomic))
 }
 
 // UsesDynamic reports whether f takes group memory from its launch.

@@ -1,0 +1,77 @@
+// Single loops whose inner loops go through group memory: over what all iterations share, over rows, and over columns.
+package slabs
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"programs/same"
+)
+
+type charge struct{ x, y, q float32 }
+
+//gokernel:parallel
+func Potentials(charges []charge, out []float32) {
+	for i, me := range charges {
+		var sum float32
+		for _, o := range charges {
+			dx, dy := o.x-me.x, o.y-me.y
+			sum += o.q * (1 / float32(math.Sqrt(float64(dx*dx+dy*dy+1))))
+		}
+		out[i] = sum
+	}
+}
+
+//gokernel:parallel fastmath
+func RoughPotentials(charges []charge, out []float32) {
+	for i, me := range charges {
+		for _, o := range charges {
+			dx, dy := o.x-me.x, o.y-me.y
+			out[i] += o.q / float32(math.Sqrt(float64(dx*dx+dy*dy+1)))
+		}
+	}
+}
+
+//gokernel:parallel
+func Apply(rows, x, y []float32, columns []float64) {
+	for i := range y {
+		sum := y[i]
+		for j, v := range rows[i*len(x):][:len(x)] {
+			sum += v*x[j] - float32(columns[j*len(y)+i])
+		}
+		y[i] = sum
+	}
+}
+
+func random[T float32 | float64](rng *rand.Rand, skip, n int) []T {
+	x := make([]T, skip+n)
+	for i := range x {
+		x[i] = T(rng.Float64())
+	}
+	return x[skip:]
+}
+
+func Check(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for skip, size := range [][2]int{{128, 64}, {147, 75}} {
+		n, width := size[0], size[1]
+		charges := make([]charge, n)
+		for i := range charges {
+			charges[i] = charge{rng.Float32(), rng.Float32(), rng.Float32()}
+		}
+		got, rough, want := make([]float32, n), make([]float32, n), make([]float32, n)
+		Potentials(charges, want)
+		same.OK(t, PotentialsKernel(t.Context(), charges, got))
+		same.Bits(t, got, want)
+		same.OK(t, RoughPotentialsKernel(t.Context(), charges, rough))
+		same.Near(t, rough, want, 1e-4)
+
+		rows, x, columns := random[float32](rng, skip, n*width), random[float32](rng, skip, width), random[float64](rng, skip, n*width)
+		want = slices.Clone(got)
+		Apply(rows, x, want, columns)
+		same.OK(t, ApplyKernel(t.Context(), rows, x, got, columns))
+		same.Bits(t, got, want)
+	}
+}
