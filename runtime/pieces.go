@@ -16,15 +16,38 @@ import (
 type piece struct {
 	lo, hi int
 	cargo  []cargo
+	sent   int64 // the bytes at the start of the tray that hold all which is sent
 }
 
 // A cargo is the bytes of one region that a piece touches.
 type cargo struct {
 	region int
 	lo, hi int64 // from the region's pointer
-	sent   int64 // where they are in the tray, and in its counterpart on the device
-	got    int64 // where they come back; if that is elsewhere, only changes are stored
-	dense  bool  // they need not be sent
+	at     int64 // where they are in the tray, and in its counterpart on the device
+
+	covered bool  // all are written
+	dense   bool  // and they need not be sent
+	changed int64 // where they come back if they are not covered, to be compared
+}
+
+func (c cargo) in(tray driver.Tray, at int64) []byte { return tray.Bytes()[at:][:c.hi-c.lo] }
+
+func (c cargo) result(tray driver.Tray) []byte {
+	if c.covered {
+		return c.in(tray, c.at)
+	}
+	return c.in(tray, c.changed)
+}
+
+// pointer is the region's, if the tray's counterpart is at base.
+func (c cargo) pointer(base driver.Addr) driver.Addr { return base + driver.Addr(c.at-c.lo) }
+
+// baseNear moves the start of a tray's counterpart until no region's pointer looks like nil.
+func (p *piece) baseNear(base driver.Addr) driver.Addr {
+	for slices.ContainsFunc(p.cargo, func(c cargo) bool { return c.pointer(base) < driver.MinAddr }) {
+		base += driver.MinAddr
+	}
+	return base
 }
 
 // minStreamed is the fewest bytes that make enough pieces to overlap.
@@ -106,23 +129,35 @@ func (o *offload) cut(regions []int, size, tray int64) (pieces []piece) {
 	return pieces
 }
 
-// pack lays out the cargo of a piece, and returns the bytes that it takes.
+// pack lays out the cargo of a piece, and returns the bytes that it takes, with room to move on the device.
 func (o *offload) pack(p *piece, regions []int) (end int64) {
 	f := o.footprintOf(p.lo, p.hi)
-	for _, r := range regions {
-		root, extent, start := &o.roots[r], f.Extent(r), o.objectOf(r).Lo
-		// A cargo keeps the host's alignment, and has room before it to be moved into.
-		place := func() int64 {
-			at := end + driver.MinAddr + (extent.Lo-end)&(driver.MinAddr-1)
-			end = at + extent.Hi - extent.Lo
-			return at
-		}
-		covered := root.Covered && f.Covered(r)
-		c := cargo{region: r, lo: extent.Lo - start, hi: extent.Hi - start, sent: place(), dense: covered && root.Dense && f.Dense(r)}
-		if c.got = c.sent; root.Use&marshal.Write != 0 && !covered {
-			c.got = place()
-		}
-		p.cargo = append(p.cargo, c)
+	place := func(c *cargo) (at int64) { // with the alignment that it has on the host
+		at = end + (o.objectOf(c.region).Lo+c.lo-end)&(driver.MinAddr-1)
+		end = at + c.hi - c.lo
+		return at
 	}
-	return end
+	p.cargo = make([]cargo, len(regions))
+	for i, r := range regions {
+		root, extent, start := &o.roots[r], f.Extent(r), o.objectOf(r).Lo
+		c := &p.cargo[i]
+		*c = cargo{region: r, lo: extent.Lo - start, hi: extent.Hi - start, covered: root.Covered && f.Covered(r)}
+		if c.dense = c.covered && root.Dense && f.Dense(r); !c.dense {
+			c.at = place(c)
+		}
+	}
+	p.sent = end
+	for i := range p.cargo {
+		switch c := &p.cargo[i]; {
+		case c.dense:
+			c.at = place(c)
+		case !c.covered && o.returns(c):
+			c.changed = place(c)
+		}
+	}
+	return end + int64(len(regions))*driver.MinAddr
+}
+
+func (o *offload) returns(c *cargo) bool {
+	return o.roots[c.region].Use&marshal.Write != 0 && c.lo < c.hi
 }

@@ -14,12 +14,13 @@ import (
 type stream struct {
 	*offload
 	conveyor  driver.Conveyor
+	built     driver.Program
 	regions   []int
 	pieces    []piece
 	trayBytes int64
 
-	launching sync.Mutex    // guards the offload, and addrs
-	addrs     []driver.Addr // the pointers of the regions, for the piece that is being launched
+	recording sync.Mutex    // guards the offload, and addrs
+	addrs     []driver.Addr // the pointers of the regions, for the piece whose launches are being recorded
 }
 
 // planStream sets up a stream if the loop suits one, and returns the roots that are left to stage.
@@ -36,7 +37,7 @@ func (o *offload) planStream() []marshal.Root {
 	if trays == 0 {
 		return o.roots
 	}
-	s := &stream{offload: o, conveyor: conveyor, regions: regions, trayBytes: int64(each)}
+	s := &stream{offload: o, conveyor: conveyor, built: o.program, regions: regions, trayBytes: int64(each)}
 	if s.pieces = o.cut(regions, size, s.trayBytes); s.pieces == nil {
 		return o.roots
 	}
@@ -66,27 +67,35 @@ func (o *offload) regionAddr(region int) driver.Addr {
 func (s *stream) launchAll() error { return s.conveyor.Convey(s, len(s.pieces)) }
 
 // Load implements driver.Job.
-func (s *stream) Load(index, number int, tray driver.Tray) error {
-	p, base := &s.pieces[index], s.trays+driver.Addr(int64(number)*s.trayBytes)
+func (s *stream) Load(index, number int, tray driver.Tray) (err error) {
+	p := &s.pieces[index]
+	base := p.baseNear(s.trays + driver.Addr(int64(number)*s.trayBytes))
 	var in, out int64
 	for _, c := range p.cargo {
-		if c.dense || c.lo == c.hi {
-			continue
+		if !c.dense {
+			marshal.Copy(c.in(tray, c.at), s.host(c))
+			in += c.hi - c.lo
 		}
-		marshal.Copy(c.in(tray, c.sent), s.host(c))
-		if err := tray.Send(c.addr(base), c.in(tray, c.sent)); err != nil {
+	}
+	if in > 0 {
+		if err := tray.Send(base, tray.Bytes()[:p.sent]); err != nil {
 			return err
 		}
-		in += c.hi - c.lo
 	}
-	if err := s.launchPiece(p, base, tray); err != nil {
+	launches, err := s.record(p, base)
+	if err != nil {
 		return err
 	}
+	for _, l := range launches {
+		if err := tray.Launch(s.built, l.kernel, l.grid, l.params); err != nil {
+			return err
+		}
+	}
 	for _, c := range p.cargo {
-		if !s.returns(c) {
+		if !s.returns(&c) {
 			continue
 		}
-		if err := tray.Fetch(c.in(tray, c.got), c.addr(base)); err != nil {
+		if err := tray.Fetch(c.result(tray), base+driver.Addr(c.at)); err != nil {
 			return err
 		}
 		out += c.hi - c.lo
@@ -95,49 +104,48 @@ func (s *stream) Load(index, number int, tray driver.Tray) error {
 	return nil
 }
 
-func (s *stream) launchPiece(p *piece, base driver.Addr, tray driver.Tray) error {
-	s.launching.Lock()
-	defer s.launching.Unlock()
+// A recording is a driver.Program that only notes its launches. Pieces that waited for each other's calls of the driver would be slow.
+type recording []recorded
+
+type recorded struct {
+	kernel string
+	grid   driver.Grid
+	params []uint64
+}
+
+func (r *recording) Launch(kernel string, grid driver.Grid, params []uint64) error {
+	*r = append(*r, recorded{kernel, grid, slices.Clone(params)})
+	return nil
+}
+
+func (s *stream) record(p *piece, base driver.Addr) (launches recording, err error) {
+	s.recording.Lock()
+	defer s.recording.Unlock()
 	for i, c := range p.cargo {
-		s.addrs[i] = c.addr(base) - driver.Addr(c.lo)
+		s.addrs[i] = c.pointer(base)
 	}
-	program := s.program
-	defer func() { s.program = program }()
-	s.program = tray.Queue(program)
-	if len(s.axes) > 1 {
-		return s.launchSlab(p.lo, p.hi)
+	if s.program = &launches; len(s.axes) > 1 {
+		err = s.launchSlab(p.lo, p.hi)
+	} else {
+		err = s.launchRange(p.lo, p.hi)
 	}
-	return s.launchRange(p.lo, p.hi)
+	s.program = s.built
+	return launches, err
 }
 
 // Unload implements driver.Job.
 func (s *stream) Unload(index int, tray driver.Tray) {
 	for _, c := range s.pieces[index].cargo {
 		switch {
-		case !s.returns(c):
-		case c.got == c.sent:
-			marshal.Copy(s.host(c), c.in(tray, c.got))
+		case !s.returns(&c):
+		case c.covered:
+			marshal.Copy(s.host(c), c.result(tray))
 		default:
-			marshal.StoreChanges(s.host(c), c.in(tray, c.sent), c.in(tray, c.got))
+			marshal.StoreChanges(s.host(c), c.in(tray, c.at), c.result(tray))
 		}
 	}
 }
 
-func (s *stream) returns(c cargo) bool {
-	return s.roots[c.region].Use&marshal.Write != 0 && c.lo < c.hi
-}
-
 func (s *stream) host(c cargo) []byte {
 	return unsafe.Slice((*byte)(s.roots[c.region].Ptr), c.hi)[c.lo:]
-}
-
-func (c cargo) in(tray driver.Tray, at int64) []byte { return tray.Bytes()[at:][:c.hi-c.lo] }
-
-// addr is where the cargo lies in a tray's counterpart. It moves if the region's pointer would otherwise look like nil.
-func (c cargo) addr(base driver.Addr) driver.Addr {
-	addr := base + driver.Addr(c.sent)
-	if addr-driver.Addr(c.lo) < driver.MinAddr {
-		addr -= driver.MinAddr
-	}
-	return addr
 }

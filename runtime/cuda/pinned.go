@@ -11,12 +11,12 @@ import (
 type pinned struct {
 	memory *byte
 	size   int
-	stream uintptr
+	queue
 }
 
 // Pin implements staging.Bus.
 func (c context) Pin(size int) (staging.Tray, error) {
-	p := &pinned{size: size}
+	p := &pinned{size: size, queue: queue{params: new(paramBlock)}}
 	return p, c.do(func() error {
 		if err := call(&cu.memHostAlloc, uintptr(unsafe.Pointer(&p.memory)), uintptr(size), 0); err != nil {
 			return err
@@ -54,10 +54,8 @@ func (p *pinned) Fetch(dst []byte, src driver.Addr) error {
 	return call(&cu.copyOutAsync, uintptr(unsafe.Pointer(&dst[0])), uintptr(src), uintptr(len(dst)), p.stream)
 }
 
-func (p *pinned) Queue(of driver.Program) driver.Program {
-	queued := *of.(*program)
-	queued.stream = p.stream
-	return &queued
+func (p *pinned) Launch(of driver.Program, kernel string, grid driver.Grid, params []uint64) error {
+	return p.launch(of.(*program), kernel, grid, params)
 }
 
 func (p *pinned) Finish() error { return call(&cu.streamSynchronize, p.stream) }

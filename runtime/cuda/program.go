@@ -3,6 +3,7 @@ package cuda
 import (
 	"fmt"
 	"runtime"
+	"sync"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/runtime/driver"
@@ -11,10 +12,17 @@ import (
 
 type program struct {
 	context
-	module    uintptr
+	module uintptr
+	queue  queue // the default stream
+
+	mu        sync.Mutex // for trays
 	functions map[string]uintptr
-	params    *paramBlock
-	stream    uintptr // of its launches
+}
+
+// A queue is a stream that takes one launch at a time.
+type queue struct {
+	stream uintptr
+	params *paramBlock
 }
 
 // Build has the driver compile the PTX. The driver keeps its own cache on disk.
@@ -26,7 +34,7 @@ func (d *device) Build(src driver.Source) (driver.Program, error) {
 	options := [...]int32{jitErrorLog, jitErrorLogSize}
 	values := [...]uintptr{uintptr(unsafe.Pointer(log)), uintptr(len(log))}
 
-	p := &program{context: d.context, functions: map[string]uintptr{}, params: new(paramBlock), stream: defaultStream}
+	p := &program{context: d.context, functions: map[string]uintptr{}, queue: queue{defaultStream, new(paramBlock)}}
 	err := d.do(func() error {
 		return call(&cu.moduleLoadDataEx, uintptr(unsafe.Pointer(&p.module)), uintptr(unsafe.Pointer(native.CString(src.PTX))),
 			uintptr(len(options)), uintptr(unsafe.Pointer(&options)), uintptr(unsafe.Pointer(&values)))
@@ -38,21 +46,24 @@ func (d *device) Build(src driver.Source) (driver.Program, error) {
 }
 
 func (p *program) Launch(kernel string, grid driver.Grid, params []uint64) error {
-	if err := p.do(func() error { return p.launch(kernel, grid, params) }); err != nil {
-		return fmt.Errorf("launching %s: %w", kernel, err)
-	}
-	return nil
+	return p.do(func() error { return p.queue.launch(p, kernel, grid, params) })
 }
 
-func (p *program) launch(kernel string, grid driver.Grid, params []uint64) error {
+// launch needs the context to be current.
+func (q queue) launch(p *program, kernel string, grid driver.Grid, params []uint64) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("launching %s: %w", kernel, err)
+		}
+	}()
 	function, err := p.function(kernel)
 	if err != nil {
 		return err
 	}
 	var pinner runtime.Pinner
-	pinner.Pin(p.params)
+	pinner.Pin(q.params)
 	defer pinner.Unpin()
-	extra, err := p.params.fill(params)
+	extra, err := q.params.fill(params)
 	if err != nil {
 		return err
 	}
@@ -60,10 +71,12 @@ func (p *program) launch(kernel string, grid driver.Grid, params []uint64) error
 	return call(&cu.launchKernel, function,
 		uintptr(grid.Groups[0]), uintptr(grid.Groups[1]), uintptr(grid.Groups[2]),
 		uintptr(grid.Lanes[0]), uintptr(grid.Lanes[1]), uintptr(grid.Lanes[2]),
-		uintptr(grid.DynamicBytes), p.stream, paramPointers, uintptr(extra))
+		uintptr(grid.DynamicBytes), q.stream, paramPointers, uintptr(extra))
 }
 
 func (p *program) function(name string) (uintptr, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if function, ok := p.functions[name]; ok {
 		return function, nil
 	}

@@ -24,6 +24,6 @@ type Tray interface {
 	Send(dst Addr, src []byte) error
 	// Fetch starts to fill some of its Bytes from the device.
 	Fetch(dst []byte, src Addr) error
-	// Queue returns p with its launches in the tray's queue. Launches of one program must still take turns.
-	Queue(p Program) Program
+	// Launch is p.Launch in the tray's queue.
+	Launch(p Program, kernel string, grid Grid, params []uint64) error
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
-	"sync"
 	"testing"
 
 	"github.com/gokernel/gokernel/runtime/driver"
@@ -13,10 +12,9 @@ import (
 
 // A tripling sends each piece of its words to a tray's place on the device, and fetches three times them.
 type tripling struct {
-	words     []uint64
-	program   driver.Program
-	places    driver.Addr
-	launching sync.Mutex
+	words   []uint64
+	program driver.Program
+	places  driver.Addr
 }
 
 const pieceWords = 1001
@@ -24,13 +22,11 @@ const pieceWords = 1001
 func (j *tripling) piece(n int) []byte { return bytesOf(j.words[n*pieceWords:][:pieceWords]) }
 
 func (j *tripling) Load(piece, number int, tray driver.Tray) error {
-	j.launching.Lock()
-	defer j.launching.Unlock()
 	place, cargo := j.places+driver.Addr(number*8*pieceWords), tray.Bytes()[8:][:8*pieceWords]
 	copy(cargo, j.piece(piece))
 	return cmp.Or(
 		tray.Send(place, cargo),
-		tray.Queue(j.program).Launch("axpy", line(3, 64), []uint64{uint64(place), uint64(place), 2, pieceWords}),
+		tray.Launch(j.program, "axpy", line(3, 64), []uint64{uint64(place), uint64(place), 2, pieceWords}),
 		tray.Fetch(cargo, place))
 }
 

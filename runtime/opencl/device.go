@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/runtime/driver"
@@ -20,6 +21,7 @@ type device struct {
 	context, queue, buffer uintptr
 	size                   uint64 // of the buffer
 	arena                  *pool.Arena
+	launching              sync.Mutex // for trays, which share the arguments of kernels
 	staging.Couriers
 }
 

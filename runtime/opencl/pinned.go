@@ -39,7 +39,11 @@ func (p *pinned) Bytes() []byte { return p.memory }
 func (p *pinned) Send(dst driver.Addr, src []byte) error  { return p.start(&cl.writeBuffer, dst, src) }
 func (p *pinned) Fetch(dst []byte, src driver.Addr) error { return p.start(&cl.readBuffer, src, dst) }
 
-func (*pinned) Queue(p driver.Program) driver.Program { return p }
+func (p *pinned) Launch(of driver.Program, kernel string, grid driver.Grid, params []uint64) error {
+	p.device.launching.Lock()
+	defer p.device.launching.Unlock()
+	return of.Launch(kernel, grid, params)
+}
 
 func (p *pinned) start(enqueue *native.Func, addr driver.Addr, host []byte) error {
 	d, earlier := p.device, p.event

@@ -2,7 +2,10 @@ package staging
 
 import "github.com/gokernel/gokernel/runtime/driver"
 
-const minChunk = 512 << 10
+const (
+	minChunk = 512 << 10
+	maxChunk = 2 << 20 // larger ones fall out of the host's cache
+)
 
 // Take reports whether a copy of this size is for Write or Read. It is not if it
 // is small, or if the system will lock no memory: the driver's own copy still works then.
@@ -33,7 +36,7 @@ type chunks struct {
 func (c *Couriers) cut(host []byte, addr driver.Addr) chunks {
 	const chunksEach = 4 // enough for a courier's two trays to overlap
 	share := len(host) / (chunksEach * c.busy) &^ (minChunk - 1)
-	return chunks{host, addr, min(trayBytes, max(minChunk, share))}
+	return chunks{host, addr, min(maxChunk, max(minChunk, share))}
 }
 
 func (c chunks) count() int { return (len(c.host) + c.size - 1) / c.size }

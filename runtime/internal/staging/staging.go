@@ -15,14 +15,11 @@ import (
 	"github.com/gokernel/gokernel/runtime/driver"
 )
 
-var (
-	maxCouriers = 8
-	trayBytes   = 4 << 20
-)
-
 const (
-	minShare  = 2 << 20 // of a job, for each courier
-	minStaged = 4 << 20 // the driver makes smaller copies
+	maxCouriers = 16
+	trayBytes   = 4 << 20
+	minShare    = 2 << 20 // of a job, for each courier
+	minStaged   = 4 << 20 // the driver makes smaller copies
 )
 
 // A Bus is what a driver does for staged copies.

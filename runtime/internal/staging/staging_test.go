@@ -45,7 +45,9 @@ func (b *lateTray) Fetch(dst []byte, src driver.Addr) error {
 	return nil
 }
 
-func (*lateTray) Queue(p driver.Program) driver.Program { return p }
+func (*lateTray) Launch(driver.Program, string, driver.Grid, []uint64) error {
+	return errors.ErrUnsupported
+}
 
 func (b *lateTray) Finish() error {
 	started := b.dst != nil
@@ -57,18 +59,18 @@ func (b *lateTray) Finish() error {
 }
 
 func TestCopiesReuseBoundedBuffers(t *testing.T) {
-	most, at := 2*maxCouriers*trayBytes, 3
+	const most, at = 2 * maxCouriers * trayBytes, 3
 	for _, lockable := range []int{2 * trayBytes, 1 << 40} {
 		bus := &lateBus{lockable: lockable}
 		c := Couriers{Bus: bus}
-		for _, size := range []int{minStaged, 9<<20 + 13, most + 5, minStaged + 1} {
+		for _, size := range []int{minStaged, 9<<20 + 13, most/4 + 5, minStaged + 1} {
 			want, got := make([]byte, size), make([]byte, size)
 			_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(want) // never fails
 			bus.device = make([]byte, at+size)
 			if !c.Take(size) {
 				t.Fatalf("a copy of %d bytes is left to the driver", size)
 			}
-			if err := errors.Join(c.Write(driver.Addr(at), want), c.Read(got, driver.Addr(at))); err != nil {
+			if err := errors.Join(c.Write(at, want), c.Read(got, at)); err != nil {
 				t.Fatal(err)
 			}
 			if !bytes.Equal(bus.device[at:], want) || !bytes.Equal(got, want) {
