@@ -21,7 +21,7 @@ type values = []*ir.Value
 type hookTable map[string]func(h hook) values
 
 var hookTables = []hookTable{
-	commonHooks, nestHooks, teamHooks, sumHooks, scanHooks, filterHooks, transposeHooks, blockHooks,
+	commonHooks, nestHooks, teamHooks, sumHooks, scanHooks, filterHooks, ledgerHooks, squareHooks, transposeHooks, blockHooks,
 }
 
 var commonHooks = hookTable{

@@ -64,7 +64,8 @@ type summand struct {
 	all         []field
 	start, seed *ir.Func // nil for a count, which starts as zero
 	combine     *ir.Func
-	groupAt     int64      // a sum for each lane
+	groupAt     int64      // a sum for each lane, or in one pass for each cell
+	column      int        // its first in the ledger
 	tiles       plan.Param // and two for each tile: its subtree, and all that comes before it
 	tileBytes   int64
 }
@@ -84,6 +85,7 @@ type sums struct {
 	sum           summand
 
 	packedAt int64 // where a tile's elements are packed in group memory; 0 if they are not
+	ticketAt int64 // where the group's ticket is; 0 unless the kernel is plan.OnePass
 }
 
 // laySums prepares for a kernel that runs the iterations.
@@ -142,6 +144,7 @@ func (l launcher) onFilter(filter int) *launcher {
 
 // orderKernels makes the kernels that come before and after those that run the iterations.
 func (l *launcher) orderKernels() (kernels []kernel) {
+	onePass := l.onePassKernels()
 	add := func(l *launcher, driver, prefix string, described *plan.Kernel) {
 		l.driver = driver
 		kernels = append(kernels, l.prefixedKernel(prefix, described))
@@ -166,11 +169,11 @@ func (l *launcher) orderKernels() (kernels []kernel) {
 	}
 	for i := range l.counts {
 		described := &l.Plan.Filters[i]
-		described.TileBytes = l.counts[i].tileBytes
+		described.TileBytes, described.Most = l.counts[i].tileBytes, int(l.filters[i].slots)
 		addSweeps(l.onFilter(i), prefix("filter", i), &described.Sweeps)
 		add(l.onFilter(i), "Place", prefix("place", i), &described.Place)
 	}
-	return kernels
+	return append(kernels, onePass...)
 }
 
 // takeFailures notes that k computes the terms too.

@@ -50,7 +50,7 @@ var filterHooks = hookTable{
 	"spooledCount":    func(h hook) values { return h.loadFrom(h.Offset(h.tileSum(), spooledCountAt), ir.I32) },
 	"setSpooledCount": func(h hook) values { return h.storeAt(h.Offset(h.tileSum(), spooledCountAt)) },
 	"spoolAddress":    func(h hook) values { return values{h.Emit(ir.Bitcast, ir.I64, h.Offset(h.tileSum(), spoolHeaderSize))} },
-	"outputAddress":   func(h hook) values { return values{h.Emit(ir.Bitcast, ir.I64, h.param(plan.PartialsOut, 0))} },
+	"outputAddress":   hook.outputAddress,
 
 	"putSlot":      hook.putSlot,
 	"packsInGroup": func(h hook) values { return h.truth(h.packedAt != 0) },
@@ -143,6 +143,13 @@ func (h hook) loadFrom(p *ir.Value, t ir.Type) values { return values{h.Emit(ir.
 func (h hook) storeAt(p *ir.Value) values {
 	h.Emit(ir.Store, ir.Void, p, h.args[1])
 	return nil
+}
+
+func (h hook) outputAddress() values {
+	if h.inOnePass() {
+		return values{h.Emit(ir.Bitcast, ir.I64, h.param(plan.OutputAddr, h.filter))}
+	}
+	return values{h.Emit(ir.Bitcast, ir.I64, h.param(plan.PartialsOut, 0))}
 }
 
 func (h hook) putSlot() values {

@@ -22,6 +22,7 @@ var launchParams = map[plan.ParamKind]struct {
 	plan.PartialsIn: {"partials", ir.Ptr}, plan.PartialsOut: {"results", ir.Ptr},
 	plan.HeapAddr: {"heap", ir.Ptr}, plan.StackBytes: {"stack", ir.I64},
 	plan.TotalsAddr: {"totals", ir.Ptr}, plan.SpoolAddr: {"spool", ir.Ptr},
+	plan.LedgerAddr: {"ledger", ir.Ptr}, plan.OutputAddr: {"output", ir.Ptr},
 	plan.TableAt: {"table", ir.I64}, plan.TableRows: {"rows", ir.I64}, plan.TableCopies: {"copies", ir.I64}, plan.TableFirst: {"first_bin", ir.I64},
 }
 

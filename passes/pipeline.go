@@ -58,6 +58,7 @@ var pipeline = []pass{
 	{"rows", loadRowsAsVectors},
 	{"histograms", lowerHistograms}, // after rows, which copies loops while their updates are one operation each
 	{"select kernels", simplifyAfter(opt.IfConvert)},
+	{"positions", simplifyAfter(opt.NarrowPositions)},
 	{"invariants", simplifyAfter(opt.Hoist)},
 	{"carry", onWalks((*walk).carry)},
 	{"strides", simplifyAfter(stepPointers)}, // after invariants, which leaves in a loop only what varies

@@ -111,6 +111,7 @@ func (l *launcher) kernel(suffix string, described *plan.Kernel) kernel {
 		running = l.fails[l.scan.combine]
 	}
 	f.Lanes, f.GroupBytes, f.FastMath = l.lanes, l.groupBytes, l.loop.FastMath
+	f.Groups = l.residentGroups()
 	*described = plan.Kernel{
 		Name: f.Name, Lanes: l.lanes, Run: l.length, Heavy: isHeavy(cmp.Or(l.body, l.combine)),
 		Fails:      l.canFail() || partials.any || running.any && l.levels != nil,
@@ -157,10 +158,12 @@ func (l *launcher) instantiate(f *ir.Func, length int) *ir.Func {
 		return l.instantiate(l.loop.Library["take"], length/2)
 	case f.Name == "interleave" && l.termsAt != 0:
 		f = l.loop.Library["Interleave"]
+	case f.Name == "joinSquare" && l.joinsSquare():
+		f = l.loop.Library["Square"]
 	case f.Name == "scanLower" && l.level > 0:
-		return l.onLevel(l.level-1).instantiate(l.loop.Library["ScanRun"], length)
+		return l.onLevel(l.level-1).instantiate(l.pick("ScanRun", "ScanOnce"), length)
 	case f.Name == "packLower" && l.filter > 0:
-		return l.onFilter(l.filter-1).instantiate(l.loop.Library["PackRun"], length)
+		return l.onFilter(l.filter-1).instantiate(l.pick("PackRun", "PackOnce"), length)
 	case len(f.Blocks) == 0:
 		return l.define(f, length)
 	}

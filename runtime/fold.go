@@ -39,6 +39,9 @@ func (o *offload) reduceBatch(first, end int) (*report, error) {
 	}
 	err := o.split(first, end, tile, func(k *plan.Kernel, lo, hi int) error {
 		out := o.after(partials{tiles.addr, (lo - first) / tile})
+		if lo < o.pass.end {
+			return o.launchOnePass(out)
+		}
 		return o.launch(k, o.shaper.Tiles(k, ceilDiv(hi-lo, tile)), launch{lo: lo, hi: hi, walk: 1, out: out})
 	})
 	if err != nil {
@@ -56,7 +59,9 @@ func (o *offload) reduceBatch(first, end int) (*report, error) {
 			return again, nil
 		}
 	}
-	if err == nil {
+	if err == nil && o.pass.end > 0 {
+		err = o.finishOnePass()
+	} else if err == nil {
 		err = o.countSpooled(tiles.count, first == 0 && (r != nil || end == o.iterations))
 	}
 	if err != nil {

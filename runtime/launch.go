@@ -127,6 +127,10 @@ func (o *offload) param(p plan.Param, l *launch) uint64 {
 		return uint64(o.totals)
 	case plan.SpoolAddr:
 		return uint64(o.spoolParam(p.Index, l))
+	case plan.LedgerAddr:
+		return uint64(o.pass.ledger)
+	case plan.OutputAddr:
+		return uint64(o.pass.outputs[p.Index].Addr())
 	case plan.SpillAddr:
 		return uint64(o.spill)
 	case plan.HeapAddr:

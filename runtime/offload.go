@@ -30,6 +30,7 @@ type offload struct {
 	frames, spill, partials, totals, heap, trays driver.Addr // 0 if not needed
 
 	spools []spool // one for each filter
+	pass   onePass
 
 	results []marshal.Result // what comes back besides the loop's writes
 }
@@ -108,6 +109,7 @@ func (o *offload) setUp() (err error) {
 	}
 	direct := o.layTables()
 	o.fast = o.guarded && o.aligned() && direct
+	o.planOnePass()
 	return o.device.mailbox.reset()
 }
 
@@ -204,7 +206,7 @@ func (o *offload) run() (*failure, error) {
 func (o *offload) doubts(r *report) bool { return r.Kind() != plan.Leave && o.speculates() }
 
 func (o *offload) release() {
-	scratch := []driver.Addr{o.frames, o.spill, o.partials, o.totals, o.heap, o.trays}
+	scratch := []driver.Addr{o.frames, o.spill, o.partials, o.totals, o.heap, o.trays, o.pass.ledger}
 	for _, s := range o.spools {
 		scratch = append(scratch, s.addr)
 	}

@@ -20,6 +20,7 @@ type spool struct {
 	count   int    // of elements, or of lists of them
 	tiles   int    // that still hold them all at addr; 0 if they have been fetched
 	fetched []byte // in the device's form
+	placed  bool   // they are in the slice's spare capacity already
 
 	elements reflect.Value // all of them, once they are on the host
 	fitting  int           // how many Go would append before it moves the slice
@@ -72,7 +73,7 @@ func (o *offload) reserveSpools() (err error) {
 // spoolParam is the value of a plan.SpoolAddr.
 func (o *offload) spoolParam(filter int, l *launch) driver.Addr {
 	s := &o.spools[filter]
-	return s.addr + driver.Addr(int64(l.lo/tileOf(&o.plan.General)%o.tilesPerBatch())*s.TileBytes)
+	return s.addr + driver.Addr(int64(max(l.lo-o.pass.end, 0)/tileOf(&o.plan.General)%o.tilesPerBatch())*s.TileBytes)
 }
 
 // countSpooled finds out how many elements the first tiles of a batch have left. They stay
@@ -138,7 +139,7 @@ func (o *offload) expectSpooled(heap marshal.Heap) error {
 				return err
 			}
 		}
-		if s.tiles > 0 {
+		if s.tiles > 0 || s.placed {
 			continue
 		}
 		s.elements = reflect.MakeSlice(s.slice.Type(), s.count, s.count)

@@ -5,7 +5,9 @@ import "github.com/gokernel/gokernel/runtime/plan"
 // sumTerms makes the launches that come before a scan's own. It returns where the iterations end: those
 // after the first whose terms fail have no running state. A report says that none of them is to run.
 func (o *offload) sumTerms() (end int, r *report, err error) {
-	end = o.iterations
+	if end = o.iterations; o.pass.end > 0 {
+		return end, nil, nil
+	}
 	for i := range o.plan.Scan.Levels {
 		level := &o.plan.Scan.Levels[i]
 		if r, err = o.sumLevel(level, end); err != nil || r != nil && (r.discards() || o.doubts(r)) {
@@ -57,7 +59,7 @@ func (o *offload) sweep(s *plan.Sweeps, tiles int) error {
 }
 
 func (o *offload) totalsBytes() int64 {
-	return int64(ceilDiv(o.iterations, tileOf(&o.plan.General))) * o.plan.Scan.TileBytes
+	return int64(o.iterations/tileOf(&o.plan.General)+1) * o.plan.Scan.TileBytes
 }
 
 // termsOverlap reports whether an iteration may write what its terms then read, through another slice or pointer.

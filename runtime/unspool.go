@@ -25,7 +25,9 @@ func (o *offload) appendSpooled() error {
 		if 0 < s.fitting && s.fitting < s.count {
 			places = append(places, old.Slice(length, old.Len()))
 		}
-		if s.tiles > 0 {
+		if s.placed {
+			places = nil
+		} else if s.tiles > 0 {
 			if err := o.fillOnDevice(s, places); err != nil {
 				return err
 			}

@@ -32,6 +32,7 @@ var constantNames = map[any]string{
 	plan.RangeHi: "RangeHi", plan.RangeWalk: "RangeWalk", plan.StatusAddr: "StatusAddr",
 	plan.FrameAddr: "FrameAddr", plan.PartialsIn: "PartialsIn", plan.PartialsOut: "PartialsOut",
 	plan.SpillAddr: "SpillAddr", plan.TotalsAddr: "TotalsAddr", plan.SpoolAddr: "SpoolAddr",
+	plan.LedgerAddr: "LedgerAddr", plan.OutputAddr: "OutputAddr",
 
 	plan.CapturedAddr: "CapturedAddr", plan.GlobalAddr: "GlobalAddr", plan.ConstantAddr: "ConstantAddr",
 	plan.LoadBits: "LoadBits", plan.LoadPointer: "LoadPointer", plan.NonNil: "NonNil",
@@ -40,7 +41,7 @@ var constantNames = map[any]string{
 
 	plan.TableAt: "TableAt", plan.TableRows: "TableRows", plan.TableCopies: "TableCopies", plan.TableFirst: "TableFirst",
 
-	plan.BinAdd: "BinAdd", plan.BinMul: "BinMul", plan.BinAnd: "BinAnd", plan.BinOr: "BinOr", plan.BinXor: "BinXor",
+	plan.NoOperator: "NoOperator", plan.BinAdd: "BinAdd", plan.BinMul: "BinMul", plan.BinAnd: "BinAnd", plan.BinOr: "BinOr", plan.BinXor: "BinXor",
 	plan.BinMin: "BinMin", plan.BinMax: "BinMax", plan.BinMinUnsigned: "BinMinUnsigned", plan.BinMaxUnsigned: "BinMaxUnsigned",
 	plan.BinFloatAdd: "BinFloatAdd", plan.BinFloatMul: "BinFloatMul", plan.BinFloatMin: "BinFloatMin", plan.BinFloatMax: "BinFloatMax",
 	plan.BinMathMin: "BinMathMin", plan.BinMathMax: "BinMathMax",

@@ -36,14 +36,7 @@ const stopMark = 1 << 16
 // PackRun puts the elements of a run among those of its tile, for one filter and those before it.
 func PackRun(tile int, r run, stopped bool) {
 	packLower(tile, r, stopped)
-	var count uint32
-	for at := 0; at < runLength(); at++ {
-		for slot := 0; slot < slotCount(); slot++ {
-			if isFilled(r.stage, at, slot) {
-				count++
-			}
-		}
-	}
+	count := countFilled(r)
 	own, before, total := newSum(), newSum(), newSum()
 	if setCount(own, count); stopped {
 		setCount(own, count+stopMark)
@@ -58,18 +51,34 @@ func PackRun(tile int, r run, stopped bool) {
 		writeTile(tile, own)
 		setSpooledCount(tile, place+count)
 	}
+	putRun(tile, r, place)
+	barrier()
+	if packsInGroup() {
+		for offset := 4 * lane(0); offset < int(countOf(total)%stopMark)*slotBytes(); offset += 4 * tileLanes() {
+			store32(spoolAddress(tile)+offset, packedWord(offset))
+		}
+	}
+}
+
+func countFilled(r run) (count uint32) {
+	for at := 0; at < runLength(); at++ {
+		for slot := 0; slot < slotCount(); slot++ {
+			if isFilled(r.stage, at, slot) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// putRun puts the elements of a run side by side, from a place among those of its tile.
+func putRun(tile int, r run, place uint32) {
 	for at := 0; at < runLength(); at++ {
 		for slot := 0; slot < slotCount(); slot++ {
 			if isFilled(r.stage, at, slot) {
 				putSlot(tile, int(place), r.stage, at, slot)
 				place++
 			}
-		}
-	}
-	barrier()
-	if packsInGroup() {
-		for offset := 4 * lane(0); offset < int(countOf(total)%stopMark)*slotBytes(); offset += 4 * tileLanes() {
-			store32(spoolAddress(tile)+offset, packedWord(offset))
 		}
 	}
 }

@@ -3,8 +3,8 @@ package launch
 // Tiles runs a loop with accumulations. A group takes a tile of runs, and leaves one partial result for it.
 func Tiles() {
 	startThread()
-	for tile := group(0); tileStart(tile) < rangeHi(); tile += groupCount(0) {
-		runs := tileLanes()
+	for turn := group(0); tileStart(turn) < rangeHi(); turn += groupCount(0) {
+		tile, runs := takeTile(turn), tileLanes()
 		if !wholeRuns() {
 			runs = min(runs, (rangeHi()-tileStart(tile)+runLength()-1)/runLength())
 		}
@@ -14,7 +14,7 @@ func Tiles() {
 		if wholeRuns() || lane(0) < runs {
 			p := newPartial()
 			stopped = takeRun(r, p)
-			toGroup(lane(0), p)
+			toGroup(ownCell(), p)
 			if canFail() {
 				setGroupStopped(lane(0), stopped)
 			}
@@ -22,8 +22,11 @@ func Tiles() {
 		barrier()
 		flushTile(tileStart(tile))
 		packLower(tile, r, stopped)
-		if partialBytes() > 0 {
+		if joinSquare(tile); partialBytes() > 0 && !joinsSquare() {
 			joinTile(tile, runs)
+		}
+		if inOnePass() { // it has a group for each tile, since a loop takes many registers
+			return
 		}
 	}
 }

@@ -101,5 +101,5 @@ func describe(index int) driver.Info {
 		err = fmt.Errorf("its compute capability is %d.%d, and kernels need %d.0", major, minor, minCapability)
 	}
 	const groupBytes = 48 << 10 // every GPU gives a kernel this much unasked
-	return driver.Info{Name: native.GoString(name[:]), GPU: true, Units: int(units), Memory: memory, Unfit: err, GroupBytes: groupBytes}
+	return driver.Info{Name: native.GoString(name[:]), GPU: true, Units: int(units), Memory: memory, Unfit: err, GroupBytes: groupBytes, Waits: true}
 }

@@ -34,6 +34,7 @@ type Info struct {
 	Unfit  error  // why kernels cannot run on it, or nil
 
 	GroupBytes int64 // the most group memory that a kernel can have
+	Waits      bool  // a group may wait for one that started before it, which is sure to go on
 }
 
 // Source is one program in both languages. A device takes the one it speaks.

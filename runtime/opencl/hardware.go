@@ -44,6 +44,7 @@ func describe(platform, id uintptr) hardware {
 			Memory: q.uint64(deviceMaxMemAllocSize),
 
 			GroupBytes: int64(q.uint64(deviceLocalMemSize)),
+			Waits:      slices.Contains(can.extensions, "cl_nv_pragma_unroll"), // only NVIDIA's GPUs are known to
 		},
 		platform: platform,
 		id:       id,

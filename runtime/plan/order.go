@@ -37,6 +37,7 @@ type Filter struct {
 	// Step is the number of elements in each append. It is 0 if they are in the heap,
 	// and the spool has instead the address of the latest Appended of each iteration that has one.
 	Step int
+	Most int // the elements, or lists, that an iteration may append
 
 	TileBytes int64
 	Sweeps    Sweeps // for the numbers of the tiles' elements
@@ -51,7 +52,7 @@ type Appended struct {
 
 // Kernels lists those that a run of the loop may launch. The ones that it lacks have no Name.
 func (l *Loop) Kernels() []*Kernel {
-	kernels := []*Kernel{&l.General, &l.Fast, &l.Fold, &l.Blocks.Kernel}
+	kernels := []*Kernel{&l.General, &l.Fast, &l.Fold, &l.OnePass.Kernel, &l.Blocks.Kernel}
 	for i := range l.Scan.Levels {
 		level := &l.Scan.Levels[i]
 		kernels = append(kernels, &level.General, &level.Fast, &level.Sweeps.Subtrees, &level.Sweeps.Prefixes)

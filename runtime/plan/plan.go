@@ -72,6 +72,7 @@ type Loop struct {
 
 	Scan    Scan
 	Filters []Filter
+	OnePass OnePass
 
 	Tables     []Table // for its histograms; Fast needs all with Extents to be direct
 	GroupBytes int64   // the group memory of all its kernels besides the Tables, if there are any
@@ -129,6 +130,8 @@ const (
 	TableFirst                   // the offset in its Region of the first row's bin, or -1 if it is hashed
 	TotalsAddr                   // a running state for each tile of a Scan
 	SpoolAddr                    // the part of the spool of Filters[Index] for the launch's first tile
+	LedgerAddr                   // that of a OnePass
+	OutputAddr                   // where a OnePass puts the first element of Filters[Index]
 )
 
 // An Input is a value that is the same for all iterations, and that the host reads for them.
