@@ -71,6 +71,8 @@ func (k *kernel) sharing(u *update) ownership {
 		return owned // an accumulator
 	case u.form == infix && len(u.uses) == 1 && mayBe(k.info.TypeOf(u.target), types.IsBoolean):
 		return max(k.ownership(u.place), doubtful) // setting a flag is an ordinary store too
+	case k.mayRepeat(u):
+		return min(k.ownership(u.place), doubtful)
 	}
 	return k.ownership(u.place)
 }

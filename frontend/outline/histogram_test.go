@@ -24,12 +24,14 @@ func F(x, a []int, m [][]int, ts []T, ps []*T, flags []bool, n int) {
 		"a[i]++; a[i]--; x[n-1-i]++":                              0,
 		"rowOf(a, i)[v]++":                                        0,
 		"rowOf(m[i], v)[0]++":                                     0,
+		"ps[i].n++; a[i] = ps[i].n":                               0,
+		"ps[i].n++; if v < 0 { return }":                          0,
 		"a[2*i]++; a[2*i+1]++":                                    0,
 		"for j := range n { a[i*n+j]++; x[j*n+i]++ }":             0,
 		"for j := range n { a[i<<4|j]++; x[at(i, j, n)]++ }":      0,
 		"for j := i * n; j < i*n+n; j++ { a[j]++ }":               0,
 		"k := i * 8; a[k+v&7]++":                                  0,
-		"m[i][v]++; ts[i].row[v]++; ps[i].n++":                    0,
+		"m[i][v]++; ts[i].row[v]++":                               0,
 		"row := a[i*n:]; for j := range n { row[j]++ }":           0,
 		"row := rowOf(a, i); row[v]++":                            0,
 		"var own [4]int; p := &own[v]; *p++; own[v]++":            0,
@@ -64,6 +66,7 @@ func F(x, a []int, m [][]int, ts []T, ps []*T, flags []bool, n int) {
 		"ps[i].n++; ps[i].next.n--":                           2,
 		"ps[0].n++; ts[i].next.n--":                           2,
 		"ts[i].row[0]++; ts[i].next.n--":                      1,
+		"ps[i].n++":                                           1,
 		"flags[v] = true":                                     1,
 	} {
 		probe := analyze(t, head+body+"\n}}").Probe()

@@ -21,6 +21,13 @@ func (k *kernel) mayBeAmongBins(u *update, others []*update) bool {
 	})
 }
 
+// mayRepeat reports whether u is like owners[i].total += v, where many elements may hold one pointer. It leaves
+// to the author's promise the loops that a histogram would change: those that round, leave early or assign tuples.
+func (k *kernel) mayRepeat(u *update) bool {
+	return k.isBehindPointers(u.place) && isInteger(k.info.TypeOf(u.target)) && k.leaving == nil &&
+		!slices.ContainsFunc(k.assignments(), func(w *update) bool { return len(k.assignees(w.stmt)) > 1 && k.mayMeet(k.trace(w.place), u.place) })
+}
+
 // lastFields is the fields that lead to e from the last pointer or slice, innermost first.
 func (k *kernel) lastFields(e ast.Expr) (fields []types.Object) {
 	for ; operandOf(e) != nil; e = operandOf(e) {
@@ -34,10 +41,10 @@ func (k *kernel) lastFields(e ast.Expr) (fields []types.Object) {
 	return fields
 }
 
-// isBehindPointers reports whether p is in a struct that iterations find by a pointer.
+// isBehindPointers reports whether p is in a struct, or is a variable, that iterations find by a pointer.
 func (k *kernel) isBehindPointers(p place) bool {
-	for i := 1; i < len(p.steps); i++ {
-		if p.steps[i-1] == indirect && p.steps[i].isField() && !(place{p.root, p.steps[:i]}).isFixed() {
+	for i, s := range p.steps {
+		if s == indirect && (i+1 == len(p.steps) || p.steps[i+1].isField()) && !(place{p.root, p.steps[:i]}).isFixed() {
 			return true
 		}
 	}

@@ -25,9 +25,10 @@ const (
 	BinLessEqual
 	BinGreater
 	BinGreaterEqual
-
-	LastOperator = BinGreaterEqual
 )
+
+// LastOperator ends the list.
+const LastOperator = BinGreaterEqual
 
 // NegativeZero is the Message of the Unfit failure by which a kernel turns down such a term.
 const NegativeZero = "a histogram of extremes has the term -0, and the order of the iterations decides between that and 0"

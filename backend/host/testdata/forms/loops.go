@@ -171,9 +171,9 @@ func Marked(x []int, steps int) (log []int) {
 		func() {
 			//gokernel:parallel
 			for i := range x {
-				//gokernel:parallel
+				//gokernel:reduce
 				for j := range 3 {
-					x[i] = x[i]*2 + j + step
+					x[i] += j + step
 				}
 			}
 		}()
