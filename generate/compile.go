@@ -71,8 +71,12 @@ func (c *compiler) function(probed *frontend.Probed, f *outline.Func, files file
 	var kernels []*ir.Func
 	for _, instance := range f.Instances {
 		var loops []host.Loop
-		for _, loop := range probed.Loops(f, instance) {
-			if result, err := passes.Compile(loop); err == nil {
+		for i, loop := range probed.Loops(f, instance) {
+			compile := passes.Compile
+			if instance.Loops[i].Fused {
+				compile = passes.CompileFused
+			}
+			if result, err := compile(loop); err == nil {
 				kernels = append(kernels, result.Kernels...)
 				loops = append(loops, host.Loop{Plan: result.Plan, Captured: result.Captured, Globals: result.Globals, Funcs: result.Funcs})
 			} else if err := c.absorb(err); err != nil {

@@ -29,8 +29,8 @@ func (c *Call) raise(f *failure) {
 
 var raiseName = goruntime.FuncForPC(reflect.ValueOf((*Call).raise).Pointer()).Name()
 
-// makeName starts that of a function which panics in place of the user's make.
-var makeName = reflect.TypeFor[Call]().PkgPath() + ".MakePrivate["
+// makeName starts those of the functions which panic in place of the user's make.
+var makeName = reflect.TypeFor[Call]().PkgPath() + ".Make"
 
 // panicError describes the panic whose deferred calls are running.
 func (c *Call) panicError(value any) error {

@@ -47,6 +47,7 @@ type function struct {
 	exposed map[*types.Var]bool
 
 	kernels  []*kernel
+	fusions  []*fusion
 	problems diag.List
 }
 
@@ -75,6 +76,7 @@ func (f *function) outline(file *ast.File) *Func {
 		return nil
 	}
 
+	f.findFusions()
 	out := &Func{Name: name, Symbol: symbol(name), File: file, Pos: f.fset.Position(pos), function: f}
 	for i, args := range instances {
 		instance := &Instance{TypeArgs: args, Entry: fmt.Sprintf("gokernelEntry%d_%s", i, out.Symbol)}
@@ -82,14 +84,14 @@ func (f *function) outline(file *ast.File) *Func {
 		if args != nil {
 			prefix += fmt.Sprint("_types", i+1)
 		}
-		for _, k := range f.kernels {
+		for _, k := range f.planned() {
 			instance.Loops = append(instance.Loops, k.describe(prefix, args))
 		}
 		instance.Once = f.launchesOnce()
 		out.Instances = append(out.Instances, instance)
 	}
 	out.probe, out.Foreign = renderProbe(out)
-	out.Stub(make([]string, len(instances)), make([][]string, len(f.kernels))) // it may need types that the probe does not
+	out.Stub(make([]string, len(instances)), make([][]string, len(f.planned()))) // it may need types that the probe does not
 	return out
 }
 

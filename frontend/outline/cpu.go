@@ -10,6 +10,9 @@ import (
 
 // run is the CPU path: a literal that runs a block of iterations in one tight loop.
 func (l launcher) run(partial string) string {
+	if l.fusion != nil {
+		return "nil" // on the CPU its members run apart
+	}
 	block, p, terms, scans := l.name("block"), l.name("p"), l.name("terms"), l.trackAll()
 	before, each := l.takeShares()+l.takeBatches()+scans.before, scans.each
 	if l.reduced() != nil && l.isExact() {

@@ -23,7 +23,7 @@ func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
 		literals: k.literalNames(),
 		order:    k.describeOrder(),
 
-		Reduce: k.Reduce, Unchecked: k.Unchecked, FastMath: k.FastMath,
+		Reduce: k.Reduce, Unchecked: k.Unchecked && k.fusion == nil, FastMath: k.FastMath, Fused: k.fusion != nil,
 	}
 	for _, a := range k.axes {
 		l.Axes = append(l.Axes, k.describeAxis(a, typeArgs))

@@ -29,6 +29,8 @@ type kernel struct {
 	accumulators []*accumulator
 	histograms   []*histogram
 	inner        []*innerLoop
+
+	fusion *fusion // set if this stands for several loops
 }
 
 // newKernel is nil if the loop is refused.

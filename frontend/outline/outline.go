@@ -73,6 +73,8 @@ type Loop struct {
 
 	Reduce, Unchecked, FastMath bool
 
+	Fused bool // it stands for several of the loops before it, which can run without it
+
 	literals literalNames
 	order    Order // without its literals
 }

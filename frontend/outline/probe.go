@@ -19,7 +19,7 @@ func renderProbe(out *Func) (text string, foreign []*types.TypeName) {
 		return alias(t.Pkg().Path(), t.Name())
 	}}
 	name, observe, leave := "gokernelProbe_"+out.Symbol, "gokernelObserve_"+out.Symbol, LeavePrefix+out.Symbol
-	var edits []edit
+	edits := f.fusedProbes(spell, observe, leave)
 	for _, k := range f.kernels {
 		r := rendering{k, spell}
 		edits = append(edits, r.replacement(anchor(k.outermost().loop.Pos(), r.probe(observe, leave))))
@@ -117,9 +117,12 @@ func (r rendering) probe(observe, leave string) string {
 	for _, jump := range r.continues {
 		returns = append(returns, replace(jump, "return"))
 	}
-	if r.exits != nil {
+	switch {
+	case r.exits != nil:
 		define(names.iterate, strings.Join(params, ", "), r.leavingIteration(leave, bindings, returns))
-	} else {
+	case r.fusion != nil:
+		define(names.iterate, strings.Join(params, ", "), r.fusedIteration(r.name("counter0"), returns))
+	default:
 		define(names.iterate, strings.Join(params, ", "), bindings+r.statements(returns...))
 	}
 	return b.String() + r.asWritten() + "\n}"

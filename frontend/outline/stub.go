@@ -31,11 +31,12 @@ func (f *Func) Stub(plans []string, captured [][]string) Stub {
 	}}
 	s.keepImports(s.decl)
 	s.host = s.hostCode()
-	edits := s.host.edits
+	var launches []edit
 	for i, k := range s.kernels {
 		l := launcher{rendering{k, s.types}, s}
-		edits = append(edits, l.replacement(l.launch(captured[i])))
+		launches = append(launches, l.replacement(l.launch(captured[i])))
 	}
+	edits := slices.Concat(s.host.edits, s.fuse(launches, captured))
 	head, names, args := s.head(plans)
 	begin, run := s.begin(plans), s.forward(s.runtime()+".Body("+s.literal(edits)+")("+args+")")
 	text := fmt.Sprintf("%s%s {\n%s%s\nif %s != nil {\nreturn\n}\ndefer %s.End(&%[5]s)\n%[7]s\n}\n",
