@@ -44,7 +44,7 @@ func (k *kernel) updateFault(h *histogram, u *update) string {
 	case u.binOperator() != h.binOperator() || (m != nil || !isInteger(h.typ)) && (u.form == extreme || h.form == extreme) && u.operator != h.operator: // they differ in new keys, NaN and zeros
 		return fmt.Sprintf("%s is accumulated in another way on line %d, and the two cannot be regrouped; give it one operator",
 			name, k.fset.Position(h.stmt.Pos()).Line)
-	case m != nil && !(k.isShared(k.placeOf(m)) && k.placeOf(m).isFixed()):
+	case m != nil && (!k.isShared(k.placeOf(m)) || !k.placeOf(m).isFixed()):
 		return fmt.Sprintf("iterations choose the map %s and may share it; use one map whose key is a struct, or fill the maps after the loop", k.spelling(m))
 	case len(u.uses) > 1 && !k.isRepeatable(u.target):
 		return fmt.Sprintf("the calls in %s may give another result each time; compute the index once, in a statement before", name)
