@@ -10,7 +10,7 @@ import (
 func TestWhichLoopsGetBlocks(t *testing.T) {
 	for name, want := range map[string][3]int{ // rows, columns and trips of a slab
 		"Multiply": {128, 128, 16}, "MultiplyRows": {128, 128, 16}, "MinPlusInPlace": {128, 64, 8},
-		"Potentials": {128, 1, 128}, "Apply": {64, 1, 64},
+		"Potentials": {128, 1, 128}, "Repulsions": {128, 1, 128}, "Apply": {64, 1, 64},
 		"Triangle": {}, "Prefixes": {}, "Sparing": {}, "RowsInPlace": {}, "TwoSums": {}, "Saxpy": {},
 	} {
 		b := compileSample(t, name).Plan.Blocks

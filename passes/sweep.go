@@ -5,6 +5,7 @@ import (
 
 	"github.com/gokernel/gokernel/ir"
 	"github.com/gokernel/gokernel/passes/bounds"
+	"github.com/gokernel/gokernel/passes/opt"
 )
 
 // A sweep is an iteration with one inner loop, which all iterations go round equally often.
@@ -42,12 +43,14 @@ func findSweep(f *ir.Func, axes []ir.Axis, table *bounds.Table) *sweep {
 			return nil
 		}
 	}
+	f = f.Clone(f.Name)
+	opt.JoinLatches(f)
 	a := table.Analyze(f, axes)
 	if len(a.Loops.Loops) != 1 || a.Loops.Irreducible {
 		return nil
 	}
 	loop := a.Loops.Loops[0]
-	if len(loop.Latches) != 1 || len(loop.Header.Preds) != 2 {
+	if len(loop.Header.Preds) != 2 {
 		return nil
 	}
 	s := &sweep{countingLoop: countingLoop{NaturalLoop: loop, a: a}, f: f, axes: axes, latch: loop.Latches[0], variance: map[*ir.Value]variance{}}

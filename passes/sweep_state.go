@@ -44,13 +44,38 @@ func (s *sweep) findAccesses() bool {
 			return false
 		case by&byTrip == 0:
 			s.addToWord(v)
-		case isStore(v), !s.onEveryTrip(v.Block), !(ir.Ints | ir.Floats).Has(v.Type), s.isOwn(v) && (stores || len(s.axes) > 1):
+		case isStore(v), !s.reachesAll(v), !(ir.Ints | ir.Floats).Has(v.Type), s.isOwn(v) && (stores || len(s.axes) > 1):
 			return false
 		default:
 			s.operands = append(s.operands, &operand{load: v, axis: by &^ byTrip})
 		}
 	}
 	return len(s.operands) > 0 && !slices.ContainsFunc(s.slots, func(word *slot) bool { return !s.canWait(word) })
+}
+
+// reachesAll reports whether a tile makes an access at every address that its iterations and trips would give it. That holds
+// after `if j == i { continue }` too, unless the address depends on both: another iteration, or another trip, comes by.
+func (s *sweep) reachesAll(access *ir.Value) bool {
+	b := access.Block
+	if s.onEveryTrip(b) {
+		return true
+	}
+	test := b.Preds[0]
+	if len(b.Preds) > 1 || len(test.Succs) < 2 || !s.onEveryTrip(test) {
+		return false
+	}
+	cond := test.End().Args[0]
+	unequal := cond.Op == ir.Ne && b == test.Succs[0] || cond.Op == ir.Eq && b == test.Succs[1]
+	if !unequal || cond.Args[0].Type != ir.I64 {
+		return false
+	}
+	outer, inner := cond.Args[0], cond.Args[1]
+	if outer.Op != ir.Param {
+		outer, inner = inner, outer
+	}
+	_, counts := s.a.Poly(inner).Minus(s.a.Poly(s.counter)).Number()
+	both := s.varies(outer) | byTrip
+	return outer.Op == ir.Param && counts && s.varies(access.Args[0])&both != both
 }
 
 func (s *sweep) addToWord(access *ir.Value) {
@@ -67,7 +92,7 @@ func (s *sweep) addToWord(access *ir.Value) {
 
 // canWait reports whether a word surely exists, and has no other name in the loop while it changes.
 func (s *sweep) canWait(word *slot) bool {
-	if !slices.ContainsFunc(word.accesses, func(v *ir.Value) bool { return s.onEveryTrip(v.Block) }) {
+	if !slices.ContainsFunc(word.accesses, s.reachesAll) {
 		return false
 	}
 	x := word.accesses[0]

@@ -126,3 +126,17 @@ func TwoSums(x, y, z []float32) {
 		}
 	}
 }
+
+//gokernel:parallel
+func Repulsions(charges []charge, out []float32) {
+	for i := range charges {
+		var sum float32
+		for j := range charges {
+			if j == i {
+				continue
+			}
+			sum += charges[j].q / (charges[j].x - charges[i].x)
+		}
+		out[i] = sum
+	}
+}

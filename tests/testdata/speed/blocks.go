@@ -67,7 +67,12 @@ func random[T int8 | int32 | int64 | float32 | float64](rng *rand.Rand, skip, n 
 
 func Check(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for skip, size := range [][3]int{{128, 132, 16}, {131, 129, 11}, {3, 130, 9}} {
+	sizes := [][3]int{{128, 129, 19}}
+	if !testing.Short() { // a GPU takes blocks only if there are enough tiles
+		sizes = append(sizes, [3]int{1024, 1024, 48}, [3]int{1031, 899, 37})
+	}
+	for i, size := range sizes {
+		skip := 1 - i%2
 		m, n, depth := size[0], size[1], size[2]
 
 		a, b, got := random[float32](rng, skip, m*depth), random[float32](rng, skip, depth*n), random[float32](rng, 0, m*n)
@@ -76,7 +81,7 @@ func Check(t *testing.T) {
 		same.OK(t, MultiplyKernel(t.Context(), a, b, got, m, n, depth))
 		same.Bits(t, got, want)
 
-		n = n/2 + skip
+		m, n, depth = m+skip, n/2, depth/2
 		narrow, wide := random[int8](rng, skip, depth*m), random[float64](rng, skip, n*depth)
 		where, wantWhere := make([]int32, m*n), make([]int32, m*n)
 		Closest(narrow, wide, a, wantWhere, m, n, depth)

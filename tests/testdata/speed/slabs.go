@@ -14,11 +14,14 @@ type charge struct{ x, y, q float32 }
 
 //gokernel:parallel
 func Potentials(charges []charge, out []float32) {
-	for i, me := range charges {
+	for i := range charges {
 		var sum float32
-		for _, o := range charges {
-			dx, dy := o.x-me.x, o.y-me.y
-			sum += o.q * (1 / float32(math.Sqrt(float64(dx*dx+dy*dy+1))))
+		for j := range charges {
+			if j == i {
+				continue
+			}
+			dx, dy := charges[j].x-charges[i].x, charges[j].y-charges[i].y
+			sum += charges[j].q * (1 / float32(math.Sqrt(float64(dx*dx+dy*dy+1))))
 		}
 		out[i] = sum
 	}
@@ -27,6 +30,7 @@ func Potentials(charges []charge, out []float32) {
 //gokernel:parallel fastmath
 func RoughPotentials(charges []charge, out []float32) {
 	for i, me := range charges {
+		out[i] = -me.q
 		for _, o := range charges {
 			dx, dy := o.x-me.x, o.y-me.y
 			out[i] += o.q / float32(math.Sqrt(float64(dx*dx+dy*dy+1)))
