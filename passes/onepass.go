@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	rakeCells       = maxLanes + 2*16 // as package launch lays them out
-	maxLedgerState  = 32              // bytes; each lane of a look-back reads one
-	maxOnePassBytes = 32 << 10        // of group memory
-	postedBit       = 1 << 32         // in a word of the ledger, above 32 bits of a sum
+	rakeCells       = 296      // package launch has 17 rows of 17; a multiple of 8 keeps every field aligned
+	maxLedgerState  = 32       // bytes; each lane of a look-back reads one
+	maxOnePassBytes = 32 << 10 // of group memory
+	postedBit       = 1 << 32  // in a word of the ledger, above 32 bits of a sum
 )
 
 // suitsOnePass reports whether the loop's sums may be grouped in any way, and are light and sure to be computed.

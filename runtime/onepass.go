@@ -22,8 +22,8 @@ const onePassSetting = "GOKERNEL_ONE_PASS"
 
 var errStalled = errors.New("the groups of a scan or filter waited too long for each other; set " + onePassSetting + "=0 to run it in several passes")
 
-// patience is how often a thread polls before it gives up, which takes a second or more. Tests lower it.
-var patience = func(device driver.Info) int {
+// patience is how often a thread polls before it gives up, which takes a second or more.
+func patience(device driver.Info) int {
 	if device.GPU {
 		return 1 << 22
 	}

@@ -1,6 +1,10 @@
 package opencl
 
-import "github.com/gokernel/gokernel/ir"
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/ir"
+)
 
 const fenceMacro = `// OpenCL 1.2 promises order only within a group, and NVIDIA's mem_fence gives no more.
 #ifdef cl_nv_pragma_unroll
@@ -11,6 +15,22 @@ const fenceMacro = `// OpenCL 1.2 promises order only within a group, and NVIDIA
 
 `
 
+const pollMacro = `// NVIDIA's volatile loads pass its incoherent caches, and do not queue as atomic operations do.
+#ifdef cl_nv_pragma_unroll
+#define POLL(p) (*(volatile global ulong *)(p))
+#else
+#define POLL(p) atom_add(p, 0uL)
+#endif
+
+`
+
+// isPoll reports whether v is a load by which the compiler's own code watches a word that other groups write.
+func isPoll(v *ir.Value) bool {
+	return v.Op == ir.AtomicLoad && v.Type == ir.I64 && v.Space == ir.Global && v.Ref() == nil
+}
+
+func polls(f *ir.Func) bool { return slices.ContainsFunc(slices.Collect(f.Values()), isPoll) }
+
 // A load adds 0. A plain one, even if volatile, may be answered by a stale cache.
 var atomics = map[ir.Op]string{
 	ir.AtomicMinU: "min", ir.AtomicAdd: "add", ir.AtomicAnd: "and", ir.AtomicOr: "or",
@@ -19,6 +39,9 @@ var atomics = map[ir.Op]string{
 
 func (p *printer) atomic(v *ir.Value) expr {
 	args := append([]expr{p.pointer(v, v.Type)}, p.operands(v.Args[1:])...)
+	if isPoll(v) {
+		return call("POLL", args...)
+	}
 	if v.Op == ir.AtomicLoad {
 		args = append(args, word(v.Type, 0))
 	}

@@ -61,6 +61,9 @@ func Print(kernels []*ir.Func) (string, error) {
 	if program.HasFences() {
 		out.WriteString(fenceMacro)
 	}
+	if slices.ContainsFunc(slices.Concat(kernels, program.Callees), polls) {
+		out.WriteString(pollMacro)
+	}
 	if slices.ContainsFunc(kernels, emit.UsesDynamic) {
 		out.WriteString(dynamicMacro)
 	}

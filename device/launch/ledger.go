@@ -54,25 +54,18 @@ func await(entry int, s *sum) {
 	}
 }
 
-// enterTile takes a sum from each thread, as rake does, and posts their total.
-func enterTile(tile int, own, within, total *sum) {
-	if rake(own, within, total); lane(0) == 0 {
-		postEntry(tile, total)
-	}
-}
-
 // lookBack gives every thread the sum of all that comes before a tile.
 func lookBack(tile int, total, before *sum) {
 	closeBlocks(uint32(tile), total)
 
 	level, place := (digits-1-ownLane()/radix)%digits, ownLane()%radix
-	s, earlier := newSum(), newSum()
+	s := newSum()
 	if n := uint32(tile) >> (digitBits * level); place < n%radix {
 		await(entryOf(level, n-n%radix+place), s)
 	}
-	rake(s, newSum(), earlier)
+	addAll(s)
 	startSum(before)
-	extend(before, earlier)
+	extend(before, s)
 
 	if tileStart(tile+1) == rangeHi() && lane(0) == 0 {
 		copySum(s, before)
@@ -92,7 +85,8 @@ func closeBlocks(n uint32, total *sum) {
 		} else if ownLane() == radix-1 {
 			copySum(s, block)
 		}
-		if rake(s, newSum(), block); lane(0) == 0 {
+		addAll(s)
+		if copySum(block, s); lane(0) == 0 {
 			postEntry(entryOf(level+1, n/radix), block)
 		}
 	}

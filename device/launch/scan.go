@@ -27,7 +27,12 @@ func Totals() {
 }
 
 // loopTile counts a tile from the start of the loop instead of the launch.
-func loopTile(tile int) int { return int(uint(rangeLo())/uint(tileLanes()*runLength())) + tile }
+func loopTile(tile int) int {
+	if inOnePass() {
+		return tile
+	}
+	return int(uint(rangeLo())/uint(tileLanes()*runLength())) + tile
+}
 
 // sumTile leaves the subtrees of a run's terms in subtrees, and that of its lane in total.
 func sumTile(tile int, r run, subtrees, total *sum) (first outcome) {
