@@ -148,6 +148,7 @@ func (e *execution) onCPU(serial bool) (f *failure, err error) {
 	if serial || e.plan.Prints || e.call.watch.OneCore() {
 		s.workers = 1 // to keep the plain loop's order
 	}
+	s.repeatable = !exact && e.isRepeatable()
 	s = e.sequels.start(s, !e.plan.TermsWrite)
 	if serial && len(e.histograms) > 0 {
 		return nil, inOrder("an operand may panic where the plain loop skips it")

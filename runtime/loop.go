@@ -71,6 +71,9 @@ type Reduction[P any] struct {
 	// Eight, if it is set, does three rounds of Pair in one pass, which is several times faster for a
 	// cheap operator: it sets terms[k] to the balanced tree of terms[8k:8k+8], for each k < len(terms)/8.
 	Eight func(terms []P)
+	// RunEights, if it is set, is Run and Eight in one pass. It has a seeded term for
+	// every eight iterations, and does not say which of them panics.
+	RunEights func(*Block[P])
 	// Store assigns a result to the accumulators.
 	Store func(*P)
 }

@@ -94,6 +94,7 @@ func (r *reduction[P]) oneLeaf(iterations, terms int) *failure {
 func (r *reduction[P]) manyLeaves(ctx context.Context, s schedule, leaf, terms int) (*failure, error) {
 	seeds := make([]P, terms) // copying them is much faster than seeding again
 	r.Seed(seeds, r.Start)
+	byEights := r.RunEights != nil && s.repeatable && terms > 1
 
 	results := make([]P, min(ceilDiv(s.iterations, s.block), blocksPerRound))
 	for first := 0; first < s.iterations; first += blocksPerRound * s.block {
@@ -106,8 +107,10 @@ func (r *reduction[P]) manyLeaves(ctx context.Context, s schedule, leaf, terms i
 				return s.sequels.around(b, func() (f *failure) {
 					for lo := b.lo; lo < b.hi && f == nil; lo += leaf {
 						end := min(lo+leaf, b.hi)
-						w.Terms = w.terms[:copy(w.terms, seeds[:min(terms, end-lo)])]
-						f = w.run(lo, end)
+						if !byEights || !w.runEights(lo, end, seeds) {
+							w.Terms = w.terms[:copy(w.terms, seeds[:min(terms, end-lo)])]
+							f = w.run(lo, end)
+						}
 						w.leaves.push(w.Terms)
 					}
 					results[block] = w.leaves.take()
@@ -177,6 +180,15 @@ func (r *reduction[P]) newWorker(terms int) *worker[P] {
 		w.terms = make([]P, terms)
 	}
 	return w
+}
+
+// runEights reports whether it could run the iterations into an eighth as many Terms. After a panic they are to be run again.
+func (w *worker[P]) runEights(lo, hi int, seeds []P) bool {
+	if (hi-lo)%8 != 0 {
+		return false
+	}
+	w.Lo, w.Hi, w.Terms = lo, hi, w.terms[:copy(w.terms, seeds[:(hi-lo)/8])]
+	return !panics(func() { w.leaves.code.RunEights(&w.Block) })
 }
 
 // run runs iterations into Terms. After a failure, the terms of those not reached still hold their seeds.

@@ -13,6 +13,7 @@ type schedule struct {
 	iterations int
 	block      int // iterations handed out at once: a power of two
 	workers    int
+	repeatable bool     // iterations may be run twice
 	sequels    *sequels // nil unless the loop has scans or filters
 }
 

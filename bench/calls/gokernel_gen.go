@@ -33,6 +33,7 @@ func SaxpyKernel(ctx context.Context, a float32, x, y []float32) (err error) {
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				y, a, x := y, a, x
 				lo, hi := block.Lo, block.Hi
+				_, _ = x[lo], x[hi-1]
 				for k := lo; k < hi; k++ {
 //line loops.go:11
 					i := k
@@ -45,7 +46,7 @@ func SaxpyKernel(ctx context.Context, a float32, x, y []float32) (err error) {
 				y[i] += a * x[i]
 			}
 		}
-//line gokernel_gen.go:49
+//line gokernel_gen.go:50
 	})(a, x, y)
 	return nil
 }
@@ -63,13 +64,14 @@ func ClampKernel(ctx context.Context, x []float32, limit float32) (err error) {
 	defer call.End(&err)
 //line loops.go:19
 	gkruntime.Body(func(x []float32, limit float32) {
-//line gokernel_gen.go:67
+//line gokernel_gen.go:68
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, len(x))
 			loop.Bind(&x, &limit)
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				x, limit := x, limit
 				lo, hi := block.Lo, block.Hi
+				_, _ = x[lo], x[hi-1]
 				for k := lo; k < hi; k++ {
 //line loops.go:20
 					i := k
@@ -86,7 +88,7 @@ func ClampKernel(ctx context.Context, x []float32, limit float32) (err error) {
 				}
 			}
 		}
-//line gokernel_gen.go:90
+//line gokernel_gen.go:92
 	})(x, limit)
 	return nil
 }
@@ -104,7 +106,7 @@ func DotKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 	defer call.End(&err)
 //line loops.go:30
 	return gkruntime.Body(func(x, y []float32) (sum float32) {
-//line gokernel_gen.go:108
+//line gokernel_gen.go:110
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, len(x))
 			type partial struct {
@@ -124,6 +126,7 @@ func DotKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 				Run: func(block *gkruntime.Block[partial]) {
 					x, y := x, y
 					lo, hi := block.Lo, block.Hi
+					_, _ = x[lo], x[hi-1]
 					terms := block.Terms
 					for k := lo; k < hi; k++ {
 						p := &terms[k-lo]
@@ -132,7 +135,7 @@ func DotKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 						p.sum += x[i] * y[i]
 					}
 				},
-//line gokernel_gen.go:136
+//line gokernel_gen.go:139
 				Pair: func(terms []partial) {
 					for k := 0; 2*k+1 < len(terms); k++ {
 						p, q := terms[2*k], &terms[2*k+1]
@@ -144,6 +147,24 @@ func DotKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 					for k := 0; 8*k+7 < len(terms); k++ {
 						t := (*[8]partial)(terms[8*k:])
 						terms[k].sum = ((t[0].sum + t[1].sum) + (t[2].sum + t[3].sum)) + ((t[4].sum + t[5].sum) + (t[6].sum + t[7].sum))
+					}
+				},
+				RunEights: func(block *gkruntime.Block[partial]) {
+					x, y := x, y
+					terms, seed, k := block.Terms, block.Terms[0], block.Lo
+					term := func(k int) partial {
+						p := seed
+//line loops.go:31
+						i := k
+						p.sum += x[i] * y[i]
+//line gokernel_gen.go:161
+						return p
+					}
+					for j := range terms {
+						t0, t1, t2, t3 := term(k), term(k+1), term(k+2), term(k+3)
+						t4, t5, t6, t7 := term(k+4), term(k+5), term(k+6), term(k+7)
+						terms[j].sum = ((t0.sum + t1.sum) + (t2.sum + t3.sum)) + ((t4.sum + t5.sum) + (t6.sum + t7.sum))
+						k += 8
 					}
 				},
 				Store: func(p *partial) {
@@ -158,7 +179,7 @@ func DotKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 		}
 //line loops.go:34
 		return sum
-//line gokernel_gen.go:162
+//line gokernel_gen.go:183
 	})(x, y), nil
 }
 
@@ -175,13 +196,14 @@ func TriangleKernel(ctx context.Context, out []uint32) (err error) {
 	defer call.End(&err)
 //line loops.go:40
 	gkruntime.Body(func(out []uint32) {
-//line gokernel_gen.go:179
+//line gokernel_gen.go:200
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, len(out))
 			loop.Bind(&out)
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				out := out
 				lo, hi := block.Lo, block.Hi
+				_, _ = out[lo], out[hi-1]
 				for k := lo; k < hi; k++ {
 //line loops.go:41
 					i := k
@@ -194,7 +216,7 @@ func TriangleKernel(ctx context.Context, out []uint32) (err error) {
 				out[i] = churn(i)
 			}
 		}
-//line gokernel_gen.go:198
+//line gokernel_gen.go:220
 	})(out)
 	return nil
 }
@@ -244,17 +266,19 @@ var gokernelPlan_Saxpy = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{
 					{
-						Always: true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 6, Factor: 5}},
-						Extent: 7,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 6, Factor: 5}},
+						Extent:   7,
 					},
 					{
-						Write:  true,
-						Always: true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 6, Factor: 5}},
-						Extent: 7,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 6, Factor: 5}},
+						Extent:   7,
 					},
 				},
 			},
@@ -262,10 +286,11 @@ var gokernelPlan_Saxpy = gkplan.Func{
 				Input:  6,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Always: true,
-					Size:   4,
-					Terms:  []gkplan.Term{{Scale: 6, Factor: 8}},
-					Extent: 9,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     4,
+					Terms:    []gkplan.Term{{Scale: 6, Factor: 8}},
+					Extent:   9,
 				}},
 			},
 		},
@@ -355,16 +380,18 @@ var gokernelPlan_Clamp = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{
 					{
-						Always: true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 5,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   5,
 					},
 					{
-						Write:  true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 5,
+						Write:    true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   5,
 					},
 				},
 			},
@@ -457,20 +484,22 @@ var gokernelPlan_Dot = gkplan.Func{
 				Input:  2,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Always: true,
-					Size:   4,
-					Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-					Extent: 5,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     4,
+					Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+					Extent:   5,
 				}},
 			},
 			1: {
 				Input:  4,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Always: true,
-					Size:   4,
-					Terms:  []gkplan.Term{{Scale: 4, Factor: 8}},
-					Extent: 9,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     4,
+					Terms:    []gkplan.Term{{Scale: 4, Factor: 8}},
+					Extent:   9,
 				}},
 			},
 		},
@@ -571,11 +600,12 @@ var gokernelPlan_Triangle = gkplan.Func{
 				Input:  1,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{{
-					Write:  true,
-					Always: true,
-					Size:   4,
-					Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-					Extent: 5,
+					Write:    true,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     4,
+					Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+					Extent:   5,
 				}},
 			},
 		},

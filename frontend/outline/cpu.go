@@ -28,10 +28,8 @@ func (l launcher) run(partial string) string {
 func (l launcher) blockLiteral(partial, opening, starting, body string) string {
 	block, k, lo, hi := l.name("block"), l.name("k"), l.name("lo"), l.name("hi")
 	var before, each strings.Builder
-	if copies := strings.Join(l.copies(body), ", "); copies != "" {
-		fmt.Fprintf(&before, "%s := %[1]s\n", copies)
-	}
-	fmt.Fprintf(&before, "%s, %s := %s.Lo, %[3]s.Hi\n%s", lo, hi, block, opening)
+	before.WriteString(l.declareCopies(body))
+	fmt.Fprintf(&before, "%s, %s := %s.Lo, %[3]s.Hi\n%s", lo, hi, block, l.spareChecks(body)+opening)
 	if slices.ContainsFunc(l.axes, func(a *axis) bool { return a.outlives }) {
 		fmt.Fprintf(&each, "%s.At = %s\n", block, k)
 	}
@@ -40,6 +38,16 @@ func (l launcher) blockLiteral(partial, opening, starting, body string) string {
 	if len(l.axes) > 1 {
 		indexes = l.odometer(&before, &each)
 	}
+	each.WriteString(l.bindAxes(indexes))
+	if slices.ContainsFunc(l.continues, hasLabel) {
+		before.WriteString(l.innermost().label.Label.Name + ":\n")
+	}
+	return fmt.Sprintf("func(%s *%s.Block[%s]) {\n%sfor %s := %s; %[5]s < %[7]s; %[5]s++ {\n%[8]s%[9]s}\n}",
+		block, l.stub.runtime(), partial, before.String(), k, lo, hi, each.String(), body)
+}
+
+// bindAxes declares the loop's variables, given the iteration's index on each axis.
+func (l launcher) bindAxes(indexes []string) (text string) {
 	for i, a := range l.axes {
 		count := indexes[i]
 		if a.clauses != nil {
@@ -47,13 +55,16 @@ func (l launcher) blockLiteral(partial, opening, starting, body string) string {
 		} else if !types.Identical(a.typ, types.Typ[types.Int]) {
 			count = fmt.Sprintf("%s(%s)", l.typeName(a.typ), count)
 		}
-		each.WriteString(l.bind(a, count))
+		text += l.bind(a, count)
 	}
-	if slices.ContainsFunc(l.continues, hasLabel) {
-		before.WriteString(l.innermost().label.Label.Name + ":\n")
+	return text
+}
+
+func (l launcher) declareCopies(body string) string {
+	if copies := strings.Join(l.copies(body), ", "); copies != "" {
+		return copies + " := " + copies + "\n"
 	}
-	return fmt.Sprintf("func(%s *%s.Block[%s]) {\n%sfor %s := %s; %[5]s < %[7]s; %[5]s++ {\n%[8]s%[9]s}\n}",
-		block, l.stub.runtime(), partial, before.String(), k, lo, hi, each.String(), body)
+	return ""
 }
 
 // iteration is the loop's body for the CPU.

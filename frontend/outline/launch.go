@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 )
 
@@ -138,32 +137,7 @@ func (l launcher) reduction() string {
 	fmt.Fprintf(&b, "Run: %s,\n", l.run(partial))
 	fmt.Fprintf(&b, "Pair: func(%s []%s) {\nfor %s := 0; 2*%[3]s+1 < %[4]s; %[3]s++ {\n", terms, partial, k, l.length(terms))
 	fmt.Fprintf(&b, "%s, %s := %s[2*%s], &%[3]s[2*%[4]s+1]\n%[5]s%[3]s[%[4]s] = %[1]s\n}\n},\n", p, q, terms, k, l.combine())
-	b.WriteString(l.eight())
+	b.WriteString(l.eights())
 	fmt.Fprintf(&b, "Store: func(%s *%s) {\n%s},\n})\n", p, partial, l.stores())
 	return b.String()
-}
-
-// eight is the shortcut through three levels of the tree, where the tree matters and is one expression.
-func (l launcher) eight() string {
-	if l.isExact() || l.scans() != nil || slices.ContainsFunc(l.reduced(), func(a *accumulator) bool { return a.form != infix && a.form != selection }) {
-		return ""
-	}
-	partial, terms, k, t := l.name("partial"), l.name("terms"), l.name("k"), l.name("t")
-	var tree func(a *accumulator, first, n int) string
-	tree = func(a *accumulator, first, n int) string {
-		if n == 1 {
-			return fmt.Sprintf("%s[%d].%s", t, first, a.value)
-		}
-		joined := l.apply(a, tree(a, first, n/2), tree(a, first+n/2, n/2))
-		if a.form == infix && n < 8 {
-			return "(" + joined + ")"
-		}
-		return joined
-	}
-	var b strings.Builder
-	fmt.Fprintf(&b, "Eight: func(%s []%s) {\nfor %s := 0; 8*%[3]s+7 < %[4]s; %[3]s++ {\n%[5]s := (*[8]%[2]s)(%[1]s[8*%[3]s:])\n", terms, partial, k, l.length(terms), t)
-	for _, a := range l.reduced() {
-		fmt.Fprintf(&b, "%s[%s].%s = %s\n", terms, k, a.value, tree(a, 0, 8))
-	}
-	return b.String() + "}\n},\n"
 }

@@ -27,7 +27,7 @@ kernel void Dot_loop1(global uchar *memory, ulong results_, ulong status_, ulong
 	ulong x_, ulong x_len_, ulong y_, ulong y_len_)
 {
 	local uchar group_bytes[1280] __attribute__((aligned(16)));
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
 	ulong t1 = lane_ * 16uL;
 	ulong t2 = lane_ * 4uL;
@@ -35,7 +35,7 @@ kernel void Dot_loop1(global uchar *memory, ulong results_, ulong status_, ulong
 	bool t4 = lane_ == 0uL;
 	ulong t5 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong start_ = lo_ + tile_ * 4096uL;
+		ulong start_ = lo_ + turn_ * 4096uL;
 		if ((long)start_ >= (long)hi_) {
 			break;
 		}
@@ -477,9 +477,9 @@ kernel void Dot_loop1(global uchar *memory, ulong results_, ulong status_, ulong
 		}
 		if (t4) {
 			float partial_34_ = GROUP(float, 0uL);
-			GLOBAL(float, results_ + tile_ * 4uL) = partial_34_;
+			GLOBAL(float, results_ + turn_ * 4uL) = partial_34_;
 		}
-		tile_ = tile_ + t5;
+		turn_ = turn_ + t5;
 	}
 }
 
@@ -487,61 +487,97 @@ kernel void Dot_loop1_fast(global uchar *memory, ulong results_, ulong hi_, ulon
 	ulong y_)
 {
 	local uchar group_bytes[1280] __attribute__((aligned(16)));
-	ulong tile_ = (ulong)(uint)get_group_id(0);
-	ulong lane_ = (ulong)(uint)get_local_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
+	uint row_ = (uint)get_local_id(0);
+	ulong lane_ = (ulong)row_;
 	ulong t1 = lane_ * 16uL;
-	ulong t2 = lane_ * 4uL;
-	bool t3 = lane_ == 0uL;
-	ulong t4 = (ulong)(uint)get_num_groups(0);
+	uint row_2_ = row_ >> 4u;
+	uint at_ = row_ & 15u;
+	ulong lane_2_ = (ulong)(at_ * 16u + (row_2_ ^ at_));
+	ulong t2 = lane_2_ * 4uL;
+	bool t3 = row_ < 16u;
+	ulong t4 = lane_ * 4uL;
+	ulong lane_3_ = (ulong)((row_ ^ 1u) + 16u);
+	ulong t5 = lane_3_ * 4uL;
+	ulong lane_4_ = (ulong)((row_ ^ 2u) + 32u);
+	ulong t6 = lane_4_ * 4uL;
+	ulong lane_5_ = (ulong)((row_ ^ 3u) + 48u);
+	ulong t7 = lane_5_ * 4uL;
+	ulong lane_6_ = (ulong)((row_ ^ 4u) + 64u);
+	ulong t8 = lane_6_ * 4uL;
+	ulong lane_7_ = (ulong)((row_ ^ 5u) + 80u);
+	ulong t9 = lane_7_ * 4uL;
+	ulong lane_8_ = (ulong)((row_ ^ 6u) + 96u);
+	ulong t10 = lane_8_ * 4uL;
+	ulong lane_9_ = (ulong)((row_ ^ 7u) + 112u);
+	ulong t11 = lane_9_ * 4uL;
+	ulong lane_10_ = (ulong)((row_ ^ 8u) + 128u);
+	ulong t12 = lane_10_ * 4uL;
+	ulong lane_11_ = (ulong)((row_ ^ 9u) + 144u);
+	ulong t13 = lane_11_ * 4uL;
+	ulong lane_12_ = (ulong)((row_ ^ 10u) + 160u);
+	ulong t14 = lane_12_ * 4uL;
+	ulong lane_13_ = (ulong)((row_ ^ 11u) + 176u);
+	ulong t15 = lane_13_ * 4uL;
+	ulong lane_14_ = (ulong)((row_ ^ 12u) + 192u);
+	ulong t16 = lane_14_ * 4uL;
+	ulong lane_15_ = (ulong)((row_ ^ 13u) + 208u);
+	ulong t17 = lane_15_ * 4uL;
+	ulong lane_16_ = (ulong)((row_ ^ 14u) + 224u);
+	ulong t18 = lane_16_ * 4uL;
+	ulong lane_17_ = (ulong)((row_ ^ 15u) + 240u);
+	ulong t19 = lane_17_ * 4uL;
+	bool t20 = lane_ == 0uL;
+	ulong t21 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong start_ = lo_ + tile_ * 4096uL;
+		ulong start_ = lo_ + turn_ * 4096uL;
 		if ((long)start_ >= (long)hi_) {
 			break;
 		}
 		ulong first_ = start_ + t1;
-		ulong t5 = first_ * 4uL;
-		ulong t6 = x_ + t5;
-		uint4 t7 = GLOBAL(uint4, t6);
-		float element_ = as_float(t7.s0);
-		float element_2_ = as_float(t7.s1);
-		float element_3_ = as_float(t7.s2);
-		float element_4_ = as_float(t7.s3);
-		uint4 t8 = GLOBAL(uint4, t6 + 16uL);
-		float element_5_ = as_float(t8.s0);
-		float element_6_ = as_float(t8.s1);
-		float element_7_ = as_float(t8.s2);
-		float element_8_ = as_float(t8.s3);
-		uint4 t9 = GLOBAL(uint4, t6 + 32uL);
-		float element_9_ = as_float(t9.s0);
-		float element_10_ = as_float(t9.s1);
-		float element_11_ = as_float(t9.s2);
-		float element_12_ = as_float(t9.s3);
-		uint4 t10 = GLOBAL(uint4, t6 + 48uL);
-		float element_13_ = as_float(t10.s0);
-		float element_14_ = as_float(t10.s1);
-		float element_15_ = as_float(t10.s2);
-		float element_16_ = as_float(t10.s3);
-		ulong t11 = y_ + t5;
-		uint4 t12 = GLOBAL(uint4, t11);
-		float element_17_ = as_float(t12.s0);
-		float element_18_ = as_float(t12.s1);
-		float element_19_ = as_float(t12.s2);
-		float element_20_ = as_float(t12.s3);
-		uint4 t13 = GLOBAL(uint4, t11 + 16uL);
-		float element_21_ = as_float(t13.s0);
-		float element_22_ = as_float(t13.s1);
-		float element_23_ = as_float(t13.s2);
-		float element_24_ = as_float(t13.s3);
-		uint4 t14 = GLOBAL(uint4, t11 + 32uL);
-		float element_25_ = as_float(t14.s0);
-		float element_26_ = as_float(t14.s1);
-		float element_27_ = as_float(t14.s2);
-		float element_28_ = as_float(t14.s3);
-		uint4 t15 = GLOBAL(uint4, t11 + 48uL);
-		float element_29_ = as_float(t15.s0);
-		float element_30_ = as_float(t15.s1);
-		float element_31_ = as_float(t15.s2);
-		float element_32_ = as_float(t15.s3);
+		ulong t22 = first_ * 4uL;
+		ulong t23 = x_ + t22;
+		uint4 t24 = GLOBAL(uint4, t23);
+		float element_ = as_float(t24.s0);
+		float element_2_ = as_float(t24.s1);
+		float element_3_ = as_float(t24.s2);
+		float element_4_ = as_float(t24.s3);
+		uint4 t25 = GLOBAL(uint4, t23 + 16uL);
+		float element_5_ = as_float(t25.s0);
+		float element_6_ = as_float(t25.s1);
+		float element_7_ = as_float(t25.s2);
+		float element_8_ = as_float(t25.s3);
+		uint4 t26 = GLOBAL(uint4, t23 + 32uL);
+		float element_9_ = as_float(t26.s0);
+		float element_10_ = as_float(t26.s1);
+		float element_11_ = as_float(t26.s2);
+		float element_12_ = as_float(t26.s3);
+		uint4 t27 = GLOBAL(uint4, t23 + 48uL);
+		float element_13_ = as_float(t27.s0);
+		float element_14_ = as_float(t27.s1);
+		float element_15_ = as_float(t27.s2);
+		float element_16_ = as_float(t27.s3);
+		ulong t28 = y_ + t22;
+		uint4 t29 = GLOBAL(uint4, t28);
+		float element_17_ = as_float(t29.s0);
+		float element_18_ = as_float(t29.s1);
+		float element_19_ = as_float(t29.s2);
+		float element_20_ = as_float(t29.s3);
+		uint4 t30 = GLOBAL(uint4, t28 + 16uL);
+		float element_21_ = as_float(t30.s0);
+		float element_22_ = as_float(t30.s1);
+		float element_23_ = as_float(t30.s2);
+		float element_24_ = as_float(t30.s3);
+		uint4 t31 = GLOBAL(uint4, t28 + 32uL);
+		float element_25_ = as_float(t31.s0);
+		float element_26_ = as_float(t31.s1);
+		float element_27_ = as_float(t31.s2);
+		float element_28_ = as_float(t31.s3);
+		uint4 t32 = GLOBAL(uint4, t28 + 48uL);
+		float element_29_ = as_float(t32.s0);
+		float element_30_ = as_float(t32.s1);
+		float element_31_ = as_float(t32.s2);
+		float element_32_ = as_float(t32.s3);
 		// sum += x[i] * y[i]
 		float sum_ = element_ * element_17_;
 		float partial_ = element_2_ * element_18_;
@@ -591,40 +627,91 @@ kernel void Dot_loop1_fast(global uchar *memory, ulong results_, ulong hi_, ulon
 		float partial_16_ = sum_8_ + partial_15_;
 		GROUP(float, t2) = partial_16_;
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong width_ = 1uL;
-		while ((long)width_ < 256L) {
-			ulong width_2_ = width_ * 2uL;
-			ulong left_ = width_2_ * lane_;
-			ulong right_ = left_ + width_;
-			if ((long)right_ < 256L) {
-				ulong t16 = left_ * 4uL;
-				float partial_17_ = GROUP(float, t16);
-				float partial_18_ = GROUP(float, right_ * 4uL);
-				float partial_19_ = partial_17_ + partial_18_;
-				GROUP(float, t16) = partial_19_;
-			}
-			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-			width_ = width_2_;
-		}
 		if (t3) {
-			float partial_20_ = GROUP(float, 0uL);
-			GLOBAL(float, results_ + tile_ * 4uL) = partial_20_;
+			float sum_16_ = GROUP(float, t4);
+			float partial_17_ = GROUP(float, t5);
+			float sum_17_ = sum_16_ + partial_17_;
+			float sum_18_ = GROUP(float, t6);
+			float partial_18_ = GROUP(float, t7);
+			float partial_19_ = sum_18_ + partial_18_;
+			float sum_19_ = sum_17_ + partial_19_;
+			float sum_20_ = GROUP(float, t8);
+			float partial_20_ = GROUP(float, t9);
+			float partial_21_ = sum_20_ + partial_20_;
+			float sum_21_ = GROUP(float, t10);
+			float partial_22_ = GROUP(float, t11);
+			float partial_23_ = sum_21_ + partial_22_;
+			float partial_24_ = partial_21_ + partial_23_;
+			float sum_22_ = sum_19_ + partial_24_;
+			float sum_23_ = GROUP(float, t12);
+			float partial_25_ = GROUP(float, t13);
+			float sum_24_ = sum_23_ + partial_25_;
+			float sum_25_ = GROUP(float, t14);
+			float partial_26_ = GROUP(float, t15);
+			float partial_27_ = sum_25_ + partial_26_;
+			float sum_26_ = sum_24_ + partial_27_;
+			float sum_27_ = GROUP(float, t16);
+			float partial_28_ = GROUP(float, t17);
+			float partial_29_ = sum_27_ + partial_28_;
+			float sum_28_ = GROUP(float, t18);
+			float partial_30_ = GROUP(float, t19);
+			float partial_31_ = sum_28_ + partial_30_;
+			float partial_32_ = partial_29_ + partial_31_;
+			float partial_33_ = sum_26_ + partial_32_;
+			float partial_34_ = sum_22_ + partial_33_;
+			GROUP(float, t4) = partial_34_;
 		}
-		tile_ = tile_ + t4;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (t20) {
+			float sum_29_ = GROUP(float, 0uL);
+			float partial_35_ = GROUP(float, 4uL);
+			float sum_30_ = sum_29_ + partial_35_;
+			float sum_31_ = GROUP(float, 8uL);
+			float partial_36_ = GROUP(float, 12uL);
+			float partial_37_ = sum_31_ + partial_36_;
+			float sum_32_ = sum_30_ + partial_37_;
+			float sum_33_ = GROUP(float, 16uL);
+			float partial_38_ = GROUP(float, 20uL);
+			float partial_39_ = sum_33_ + partial_38_;
+			float sum_34_ = GROUP(float, 24uL);
+			float partial_40_ = GROUP(float, 28uL);
+			float partial_41_ = sum_34_ + partial_40_;
+			float partial_42_ = partial_39_ + partial_41_;
+			float sum_35_ = sum_32_ + partial_42_;
+			float sum_36_ = GROUP(float, 32uL);
+			float partial_43_ = GROUP(float, 36uL);
+			float sum_37_ = sum_36_ + partial_43_;
+			float sum_38_ = GROUP(float, 40uL);
+			float partial_44_ = GROUP(float, 44uL);
+			float partial_45_ = sum_38_ + partial_44_;
+			float sum_39_ = sum_37_ + partial_45_;
+			float sum_40_ = GROUP(float, 48uL);
+			float partial_46_ = GROUP(float, 52uL);
+			float partial_47_ = sum_40_ + partial_46_;
+			float sum_41_ = GROUP(float, 56uL);
+			float partial_48_ = GROUP(float, 60uL);
+			float partial_49_ = sum_41_ + partial_48_;
+			float partial_50_ = partial_47_ + partial_49_;
+			float partial_51_ = sum_39_ + partial_50_;
+			float partial_52_ = sum_35_ + partial_51_;
+			GLOBAL(float, results_ + turn_ * 4uL) = partial_52_;
+		}
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		turn_ = turn_ + t21;
 	}
 }
 
 kernel void Dot_loop1_fold(global uchar *memory, ulong results_, ulong partials_, ulong hi_, ulong lo_)
 {
 	local uchar group_bytes[1280] __attribute__((aligned(16)));
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
 	ulong t1 = lane_ * 4uL;
 	ulong t2 = t1;
 	bool t3 = lane_ == 0uL;
 	ulong t4 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong start_ = lo_ + tile_ * 1024uL;
+		ulong start_ = lo_ + turn_ * 1024uL;
 		if ((long)start_ >= (long)hi_) {
 			break;
 		}
@@ -675,8 +762,8 @@ kernel void Dot_loop1_fold(global uchar *memory, ulong results_, ulong partials_
 		}
 		if (t3) {
 			float partial_8_ = GROUP(float, 0uL);
-			GLOBAL(float, results_ + tile_ * 4uL) = partial_8_;
+			GLOBAL(float, results_ + turn_ * 4uL) = partial_8_;
 		}
-		tile_ = tile_ + t4;
+		turn_ = turn_ + t4;
 	}
 }
