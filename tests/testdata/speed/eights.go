@@ -1,11 +1,11 @@
 // The CPU finds the terms of a float sum eight at a time. The bits are those of the balanced
 // tree at any length, and a panic leaves the sum of the iterations before it.
+//
+// large
 package eights
 
 import (
 	"testing"
-
-	"github.com/gokernel/gokernel"
 
 	"programs/same"
 )
@@ -50,7 +50,7 @@ func tree(terms []float32) float32 {
 }
 
 func Check(t *testing.T) {
-	ctx := gokernel.WithDevice(t.Context(), "cpu")
+	ctx := t.Context()
 	table := make([]float32, 199)
 	for i := range table {
 		table[i] = 1 / float32(i+1)

@@ -38,7 +38,7 @@ func Move(dst, src []float32) (sum float32) {
 }
 
 func Check(t *testing.T) {
-	ctx := gokernel.WithDevice(t.Context(), "cpu")
+	ctx := t.Context()
 	results := func() (all [][]float32) {
 		for _, n := range []int{2, 7, 1023, 1025, 5000} {
 			x := make([]float32, n+3)
@@ -64,7 +64,7 @@ func Check(t *testing.T) {
 	t.Setenv("GOKERNEL_PROFILE", "")
 	same.Bits(t, results(), want)
 
-	x := make([]float32, 8)
+	x, ctx := make([]float32, 8), gokernel.WithDevice(ctx, "cpu")
 	if allocations := testing.AllocsPerRun(100, func() { _ = AddKernel(ctx, x, x) }); allocations > 8 && os.Getenv("GOKERNEL_CHECK") == "" {
 		t.Errorf("a short call allocates %v times", allocations)
 	}
