@@ -12,11 +12,8 @@ import (
 	"github.com/gokernel/gokernel/backend/ptx"
 	"github.com/gokernel/gokernel/diag"
 	"github.com/gokernel/gokernel/frontend"
-	"github.com/gokernel/gokernel/frontend/conduct"
 	"github.com/gokernel/gokernel/frontend/load"
-	"github.com/gokernel/gokernel/frontend/outline"
 	"github.com/gokernel/gokernel/ir"
-	"github.com/gokernel/gokernel/passes"
 )
 
 var backends = []struct {
@@ -40,18 +37,26 @@ type compiler struct {
 func (c *compiler) unit(u *load.Unit, files fileSet, whole bool) (err error) {
 	defer blame(&err, "package "+u.Types.Path())
 	pkg, funcs, err := frontend.Outline(u)
-	if err := c.absorb(err); err != nil || len(funcs) == 0 {
+	if err := absorb(&c.problems, err); err != nil || len(funcs) == 0 {
 		return err
 	}
 	probed, err := c.frontend.Probe(u, funcs)
 	if err != nil {
 		return err
 	}
-	compiled := make([]host.Func, len(funcs))
-	for i, f := range funcs {
-		f.Conduct = conduct.Survey(u, f)
-		if compiled[i], err = c.function(probed, f, files); err != nil {
-			return err
+	jobs, err := runJobs(u, probed, funcs)
+	if err != nil {
+		return err
+	}
+	var compiled []host.Func
+	for _, j := range jobs {
+		if j.err != nil {
+			return j.err
+		}
+		compiled, c.problems = append(compiled, j.Func), append(c.problems, j.problems...)
+		for i, text := range j.texts {
+			name := load.GeneratedName + "/" + j.Outline.Name + backends[i].extension
+			c.problems = append(c.problems, files.add(name, []byte(kernelHeader+text), j.Outline.Pos)...)
 		}
 	}
 	if len(c.problems) > 0 {
@@ -61,48 +66,13 @@ func (c *compiler) unit(u *load.Unit, files fileSet, whole bool) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(goFiles)) {
 		c.problems = append(c.problems, files.add(name, goFiles[name], funcs[0].Pos)...)
 	}
-	return c.absorb(err)
+	return absorb(&c.problems, err)
 }
 
-// function adds the kernels of f, for each back end, and returns what its stub needs to know.
-func (c *compiler) function(probed *frontend.Probed, f *outline.Func, files fileSet) (_ host.Func, err error) {
-	defer blame(&err, fmt.Sprintf("%s (%s)", f.Name, f.Pos))
-	compiled, known := host.Func{Outline: f}, len(c.problems)
-	var kernels []*ir.Func
-	for _, instance := range f.Instances {
-		var loops []host.Loop
-		for i, loop := range probed.Loops(f, instance) {
-			compile := passes.Compile
-			if instance.Loops[i].Fused {
-				compile = passes.CompileFused
-			}
-			if result, err := compile(loop); err == nil {
-				kernels = append(kernels, result.Kernels...)
-				loops = append(loops, host.Loop{Plan: result.Plan, Captured: result.Captured, Globals: result.Globals, Funcs: result.Funcs})
-			} else if err := c.absorb(err); err != nil {
-				return compiled, err
-			}
-		}
-		compiled.Loops = append(compiled.Loops, loops)
-	}
-	for _, backend := range backends {
-		if len(c.problems) > known {
-			break
-		}
-		text, err := backend.print(kernels)
-		if err != nil {
-			return compiled, err
-		}
-		name := load.GeneratedName + "/" + f.Name + backend.extension
-		c.problems = append(c.problems, files.add(name, []byte(kernelHeader+text), f.Pos)...)
-	}
-	return compiled, nil
-}
-
-// absorb keeps a refusal, and returns any other error.
-func (c *compiler) absorb(err error) error {
+// absorb adds a refusal to problems, and returns any other error.
+func absorb(problems *diag.List, err error) error {
 	if refusals, ok := errors.AsType[diag.List](err); ok {
-		c.problems = append(c.problems, refusals...)
+		*problems = append(*problems, refusals...)
 		return nil
 	}
 	return err

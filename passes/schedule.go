@@ -67,6 +67,7 @@ type launcher struct {
 	fields       []field
 	groupBytes   int64     // taken so far
 	blocking     *blocking // for the driver Blocks
+	instances    map[instance]*ir.Func
 	sums
 	transposition
 }
@@ -101,6 +102,7 @@ func (l *launcher) isChained() bool { return !l.accumulates() || l.loop.Exact &&
 func (l *launcher) isStandby() bool { return l.isOrdered() && l.fast != nil && !l.whole }
 
 func (l *launcher) kernel(suffix string, described *plan.Kernel) kernel {
+	l.instances = map[instance]*ir.Func{}
 	f := l.instantiate(l.loop.Library[l.driver], l.length).Clone(l.loop.Name + suffix)
 	calls.Flatten(f, l.callees()...)
 	if l.isOrdered() && !l.isStandby() && opt.Unroll(f) { // so that the records of a run can be in registers
@@ -144,9 +146,25 @@ func (l *launcher) prefixedKernel(prefix string, described *plan.Kernel) kernel 
 // stoppedFlag follows a partial result in group memory.
 func (l *launcher) stoppedFlag() field { return field{l.loop.Partial.Size, ir.Bool} }
 
-// instantiate copies a function of package launch, with what it calls, and
-// gives the hooks their bodies. Length is that of the run which f takes.
+// An instance is a function of package launch, as one kernel binds it.
+type instance struct {
+	*launcher
+	*ir.Func
+	length int
+}
+
+// instantiate binds each instance once, so that it is also simplified once, however many calls lead to it.
 func (l *launcher) instantiate(f *ir.Func, length int) *ir.Func {
+	key := instance{l, f, length}
+	if l.instances[key] == nil {
+		l.instances[key] = l.bind(f, length)
+	}
+	return l.instances[key]
+}
+
+// bind copies a function of package launch, with what it calls, and
+// gives the hooks their bodies. Length is that of the run which f takes.
+func (l *launcher) bind(f *ir.Func, length int) *ir.Func {
 	switch {
 	case f.Name == "take" && length == 1:
 		f = l.loop.Library[l.leaf]

@@ -1,0 +1,89 @@
+package generate
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+
+	"github.com/gokernel/gokernel/backend/host"
+	"github.com/gokernel/gokernel/diag"
+	"github.com/gokernel/gokernel/frontend"
+	"github.com/gokernel/gokernel/frontend/conduct"
+	"github.com/gokernel/gokernel/frontend/load"
+	"github.com/gokernel/gokernel/frontend/outline"
+	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes"
+)
+
+// A job makes the kernels of one annotated function, and what its stub needs to know.
+type job struct {
+	host.Func
+	problems diag.List
+	texts    []string // parallel to backends, unless there are problems
+	err      error    // a bug
+}
+
+// runJobs translates the functions in turn, since they share their SSA form, and compiles them side by side.
+func runJobs(u *load.Unit, probed *frontend.Probed, funcs []*outline.Func) ([]job, error) {
+	jobs, cores := make([]job, len(funcs)), make(chan struct{}, runtime.GOMAXPROCS(0))
+	var running sync.WaitGroup
+	defer running.Wait()
+	for i, f := range funcs {
+		j := &jobs[i]
+		j.Outline = f
+		instances, err := j.translate(u, probed)
+		if err != nil {
+			return nil, err
+		}
+		cores <- struct{}{}
+		running.Go(func() {
+			j.err = j.compile(instances)
+			<-cores
+		})
+	}
+	return jobs, nil
+}
+
+func (j *job) subject() string { return fmt.Sprintf("%s (%s)", j.Outline.Name, j.Outline.Pos) }
+
+// translate gives the loops of each instance.
+func (j *job) translate(u *load.Unit, probed *frontend.Probed) (instances [][]*ir.Loop, err error) {
+	defer blame(&err, j.subject())
+	j.Outline.Conduct = conduct.Survey(u, j.Outline)
+	for _, instance := range j.Outline.Instances {
+		instances = append(instances, probed.Loops(j.Outline, instance))
+	}
+	return instances, nil
+}
+
+func (j *job) compile(instances [][]*ir.Loop) (err error) {
+	defer blame(&err, j.subject())
+	var kernels []*ir.Func
+	for i, instance := range instances {
+		var loops []host.Loop
+		for k, loop := range instance {
+			compile := passes.Compile
+			if j.Outline.Instances[i].Loops[k].Fused {
+				compile = passes.CompileFused
+			}
+			if result, err := compile(loop); err == nil {
+				kernels = append(kernels, result.Kernels...)
+				loops = append(loops, host.Loop{Plan: result.Plan, Captured: result.Captured, Globals: result.Globals, Funcs: result.Funcs})
+			} else if err := absorb(&j.problems, err); err != nil {
+				return err
+			}
+		}
+		j.Loops = append(j.Loops, loops)
+	}
+	if len(j.problems) > 0 {
+		return nil
+	}
+	for _, backend := range backends {
+		text, err := backend.print(kernels)
+		if err != nil {
+			return err
+		}
+		j.texts = append(j.texts, text)
+	}
+	return nil
+}
