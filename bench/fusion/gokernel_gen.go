@@ -46,6 +46,7 @@ func SingleKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 				Run: func(block *gkruntime.Block[partial]) {
 					x, y := x, y
 					lo, hi := block.Lo, block.Hi
+					_, _ = x[lo], x[hi-1]
 					terms := block.Terms
 					for k := lo; k < hi; k++ {
 						p := &terms[k-lo]
@@ -54,7 +55,7 @@ func SingleKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 						p.sum += (x[i] - y[i]) * (x[i] - y[i])
 					}
 				},
-//line gokernel_gen.go:58
+//line gokernel_gen.go:59
 				Pair: func(terms []partial) {
 					for k := 0; 2*k+1 < len(terms); k++ {
 						p, q := terms[2*k], &terms[2*k+1]
@@ -66,6 +67,24 @@ func SingleKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 					for k := 0; 8*k+7 < len(terms); k++ {
 						t := (*[8]partial)(terms[8*k:])
 						terms[k].sum = ((t[0].sum + t[1].sum) + (t[2].sum + t[3].sum)) + ((t[4].sum + t[5].sum) + (t[6].sum + t[7].sum))
+					}
+				},
+				RunEights: func(block *gkruntime.Block[partial]) {
+					x, y := x, y
+					terms, seed, k := block.Terms, block.Terms[0], block.Lo
+					term := func(k int) partial {
+						p := seed
+//line loops.go:10
+						i := k
+						p.sum += (x[i] - y[i]) * (x[i] - y[i])
+//line gokernel_gen.go:81
+						return p
+					}
+					for j := range terms {
+						t0, t1, t2, t3 := term(k), term(k+1), term(k+2), term(k+3)
+						t4, t5, t6, t7 := term(k+4), term(k+5), term(k+6), term(k+7)
+						terms[j].sum = ((t0.sum + t1.sum) + (t2.sum + t3.sum)) + ((t4.sum + t5.sum) + (t6.sum + t7.sum))
+						k += 8
 					}
 				},
 				Store: func(p *partial) {
@@ -80,7 +99,7 @@ func SingleKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 		}
 //line loops.go:13
 		return sum
-//line gokernel_gen.go:84
+//line gokernel_gen.go:103
 	})(x, y), nil
 }
 
@@ -101,7 +120,7 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 
 //line loops.go:24
 		var sum float32
-//line gokernel_gen.go:105
+//line gokernel_gen.go:124
 		if len(x) != len(gaps) || !call.Fused(2, func(loop *gkruntime.Loop) {
 			gkruntime.Up[int](loop, 0, gkruntime.Less, len(gaps), 1)
 			type partial struct {
@@ -144,6 +163,7 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 				loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 					gaps, x, y := gaps, x, y
 					lo, hi := block.Lo, block.Hi
+					_, _ = x[lo], x[hi-1]
 					for k := lo; k < hi; k++ {
 //line loops.go:21
 						i := k
@@ -156,7 +176,7 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 					gaps[i] = x[i] - y[i]
 				}
 			}
-//line gokernel_gen.go:160
+//line gokernel_gen.go:180
 			if !call.Loop(1, func(loop *gkruntime.Loop) {
 				gkruntime.Range[int](loop, len(gaps))
 				type partial struct {
@@ -176,6 +196,7 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 					Run: func(block *gkruntime.Block[partial]) {
 						gaps := gaps
 						lo, hi := block.Lo, block.Hi
+						_, _ = gaps[lo], gaps[hi-1]
 						terms := block.Terms
 						for k := lo; k < hi; k++ {
 							p := &terms[k-lo]
@@ -184,7 +205,7 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 							p.sum += gap * gap
 						}
 					},
-//line gokernel_gen.go:188
+//line gokernel_gen.go:209
 					Pair: func(terms []partial) {
 						for k := 0; 2*k+1 < len(terms); k++ {
 							p, q := terms[2*k], &terms[2*k+1]
@@ -198,6 +219,24 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 							terms[k].sum = ((t[0].sum + t[1].sum) + (t[2].sum + t[3].sum)) + ((t[4].sum + t[5].sum) + (t[6].sum + t[7].sum))
 						}
 					},
+					RunEights: func(block *gkruntime.Block[partial]) {
+						gaps := gaps
+						terms, seed, k := block.Terms, block.Terms[0], block.Lo
+						term := func(k int) partial {
+							p := seed
+//line loops.go:25
+							gap := gaps[k]
+							p.sum += gap * gap
+//line gokernel_gen.go:231
+							return p
+						}
+						for j := range terms {
+							t0, t1, t2, t3 := term(k), term(k+1), term(k+2), term(k+3)
+							t4, t5, t6, t7 := term(k+4), term(k+5), term(k+6), term(k+7)
+							terms[j].sum = ((t0.sum + t1.sum) + (t2.sum + t3.sum)) + ((t4.sum + t5.sum) + (t6.sum + t7.sum))
+							k += 8
+						}
+					},
 					Store: func(p *partial) {
 						sum = p.sum
 					},
@@ -208,12 +247,12 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 					sum += gap * gap
 				}
 			}
-//line gokernel_gen.go:212
+//line gokernel_gen.go:251
 			call.Forget(gaps)
 		}
 //line loops.go:28
 		return sum
-//line gokernel_gen.go:217
+//line gokernel_gen.go:256
 	})(x, y), nil
 }
 

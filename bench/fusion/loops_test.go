@@ -20,7 +20,7 @@ func compare(b *testing.B, device string) {
 	const n = 1 << 26
 	ctx := gokernel.WithDevice(b.Context(), device)
 	x, y := slices.Repeat([]float32{3}, n), slices.Repeat([]float32{1}, n)
-	defer gokernel.Keep(x, y).Close()
+	kept := gokernel.Keep(x, y)
 	timed := func(distance func(context.Context, []float32, []float32) (float32, error)) time.Duration {
 		start := time.Now()
 		if sum, err := distance(ctx, x, y); err != nil || sum != 4*n {
@@ -33,6 +33,9 @@ func compare(b *testing.B, device string) {
 	var single, split []time.Duration
 	for b.Loop() {
 		single, split = append(single, timed(SingleKernel)), append(split, timed(SplitKernel))
+	}
+	if err := kept.Close(); err != nil {
+		b.Fatal(err)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(single), "µs-single")
