@@ -105,7 +105,11 @@ const fastRoot = `func fast_root(ptr %p) lanes=1 fastmath {
 	%x = f32 load %p
 	%third = f32 fdiv %x, 3.0:f32
 	%root = f32 fsqrt %third
-	store %p, %root
+	%inverse = f32 finvsqrt %root
+	%wide = f64 fconvert %inverse
+	%wider = f64 finvsqrt %wide
+	%eighth = f32 fconvert %wider
+	store %p, %eighth
 	return
 }`
 
@@ -115,8 +119,8 @@ func TestFastMathIsClose(t *testing.T) {
 	kernels := golden.Parse(t, fastRoot)
 	onDevices(t, kernels, func(t *testing.T, launch launcher) {
 		bits := launch(kernels[0], oneThread, []int64{int64(math.Float32bits(6))})[0]
-		if got := math.Float32frombits(uint32(bits)); math.Abs(float64(got)-math.Sqrt2) > 1e-5 {
-			t.Errorf("the root of 2 is %v", got)
+		if got := math.Float32frombits(uint32(bits)); math.Abs(float64(got)-math.Pow(2, 1.0/8)) > 1e-5 {
+			t.Errorf("the eighth root of 2 is %v", got)
 		}
 	})
 }

@@ -71,6 +71,9 @@ func operations(from ir.Type) []operation {
 		list = append(list, operation{ir.Offset, from})
 	}
 	for op := ir.Add; op <= ir.Bitcast; op++ {
+		if op == ir.FInvSqrt {
+			continue // it has no exact bits
+		}
 		for _, to := range scalars {
 			if op.Info().Args[0].Has(from) && op.Info().Result.Has(to) && valid(op, to, from) {
 				list = append(list, operation{op, to})

@@ -27,13 +27,13 @@ var blockHooks = hookTable{
 
 	"newBlock": func(h hook) values {
 		k := h.blocking
-		return values{h.local("block", int64(k.blockSize())*k.sweep.stateBytes()+int64(k.fetchedWords)*ir.I64.Size())}
+		return values{h.local("block", int64(k.blockSize())*k.slotBytes()+int64(k.fetchedWords)*ir.I64.Size())}
 	},
 	"fetchSlab":  onBlocks(blockHook.fetchSlab),
 	"putSlab":    onBlocks(blockHook.putSlab),
 	"enterBlock": onBlocks(blockHook.enterBlock),
 	"takeTrip":   onBlocks(func(h blockHook) { h.takeTrips(1) }),
-	"takeBatch":  onBlocks(func(h blockHook) { h.takeTrips(h.blocking.batch) }),
+	"takeBatch":  onBlocks(func(h blockHook) { h.takeTrips(h.batch) }),
 	"leaveBlock": onBlocks(blockHook.leaveBlock),
 }
 
@@ -99,7 +99,7 @@ func (h blockHook) eachCell(do func(cell [2]int, r *replica, own *ir.Value)) {
 	}
 	for i, row := range numbers[0] {
 		for j, column := range numbers[1] {
-			state := h.Offset(h.block(), int64(i*h.cells[1]+j)*h.sweep.stateBytes())
+			state := h.Offset(h.block(), int64(i*h.cells[1]+j)*h.slotBytes())
 			do([2]int{i, j}, h.replicaAt([2]*ir.Value{row, column}, state), h.Op(ir.And, own[0][i], own[1][j]))
 		}
 	}
@@ -122,7 +122,7 @@ func (h blockHook) takeTrips(trips int) {
 	for trip := range trips {
 		number := h.Op(ir.Add, h.firstTrip(), h.Op(ir.Add, h.tripInSlab(), h.long(trip)))
 		h.eachCell(func(cell [2]int, r *replica, _ *ir.Value) {
-			for _, o := range h.operands {
+			for _, o := range h.parts {
 				e := slabElement{o, 0, trip}
 				if o.axis != 0 {
 					e.cell = cell[o.axisIndex()]

@@ -2,6 +2,7 @@ package passes
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
@@ -23,8 +24,9 @@ const (
 // A blocking says how a group shares the tile of a sweep.
 type blocking struct {
 	*sweep
-	threads, cells [2]int // on each axis: the group's lanes, and the iterations of each
-	depth, batch   int    // in trips: a slab, and what is unrolled
+	threads, cells [2]int  // on each axis: the group's lanes, and the iterations of each
+	depth, batch   int     // in trips: a slab, and what is unrolled
+	parts          []*part // of a slab, one for each operand
 	slabBytes      int64
 	fetchedWords   int // the registers that a thread has for the next slab
 }
@@ -40,17 +42,37 @@ func addBlocks(u *unit) {
 	if s == nil {
 		return
 	}
-	k := &blocking{sweep: s}
-	if !k.chooseBlock() || !k.chooseSlab() {
-		return
+	blockings := s.blockings()
+	u.Plan.Blocks = make([]plan.Blocks, len(blockings))
+	for i, k := range blockings {
+		u.Plan.Blocks[i] = plan.Blocks{Rows: k.side(0), Columns: k.side(1), Trips: u.bounds.Export(s.tripsBound()), Slab: k.depth}
+		l := launcher{unit: u, driver: "Blocks", body: body, lanes: k.lanes(), length: 1, groupBytes: k.slabBytes, blocking: k}
+		made := l.prefixedKernel(fmt.Sprintf("blocks%dx%d__", k.side(0), k.side(1)), &u.Plan.Blocks[i].Kernel)
+		if k.blockSize() > 1 {
+			made.Groups = 2 // one works while the other waits at a barrier
+		}
+		u.kernels = append(u.kernels, made)
 	}
-	u.Plan.Blocks = plan.Blocks{Rows: k.side(0), Columns: k.side(1), Trips: u.bounds.Export(s.tripsBound()), Slab: k.depth}
-	l := launcher{unit: u, driver: "Blocks", body: body, lanes: k.lanes(), length: 1, groupBytes: k.slabBytes, blocking: k}
-	made := l.prefixedKernel("blocks__", &u.Plan.Blocks.Kernel)
-	if k.blockSize() > 1 {
-		made.Groups = 2 // one works while the other waits at a barrier
+}
+
+// blockings has the largest block that fits and, for small or narrow nests, the smallest.
+func (s *sweep) blockings() (fitting []*blocking) {
+	threads, blocks := [2]int{squareSide, squareSide}, [][2]int{{8, 8}, {8, 4}, {4, 4}}
+	if len(s.axes) == 1 {
+		threads, blocks = [2]int{128, 1}, [][2]int{{1, 1}}
+		if slices.ContainsFunc(s.operands, func(o operand) bool { return s.isOwn(o.load) }) {
+			threads[0] = 64 // for long pieces of each row
+		}
 	}
-	u.kernels = append(u.kernels, made)
+	for _, cells := range blocks {
+		if k := (&blocking{sweep: s, threads: threads, cells: cells}); k.chooseBatch() && k.chooseSlab() {
+			fitting = append(fitting, k)
+		}
+	}
+	if len(fitting) > 2 {
+		fitting = slices.Delete(fitting, 1, len(fitting)-1)
+	}
+	return fitting
 }
 
 func (k *blocking) lanes() int        { return k.threads[0] * k.threads[1] }
@@ -59,16 +81,8 @@ func (k *blocking) blockSize() int    { return k.cells[0] * k.cells[1] }
 
 func registersFor(t ir.Type) int { return int(max(t.Size()/ir.I32.Size(), 1)) }
 
-// chooseBlock takes the largest that registers and the length of the code allow.
-func (k *blocking) chooseBlock() bool {
-	choices := [][2]int{{8, 8}, {8, 4}, {4, 4}}
-	k.threads = [2]int{squareSide, squareSide}
-	if len(k.axes) == 1 {
-		choices, k.threads = [][2]int{{1, 1}}, [2]int{128, 1}
-		if k.hasOwnRows() {
-			k.threads[0] = 64 // for long pieces of each row
-		}
-	}
+// chooseBatch fails if the block takes too many registers, or too much code.
+func (k *blocking) chooseBatch() bool {
 	words, work, alone := 0, 0, k.entersAlone()
 	for _, t := range k.slots {
 		if alone || t.value != nil && k.isOwn(t.value) {
@@ -80,16 +94,11 @@ func (k *blocking) chooseBlock() bool {
 			work++
 		}
 	}
-	edges := len(valuesIn(k.prologue, k.epilogue))
-	for _, k.cells = range choices {
-		if n := k.blockSize(); n*words <= maxStateWords && n*work <= maxTripWork && n*edges <= maxEdgeWork {
-			for k.batch = maxBatchTrips; k.batch > 1 && (k.batch*n*work > maxTripWork || k.batch*k.tripWords() > maxReadWords); {
-				k.batch /= 2
-			}
-			return true
-		}
+	n := k.blockSize()
+	for k.batch = maxBatchTrips; k.batch > 1 && (k.batch*n*work > maxTripWork || k.batch*k.tripWords() > maxReadWords); {
+		k.batch /= 2
 	}
-	return false
+	return n*words <= maxStateWords && n*work <= maxTripWork && n*len(valuesIn(k.prologue, k.epilogue)) <= maxEdgeWork
 }
 
 // tripWords is the registers that a block's operands take on one trip.
@@ -104,10 +113,6 @@ func (k *blocking) tripWords() (words int) {
 	return words
 }
 
-func (k *blocking) hasOwnRows() bool {
-	return slices.ContainsFunc(k.operands, func(o *operand) bool { return k.isOwn(o.load) })
-}
-
 // chooseSlab takes the deepest that group memory and registers allow.
 func (k *blocking) chooseSlab() bool {
 	deepest, words := 16, 16
@@ -115,9 +120,9 @@ func (k *blocking) chooseSlab() bool {
 		deepest, words = k.lanes(), 80
 	}
 	for k.depth = deepest; k.depth >= minSlabTrips; k.depth /= 2 {
-		k.batch, k.slabBytes, k.fetchedWords = min(k.batch, k.depth), 0, 0
+		k.batch, k.parts, k.slabBytes, k.fetchedWords = min(k.batch, k.depth), nil, 0, 0
 		for _, o := range k.operands {
-			k.layOut(o)
+			k.addPart(o)
 		}
 		if k.slabBytes <= maxSlabBytes && k.fetchedWords <= words {
 			return true

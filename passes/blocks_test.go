@@ -8,24 +8,28 @@ import (
 )
 
 func TestWhichLoopsGetBlocks(t *testing.T) {
-	for name, want := range map[string][3]int{ // rows, columns and trips of a slab
-		"Multiply": {128, 128, 16}, "MultiplyRows": {128, 128, 16}, "MinPlusInPlace": {128, 64, 8},
-		"Potentials": {128, 1, 128}, "Repulsions": {128, 1, 128}, "Apply": {64, 1, 64},
+	for name, want := range map[string][][3]int{ // rows, columns and trips of a slab
+		"Multiply": {{128, 128, 16}, {64, 64, 16}}, "MultiplyRows": {{128, 128, 16}, {64, 64, 16}},
+		"MinPlusInPlace": {{128, 64, 8}, {64, 64, 16}},
+		"Potentials":     {{128, 1, 128}}, "Repulsions": {{128, 1, 128}}, "Apply": {{64, 1, 64}},
 		"Triangle": {}, "Prefixes": {}, "Sparing": {}, "RowsInPlace": {}, "TwoSums": {}, "Saxpy": {},
 	} {
-		b := compileSample(t, name).Plan.Blocks
-		if got := [3]int{b.Rows, b.Columns, b.Slab}; got != want {
+		var got [][3]int
+		for _, b := range compileSample(t, name).Plan.Blocks {
+			got = append(got, [3]int{b.Rows, b.Columns, b.Slab})
+		}
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}
 }
 
-// batchOf is the longest block of a loop's kernel with blocks.
+// batchOf is the longest block of a loop's first kernel with blocks.
 func batchOf(t *testing.T, name string) values {
 	t.Helper()
 	r := compileSample(t, name)
-	f := kernelOf(t, r, r.Plan.Blocks.Kernel)
-	if f.PrivateBytes > 0 || r.Plan.Blocks.Kernel.Frame > 0 {
+	f := kernelOf(t, r, r.Plan.Blocks[0].Kernel)
+	if f.PrivateBytes > 0 || r.Plan.Blocks[0].Kernel.Frame > 0 {
 		t.Errorf("%s keeps its block in memory:\n%s", name, f)
 	}
 	longest := func(x, y *ir.Block) int { return len(x.Values) - len(y.Values) }

@@ -6,12 +6,16 @@ import (
 	"github.com/gokernel/gokernel/ir"
 )
 
-// An operand is a load that a sweep makes on every trip. Its part of a slab has an element for each trip and
-// each place on the axis that it depends on, if any. A thread fetches some runs of elements that lie side by side.
+// An operand is a load that a sweep makes on every trip.
 type operand struct {
 	load *ir.Value
 	axis variance // byRow, byColumn or 0
+}
 
+// An operand's part of a slab has an element for each trip, and each place on its axis
+// if it has one. A thread fetches some runs of elements that lie side by side.
+type part struct {
+	operand
 	places      int
 	runsOnTrips bool // a run, and the runs of neighbouring lanes, go along the trips rather than the axis
 	run, runs   int  // the elements in a run, and the runs of a thread
@@ -22,18 +26,20 @@ type operand struct {
 }
 
 // held is the type of an element in registers and in group memory.
-func (o *operand) held() ir.Type {
+func (o operand) held() ir.Type {
 	if o.load.Type.Size() < ir.I32.Size() {
 		return ir.I32
 	}
 	return o.load.Type
 }
 
-func (o *operand) perVector() int { return int(vectorBytes / o.held().Size()) }
+func (o operand) perVector() int { return int(vectorBytes / o.held().Size()) }
 
-func (o *operand) axisIndex() int { return int(o.axis / byColumn) }
+func (o operand) axisIndex() int { return int(o.axis / byColumn) }
 
-func (k *blocking) layOut(o *operand) {
+func (k *blocking) addPart(of operand) {
+	o := &part{operand: of}
+	k.parts = append(k.parts, o)
 	size := o.held().Size()
 	stride, known := k.stride(o.load, k.counter, byTrip)
 	o.places, o.runsOnTrips = 1, true
@@ -77,18 +83,18 @@ type index struct {
 func (x index) value(b *ir.Builder) *ir.Value { return b.Op(ir.Add, x.base, b.Long(int64(x.plus))) }
 
 // inGroup is the address of an element.
-func (o *operand) inGroup(b *ir.Builder, place, trip index) *ir.Value {
+func (o *part) inGroup(b *ir.Builder, place, trip index) *ir.Value {
 	bytes := b.Op(ir.Add, b.Op(ir.Mul, place.base, b.Long(o.placeStep)), b.Op(ir.Mul, trip.base, b.Long(o.tripStep)))
 	return b.Offset(b.Emit(ir.Bitcast, ir.Ptr, bytes), o.groupAt+int64(place.plus)*o.placeStep+int64(trip.plus)*o.tripStep)
 }
 
 // eachRun calls do with the start of each of the thread's runs, and the place where its first element waits.
-func (h blockHook) eachRun(o *operand, do func(place, trip index, waiting *ir.Value)) {
+func (h blockHook) eachRun(o *part, do func(place, trip index, waiting *ir.Value)) {
 	line := o.places / o.run
 	if o.runsOnTrips {
 		line = h.depth / o.run
 	}
-	lane, lanes := h.lane(), h.blocking.lanes()
+	lane, lanes := h.lane(), h.lanes()
 	for i := range o.runs {
 		// The number of the run is lane + i*lanes, and both lanes and line are powers of two.
 		along := index{h.Op(ir.Mul, h.Op(ir.RemU, lane, h.long(line)), h.long(o.run)), i * lanes % line * o.run}
@@ -96,25 +102,25 @@ func (h blockHook) eachRun(o *operand, do func(place, trip index, waiting *ir.Va
 		if !o.runsOnTrips {
 			along, other = other, along
 		}
-		waiting := h.Offset(h.block(), int64(h.blockSize())*h.sweep.stateBytes()+o.fetchedAt+int64(i*o.run)*ir.I64.Size())
+		waiting := h.Offset(h.block(), int64(h.blockSize())*h.slotBytes()+o.fetchedAt+int64(i*o.run)*ir.I64.Size())
 		do(other, along, waiting)
 	}
 }
 
 // isFetcher is whether the thread has a part in an operand, which may have fewer runs than there are lanes.
-func (h blockHook) isFetcher(o *operand) *ir.Value {
-	if runs := o.places * h.depth / o.run; runs < h.blocking.lanes() {
+func (h blockHook) isFetcher(o *part) *ir.Value {
+	if runs := o.places * h.depth / o.run; runs < h.lanes() {
 		return h.Op(ir.LtU, h.lane(), h.long(runs))
 	}
 	return h.Func.Bool(true)
 }
 
-func waitingField(o *operand, element int) field {
+func waitingField(o *part, element int) field {
 	return field{int64(element) * ir.I64.Size(), o.held()}
 }
 
 func (h blockHook) fetchSlab() {
-	for _, o := range h.operands {
+	for _, o := range h.parts {
 		var starts, waiting values
 		h.eachRun(o, func(place, trip index, at *ir.Value) {
 			numbers := h.corner()
@@ -159,7 +165,7 @@ func (h blockHook) allAligned(addresses values) *ir.Value {
 }
 
 func (h blockHook) putSlab() {
-	for _, o := range h.operands {
+	for _, o := range h.parts {
 		size, step := o.held().Size(), o.placeStep
 		if o.runsOnTrips {
 			step = o.tripStep
@@ -193,7 +199,7 @@ type slabReader struct {
 
 // A slabElement is an operand, as the thread's iteration number cell on its axis loads it on a trip.
 type slabElement struct {
-	*operand
+	*part
 	cell, trip int
 }
 

@@ -18,7 +18,7 @@ type sweep struct {
 	preheader, latch   *ir.Block
 	conditions         map[*ir.Block]int // branches that may skip the loop, and the successor that does not
 
-	operands []*operand
+	operands []operand
 	slots    []*slot
 	variance map[*ir.Value]variance
 }

@@ -23,11 +23,11 @@ func isStore(v *ir.Value) bool { return v.Op == ir.Store }
 func (t *slot) isWritten() bool { return slices.ContainsFunc(t.accesses, isStore) }
 
 func (s *sweep) addSlot(typ ir.Type, value *ir.Value) *slot {
-	s.slots = append(s.slots, &slot{field: field{s.stateBytes(), typ}, value: value})
+	s.slots = append(s.slots, &slot{field: field{s.slotBytes(), typ}, value: value})
 	return s.slots[len(s.slots)-1]
 }
 
-func (s *sweep) stateBytes() int64 { return int64(len(s.slots)) * ir.I64.Size() }
+func (s *sweep) slotBytes() int64 { return int64(len(s.slots)) * ir.I64.Size() }
 
 // isOwn reports whether v may differ between any two iterations.
 func (s *sweep) isOwn(v *ir.Value) bool { return s.varies(v)&s.byIteration() == s.byIteration() }
@@ -47,7 +47,7 @@ func (s *sweep) findAccesses() bool {
 		case isStore(v), !s.reachesAll(v), !(ir.Ints | ir.Floats).Has(v.Type), s.isOwn(v) && (stores || len(s.axes) > 1):
 			return false
 		default:
-			s.operands = append(s.operands, &operand{load: v, axis: by &^ byTrip})
+			s.operands = append(s.operands, operand{load: v, axis: by &^ byTrip})
 		}
 	}
 	return len(s.operands) > 0 && !slices.ContainsFunc(s.slots, func(word *slot) bool { return !s.canWait(word) })

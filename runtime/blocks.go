@@ -1,23 +1,26 @@
 package runtime
 
-import "github.com/gokernel/gokernel/runtime/driver"
+import (
+	"github.com/gokernel/gokernel/runtime/driver"
+	"github.com/gokernel/gokernel/runtime/plan"
+)
 
-// blockGrid is the launch of the loop's kernel with blocks, if that is the one to run.
-func (o *offload) blockGrid() (shape driver.Grid, ok bool) {
-	b := &o.plan.Blocks
-	if b.Kernel.Name == "" || o.plan.Fast.Name != "" && !o.fast || o.bounds[b.Trips].Empty() {
-		return shape, false
+// chooseBlocks is the kernel with blocks that is to run, if any, and its launch.
+func (o *offload) chooseBlocks() (*plan.Kernel, driver.Grid) {
+	choices := o.plan.Blocks
+	if len(choices) == 0 || o.plan.Fast.Name != "" && !o.fast || o.bounds[choices[0].Trips].Empty() {
+		return nil, driver.Grid{}
 	}
 	rows := o.axes[0].count
-	return o.shaper.Blocks(b, rows, o.iterations/rows, o.bounds[b.Trips].Lo)
+	return o.shaper.Blocks(choices, rows, o.iterations/rows, o.bounds[choices[0].Trips].Lo)
 }
 
 func (o *offload) suitsBlocks() bool {
-	_, ok := o.blockGrid()
-	return ok
+	k, _ := o.chooseBlocks()
+	return k != nil
 }
 
 func (o *offload) launchBlocks() error {
-	shape, _ := o.blockGrid()
-	return o.launch(&o.plan.Blocks.Kernel, shape, launch{})
+	k, shape := o.chooseBlocks()
+	return o.launch(k, shape, launch{})
 }

@@ -41,19 +41,5 @@ func preheader(l *ir.NaturalLoop) *ir.Block {
 	if len(preds) == 1 && len(preds[0].Succs) == 1 {
 		return preds[0]
 	}
-	f := l.Header.Func
-	b := &ir.Builder{Func: f, Block: f.NewBlock()}
-	operands := incoming(preds[0], l.Header)
-	if len(preds) > 1 {
-		for i, phi := range l.Header.Phis() {
-			operands[i] = b.Emit(ir.Phi, phi.Type)
-			operands[i].Name = phi.Name
-		}
-	}
-	for _, p := range preds {
-		retarget(p, l.Header, b.Block, incoming(p, l.Header))
-	}
-	b.Emit(ir.Jump, ir.Void)
-	link(b.Block, l.Header, operands)
-	return b.Block
+	return funnel(preds, l.Header)
 }

@@ -8,15 +8,25 @@ import (
 // unitsPerTile is about how much faster a multiprocessor runs a nest in blocks. With fewer tiles, too many would be idle.
 const unitsPerTile = 4
 
-// Blocks shapes a loop with these counts as a group for each tile, unless it is better run without blocks.
-func (s Shaper) Blocks(b *plan.Blocks, rows, columns int, trips int64) (grid driver.Grid, ok bool) {
-	if rows < b.Rows || columns < b.Columns || trips < int64(b.Slab) {
-		return grid, false
+// Blocks chooses the largest tile that keeps the device busy with a loop of these counts, and
+// gives each a group. The kernel is nil if the loop is better run without blocks.
+func (s Shaper) Blocks(choices []plan.Blocks, rows, columns int, trips int64) (k *plan.Kernel, grid driver.Grid) {
+	for i := range choices {
+		b := &choices[i]
+		if rows < b.Rows || columns < b.Columns || trips < int64(b.Slab) {
+			continue
+		}
+		down, across := ceilDiv(rows, b.Rows), ceilDiv(columns, b.Columns)
+		shape := s.cover(&b.Kernel, [3]int{b.Kernel.Lanes, 1, 1}, [3]int{down, across, 1})
+		if int(shape.Groups[0]) < down || int(shape.Groups[1]) < across {
+			continue
+		}
+		if !s.Device.GPU || b.Columns == 1 || down*across >= s.Device.Units {
+			return &b.Kernel, shape
+		}
+		if down*across*unitsPerTile >= s.Device.Units {
+			k, grid = &b.Kernel, shape
+		}
 	}
-	down, across := ceilDiv(rows, b.Rows), ceilDiv(columns, b.Columns)
-	if s.Device.GPU && b.Columns > 1 && down*across*unitsPerTile < s.Device.Units {
-		return grid, false
-	}
-	grid = s.cover(&b.Kernel, [3]int{b.Kernel.Lanes, 1, 1}, [3]int{down, across, 1})
-	return grid, int(grid.Groups[0]) == down && int(grid.Groups[1]) == across
+	return k, grid
 }

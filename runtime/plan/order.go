@@ -52,7 +52,10 @@ type Appended struct {
 
 // Kernels lists those that a run of the loop may launch. The ones that it lacks have no Name.
 func (l *Loop) Kernels() []*Kernel {
-	kernels := []*Kernel{&l.General, &l.Fast, &l.Fold, &l.OnePass.Kernel, &l.Blocks.Kernel}
+	kernels := []*Kernel{&l.General, &l.Fast, &l.Fold, &l.OnePass.Kernel}
+	for i := range l.Blocks {
+		kernels = append(kernels, &l.Blocks[i].Kernel)
+	}
 	for i := range l.Scan.Levels {
 		level := &l.Scan.Levels[i]
 		kernels = append(kernels, &level.General, &level.Fast, &level.Sweeps.Subtrees, &level.Sweeps.Prefixes)

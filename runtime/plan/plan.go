@@ -65,7 +65,7 @@ type Loop struct {
 	Team, FastTeam Kernel
 	InnerCounts    []int // Bounds on the iterations of the inner loops that they share
 
-	Blocks Blocks
+	Blocks []Blocks // by falling size of tile
 
 	Partial int  // the Shape of a partial result, if Fold has a Name
 	Exact   bool // partial results may be grouped in any way

@@ -69,7 +69,7 @@ func Check(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	sizes := [][3]int{{128, 129, 19}}
 	if !testing.Short() { // a GPU takes blocks only if there are enough tiles
-		sizes = append(sizes, [3]int{1024, 1024, 48}, [3]int{1031, 899, 37})
+		sizes = append(sizes, [3]int{1536, 1536, 32}, [3]int{1543, 1411, 19}, [3]int{4001, 67, 37})
 	}
 	for i, size := range sizes {
 		skip := 1 - i%2
