@@ -29,7 +29,7 @@ func Smooth(out, x []int64) {
 	}
 }
 
-//gokernel:parallel
+//gokernel:parallel dims=2
 func Blur(out, in []int32, width, height int) {
 	for y := 1; y < height-1; y++ {
 		for x := 1; x < width-1; x++ {
