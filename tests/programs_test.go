@@ -27,14 +27,18 @@ func TestPrograms(t *testing.T) {
 		m.run(t, nil, "go", "test", "-c", "-trimpath", "-ldflags=-s -w", "-o", *pack)
 		return
 	}
-	m.run(t, nil, "go", "vet", "./...")
-	m.run(t, nil, "go", "test", "-c", "-o", "all.test")
+	if !testing.Short() {
+		m.run(t, nil, "go", "vet", "./...")
+	}
+	m.run(t, nil, "go", "test", "-c", "-vet=off", "-ldflags=-s -w", "-o", "all.test")
 
 	devices := testenv.Devices(t)
 	for _, p := range list {
 		t.Run(p.name, func(t *testing.T) {
 			t.Parallel()
-			t.Run("ptxas", func(t *testing.T) { assemble(t, m, p) })
+			if !testing.Short() {
+				t.Run("ptxas", func(t *testing.T) { assemble(t, m, p) })
+			}
 			for _, device := range devices {
 				t.Run(device, func(t *testing.T) { runOn(t, m, p, device) })
 			}
