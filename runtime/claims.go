@@ -48,6 +48,9 @@ func (c *Call) claimForPlainLoop() {
 
 // emptyScope fetches and frees what the call has left on its device.
 func (c *Call) emptyScope() error {
+	if c.device == nil && c.profile == nil && c.scope.Idle() {
+		return nil
+	}
 	err := c.scope.Close()
 	c.profile.moved(c.scope.Moved())
 	c.scope = memory.Scope{Once: true}

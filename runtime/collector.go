@@ -82,14 +82,12 @@ func (c *Collector[S, E]) commit(last stint) {
 		joined = slices.Grow(slices.Clip(old), length-len(old))[:length]
 	}
 	copying := round{ctx: context.Background(), blocks: len(batches)}
-	_, _, _ = copying.run(c.workers, func(int) func(int) *failure {
-		return func(i int) *failure {
-			copy(joined[starts[i]:], batches[i].Items)
-			if room := cap(old) - starts[i]; length > cap(old) && room > 0 {
-				copy(old[starts[i]:cap(old)], c.fitting(batches[i], room))
-			}
-			return nil
+	_, _, _ = copying.run(c.workers, func(_, i int) *failure {
+		copy(joined[starts[i]:], batches[i].Items)
+		if room := cap(old) - starts[i]; length > cap(old) && room > 0 {
+			copy(old[starts[i]:cap(old)], c.fitting(batches[i], room))
 		}
+		return nil
 	})
 	*c.target = joined
 }

@@ -1,6 +1,9 @@
 package runtime
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // An Integer is a type that a loop's counter may have.
 type Integer interface {
@@ -105,8 +108,6 @@ func limits[T Integer]() (least, greatest T) {
 	if ^T(0) > 0 {
 		return 0, ^T(0)
 	}
-	for least = ^T(0); least<<1 < 0; {
-		least <<= 1
-	}
+	least = T(1) << (8*unsafe.Sizeof(least) - 1)
 	return least, ^least
 }

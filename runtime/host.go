@@ -19,8 +19,7 @@ type Host struct {
 	err   error // of the claims so far
 
 	// Another goroutine's call may send kept values between a claim and the
-	// write, so they are claimed again afterwards, through a scope that holds nothing.
-	kept         memory.Scope
+	// write, so they are claimed again afterwards.
 	written      []extent
 	writtenKinds plan.Kinds
 
@@ -142,7 +141,7 @@ func (h *Host) claim(x extent, write bool) {
 		return
 	}
 	h.note(h.scope.ForHostRange(x.p, x.size, write))
-	if write && !h.kept.Idle() {
+	if write && anyKept() {
 		h.written = append(h.written, x)
 	}
 }
@@ -161,11 +160,8 @@ func (h *Host) admitStranger() {
 
 // settle ends the code that the claims so far were for.
 func (h *Host) settle() {
-	for _, x := range h.written {
-		h.note(h.kept.ForHostRange(x.p, x.size, true))
-	}
-	if h.writtenKinds != 0 {
-		h.note(h.kept.ForHost(0, h.writtenKinds))
+	if (len(h.written) > 0 || h.writtenKinds != 0) && anyKept() {
+		h.reclaimKept()
 	}
 	if h.strange {
 		strangers.Add(-1)
@@ -173,6 +169,22 @@ func (h *Host) settle() {
 	clear(h.written)
 	h.written, h.writtenKinds, h.strange = h.written[:0], 0, false
 }
+
+// reclaimKept claims the written memory again, through a scope that holds nothing.
+func (h *Host) reclaimKept() {
+	var kept memory.Scope
+	for _, x := range h.written {
+		h.note(kept.ForHostRange(x.p, x.size, true))
+	}
+	if h.writtenKinds != 0 {
+		h.note(kept.ForHost(0, h.writtenKinds))
+	}
+}
+
+// anyKept reports whether the program has kept values.
+func anyKept() bool { return !unusedScope.Idle() }
+
+var unusedScope memory.Scope
 
 func (h *Host) note(err error) {
 	if h.err == nil {

@@ -13,11 +13,24 @@ func (c *Call) newExecution(index int) *execution {
 
 // recycle ends an execution.
 func (e *execution) recycle() {
+	if e.work != nil {
+		e.work.recycle()
+	}
 	*e = execution{
 		Loop: e.blank(), inputs: emptied(e.inputs), loads: e.loads[:0],
 		bounds: e.bounds[:0], footprint: e.footprint, roots: emptied(e.roots),
 	}
 	executions.Put(e)
+}
+
+var pools sync.Map // from a nil *T to the *sync.Pool of *T
+
+func poolOf[T any]() *sync.Pool {
+	pool, ok := pools.Load((*T)(nil))
+	if !ok {
+		pool, _ = pools.LoadOrStore((*T)(nil), &sync.Pool{New: func() any { return new(T) }})
+	}
+	return pool.(*sync.Pool)
 }
 
 // blank is a Loop that has not been described, in the memory of l.

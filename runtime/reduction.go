@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"sync"
 	"unsafe"
 )
 
@@ -21,6 +22,8 @@ type work interface {
 	forget()
 	// store assigns the accumulators their starting values combined with the results.
 	store()
+	// recycle gives the memory to a later loop.
+	recycle()
 }
 
 type reduction[P any] struct {
@@ -28,12 +31,38 @@ type reduction[P any] struct {
 	total    tree[P]
 	expected [][]P
 	room     [2]P // spares a short loop some allocations
+
+	// The rest is kept for the next loop with this type of result.
+	pool           *sync.Pool
+	crew           []*worker[P] // by number; nil until one is needed
+	seeds, results []P
 }
 
 func newReduction[P any](code Reduction[P]) *reduction[P] {
-	r := &reduction[P]{Reduction: code}
+	pool := poolOf[reduction[P]]()
+	r := pool.Get().(*reduction[P])
+	r.Reduction, r.pool = code, pool
 	r.total = tree[P]{code: &r.Reduction, subtrees: r.room[:0]}
 	return r
+}
+
+func (r *reduction[P]) recycle() {
+	r.Reduction, r.total, r.expected = Reduction[P]{}, tree[P]{}, nil
+	clear(r.room[:])
+	r.pool.Put(r)
+}
+
+// hire makes room for so many workers.
+func (r *reduction[P]) hire(workers int) {
+	r.crew = append(r.crew, make([]*worker[P], max(0, workers-len(r.crew)))...)
+}
+
+// worker is the one with this number, which must have been hired.
+func (r *reduction[P]) worker(number int) *worker[P] {
+	if r.crew[number] == nil {
+		r.crew[number] = &worker[P]{Block: Block[P]{Worker: number}, leaves: tree[P]{code: &r.Reduction}}
+	}
+	return r.crew[number]
 }
 
 func (r *reduction[P]) targets() []any { return r.Targets }
@@ -69,6 +98,7 @@ func (r *reduction[P]) receive() {
 const leafBytes = 4 << 10
 
 func (r *reduction[P]) spread(ctx context.Context, s schedule, exact bool) (*failure, error) {
+	r.hire(s.workers)
 	leaf, terms := s.block, 1
 	if !exact {
 		leaf = min(leaf, floorPowerOfTwo(max(1, leafBytes/max(1, int(unsafe.Sizeof(*r.Start))))))
@@ -82,46 +112,43 @@ func (r *reduction[P]) spread(ctx context.Context, s schedule, exact bool) (*fai
 
 // oneLeaf runs a loop that is too short to share.
 func (r *reduction[P]) oneLeaf(iterations, terms int) *failure {
-	w := r.newWorker(terms)
-	w.Terms = w.terms
+	w := r.worker(0)
+	clear(w.useTerms(terms))
 	r.Seed(w.Terms, r.Start)
-	f := w.run(0, iterations)
+	f := w.run(r.Run, 0, iterations)
 	r.total.push(w.Terms)
 	return f
 }
 
 // manyLeaves shares out blocks, each of which is run as leaves of so many iterations and terms.
 func (r *reduction[P]) manyLeaves(ctx context.Context, s schedule, leaf, terms int) (*failure, error) {
-	seeds := make([]P, terms) // copying them is much faster than seeding again
-	r.Seed(seeds, r.Start)
+	r.seeds = zeroed(r.seeds, terms) // copying them is much faster than seeding again
+	r.Seed(r.seeds, r.Start)
 	byEights := r.RunEights != nil && s.repeatable && terms > 1
 
-	results := make([]P, min(ceilDiv(s.iterations, s.block), blocksPerRound))
+	r.results = zeroed(r.results, min(ceilDiv(s.iterations, s.block), blocksPerRound))
 	for first := 0; first < s.iterations; first += blocksPerRound * s.block {
 		round := round{ctx: ctx, blocks: min(ceilDiv(s.iterations-first, s.block), blocksPerRound)}
-		counted, f, err := round.run(s.workers, func(number int) func(int) *failure {
-			w := r.newWorker(terms)
-			w.Worker = number
-			return func(block int) *failure {
-				b := s.stint(first+block*s.block, number)
-				return s.sequels.around(b, func() (f *failure) {
-					for lo := b.lo; lo < b.hi && f == nil; lo += leaf {
-						end := min(lo+leaf, b.hi)
-						if !byEights || !w.runEights(lo, end, seeds) {
-							w.Terms = w.terms[:copy(w.terms, seeds[:min(terms, end-lo)])]
-							f = w.run(lo, end)
-						}
-						w.leaves.push(w.Terms)
+		counted, f, err := round.run(s.workers, func(number, block int) *failure {
+			w, b := r.worker(number), s.stint(first+block*s.block, number)
+			w.leaves.clear() // of what a combiner's panic has left
+			return s.sequels.around(b, func() (f *failure) {
+				for lo := b.lo; lo < b.hi && f == nil; lo += leaf {
+					end := min(lo+leaf, b.hi)
+					if !byEights || !w.runEights(r.RunEights, lo, end, r.seeds) {
+						copy(w.useTerms(min(terms, end-lo)), r.seeds)
+						f = w.run(r.Run, lo, end)
 					}
-					results[block] = w.leaves.take()
-					return f
-				})
-			}
+					w.leaves.push(w.Terms)
+				}
+				r.results[block] = w.leaves.take()
+				return f
+			})
 		})
 		if err != nil {
 			return nil, err
 		}
-		r.total.push(results[:counted])
+		r.total.push(r.results[:counted])
 		if f != nil {
 			return f, nil
 		}
@@ -134,8 +161,9 @@ func (r *reduction[P]) serial(ctx context.Context, s schedule, exact bool) (f *f
 	if exact {
 		leaf = s.block
 	}
-	w := r.newWorker(1)
-	w.Terms = w.terms
+	r.hire(1)
+	w := r.worker(0)
+	w.useTerms(1)
 	running := []P{*r.Start, *r.Start} // what seeds repeat of the plain loop's result, and room for one more term
 	for first := 0; first < s.iterations && f == nil; first += s.block {
 		if err := ctx.Err(); err != nil {
@@ -147,7 +175,7 @@ func (r *reduction[P]) serial(ctx context.Context, s schedule, exact bool) (f *f
 				clear(w.Terms)
 				r.Seed(w.Terms, &running[0])
 				running[0] = w.Terms[0] // a seed has no custom term, which a combiner might change in place
-				f = w.run(lo, min(lo+leaf, b.hi))
+				f = w.run(r.Run, lo, min(lo+leaf, b.hi))
 				running[1] = w.Terms[0]
 				r.Pair(running)
 				r.total.push(w.Terms)
@@ -156,52 +184,4 @@ func (r *reduction[P]) serial(ctx context.Context, s schedule, exact bool) (f *f
 		})
 	}
 	return f, nil
-}
-
-// A worker is one goroutine's state. The padding keeps what every iteration
-// writes off the cache lines of others.
-type worker[P any] struct {
-	_ [cacheLine]byte
-	Block[P]
-	single [1]P
-	_      [cacheLine]byte
-
-	code   func(*Block[P])
-	terms  []P
-	leaves tree[P]
-}
-
-const cacheLine = 128
-
-func (r *reduction[P]) newWorker(terms int) *worker[P] {
-	w := &worker[P]{code: r.Run, leaves: tree[P]{code: &r.Reduction}}
-	w.terms = w.single[:]
-	if terms > 1 {
-		w.terms = make([]P, terms)
-	}
-	return w
-}
-
-// runEights reports whether it could run the iterations into an eighth as many Terms. After a panic they are to be run again.
-func (w *worker[P]) runEights(lo, hi int, seeds []P) bool {
-	if (hi-lo)%8 != 0 {
-		return false
-	}
-	w.Lo, w.Hi, w.Terms = lo, hi, w.terms[:copy(w.terms, seeds[:(hi-lo)/8])]
-	return !panics(func() { w.leaves.code.RunEights(&w.Block) })
-}
-
-// run runs iterations into Terms. After a failure, the terms of those not reached still hold their seeds.
-func (w *worker[P]) run(lo, hi int) (f *failure) {
-	defer func() {
-		if value := recover(); value != nil {
-			frame := panickingFrame()
-			f = &failure{iteration: w.At, value: value, file: frame.File, line: frame.Line}
-		}
-	}()
-	w.Lo, w.Hi, w.At, w.exit = lo, hi, lo, nil
-	if w.code(&w.Block); w.exit != nil {
-		return &failure{iteration: w.At, left: true, value: w.exit}
-	}
-	return nil
 }

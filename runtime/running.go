@@ -100,8 +100,8 @@ func (s *Running[R]) enter(b stint) bool {
 // findTerms reports whether it could. If not, only the iterations themselves can tell whether the loop ends here.
 func (s *Running[R]) findTerms(b stint) bool {
 	s.loop.rewind(b, s.stage+1)
-	w := &worker[struct{}]{code: s.terms, Block: Block[struct{}]{Worker: b.worker}}
-	return w.run(b.lo, b.hi) == nil
+	w := &worker[struct{}]{Block: Block[struct{}]{Worker: b.worker}}
+	return w.run(s.terms, b.lo, b.hi) == nil
 }
 
 // pass hands the next block its entry, once the cursor has all the terms of a whole block.

@@ -49,22 +49,31 @@ type round struct {
 	blocks int
 	next   atomic.Int64
 
+	// Helpers hold the door while they work, and the caller shuts it for good.
+	// So it does not wait for cores that wake after the last block is taken.
+	door    sync.RWMutex
+	helpers atomic.Int64
+
 	mu          sync.Mutex
 	failure     *failure
 	failedBlock int
 }
 
-// run shares the blocks among workers, of which the caller is one. Each calls start,
-// with its number, for the function that runs its blocks. It returns how many blocks count:
-// all, or those up to and including the one that failed.
-func (r *round) run(workers int, start func(worker int) func(block int) *failure) (int, *failure, error) {
-	var others sync.WaitGroup
-	for other := range min(workers, r.blocks) - 1 {
-		others.Go(func() { r.work(start(other + 1)) })
+// run shares the blocks among workers, which are numbered from 0, the caller. It returns
+// how many blocks count: all, or those up to and including the one that failed.
+func (r *round) run(workers int, run func(worker, block int) *failure) (int, *failure, error) {
+	help := func() {
+		if r.door.TryRLock() {
+			defer r.door.RUnlock()
+			r.work(int(r.helpers.Add(1)), run)
+		}
+	}
+	for range min(workers, r.blocks) - 1 {
+		go help()
 	}
 	func() {
-		defer others.Wait() // even if an iteration ends this goroutine
-		r.work(start(0))
+		defer r.door.Lock() // even if an iteration ends this goroutine
+		r.work(0, run)
 	}()
 	switch {
 	case r.failure != nil:
@@ -75,7 +84,7 @@ func (r *round) run(workers int, start func(worker int) func(block int) *failure
 	return r.blocks, nil, nil
 }
 
-func (r *round) work(run func(block int) *failure) {
+func (r *round) work(worker int, run func(worker, block int) *failure) {
 	block, unwinding := 0, true
 	defer func() {
 		if unwinding { // by runtime.Goexit, or by a panic of the combiner
@@ -86,7 +95,7 @@ func (r *round) work(run func(block int) *failure) {
 		if block = int(r.next.Add(1) - 1); block >= r.blocks {
 			break
 		}
-		if f := run(block); f != nil {
+		if f := run(worker, block); f != nil {
 			r.fail(block, f)
 		}
 	}
