@@ -69,19 +69,26 @@ func (e *execution) prepare(describe func(*Loop)) error {
 	if unsafe.Sizeof(uintptr(0)) != 8 {
 		return inOrder("plans describe the memory of 64-bit machines only")
 	}
-	for stale := true; stale; {
-		e.Loop = e.blank()
+	for {
 		if panics(func() { describe(&e.Loop) }) {
 			return inOrder("the loop's bounds or accumulators cannot be evaluated beforehand")
 		}
 		if e.inOrder != "" {
 			return inOrder(e.inOrder)
 		}
-		var err error
-		if stale, err = e.claimTargets(); err != nil {
+		stale, err := e.claimTargets()
+		if err != nil {
 			return err
 		}
+		if !stale {
+			return e.count()
+		}
+		e.reset()
 	}
+}
+
+// count multiplies the lengths of the axes.
+func (e *execution) count() error {
 	if slices.ContainsFunc(e.axes, func(a axis) bool { return a.count == 0 }) {
 		return nil
 	}
@@ -150,14 +157,23 @@ func (e *execution) onCPU(serial bool) (f *failure, err error) {
 	}
 	s.repeatable = !exact && e.isRepeatable()
 	s = e.sequels.start(s, !e.plan.TermsWrite)
-	if serial && len(e.histograms) > 0 {
-		return nil, inOrder("an operand may panic where the plain loop skips it")
-	}
 	if serial {
-		defer e.call.profile.lap(hosting)
-		e.call.profile.ranInOrder(e.index, "an operand may panic where the plain loop skips it")
-		return e.work.serial(e.call.ctx, s, exact)
+		return e.inSeries(s, exact)
 	}
+	return e.spread(s, exact)
+}
+
+func (e *execution) inSeries(s schedule, exact bool) (*failure, error) {
+	const reason inOrder = "an operand may panic where the plain loop skips it"
+	if len(e.histograms) > 0 {
+		return nil, reason
+	}
+	defer e.call.profile.lap(hosting)
+	e.call.profile.ranInOrder(e.index, reason)
+	return e.work.serial(e.call.ctx, s, exact)
+}
+
+func (e *execution) spread(s schedule, exact bool) (f *failure, err error) {
 	defer e.call.profile.lap(running)
 	e.startHistograms(s.workers)
 	defer func() { err = errors.Join(err, e.mergeHistograms()) }()

@@ -70,8 +70,10 @@ func (e *execution) load(in plan.Input) (input, error) {
 	if in.Kind == plan.LoadPointer {
 		in.Size = wordBytes
 	}
-	if err := e.call.scope.ForHostRange(p, in.Size, false); err != nil {
-		return input{}, err
+	if scope := &e.call.scope; !scope.Idle() {
+		if err := scope.ForHostRange(p, in.Size, false); err != nil {
+			return input{}, err
+		}
 	}
 	e.loads = append(e.loads, load{in.Index, spanAt(p, in.Size)})
 	switch {

@@ -13,13 +13,10 @@ func (c *Call) newExecution(index int) *execution {
 
 // recycle ends an execution.
 func (e *execution) recycle() {
-	if e.work != nil {
-		e.work.recycle()
-	}
-	*e = execution{
-		Loop: e.blank(), inputs: emptied(e.inputs), loads: e.loads[:0],
-		bounds: e.bounds[:0], footprint: e.footprint, roots: emptied(e.roots),
-	}
+	e.reset()
+	e.call, e.plan, e.iterations, e.guarded = nil, nil, 0, false
+	e.inputs, e.roots = emptied(e.inputs), emptied(e.roots)
+	e.loads, e.bounds = e.loads[:0], e.bounds[:0]
 	executions.Put(e)
 }
 
@@ -33,8 +30,13 @@ func poolOf[T any]() *sync.Pool {
 	return pool.(*sync.Pool)
 }
 
-// blank is a Loop that has not been described, in the memory of l.
-func (l *Loop) blank() Loop { return Loop{axes: emptied(l.axes), captured: emptied(l.captured)} }
+// reset undoes the description of a loop.
+func (l *Loop) reset() {
+	if l.work != nil {
+		l.work.recycle()
+	}
+	*l = Loop{axes: emptied(l.axes), captured: emptied(l.captured)}
+}
 
 // emptied lets go of what the elements point to.
 func emptied[T any](list []T) []T {

@@ -41,13 +41,16 @@ type reduction[P any] struct {
 func newReduction[P any](code Reduction[P]) *reduction[P] {
 	pool := poolOf[reduction[P]]()
 	r := pool.Get().(*reduction[P])
-	r.Reduction, r.pool = code, pool
-	r.total = tree[P]{code: &r.Reduction, subtrees: r.room[:0]}
+	if r.Reduction = code; r.pool == nil {
+		r.pool, r.total.code = pool, &r.Reduction
+	}
+	r.total.subtrees = r.room[:0]
 	return r
 }
 
 func (r *reduction[P]) recycle() {
-	r.Reduction, r.total, r.expected = Reduction[P]{}, tree[P]{}, nil
+	r.Reduction = Reduction[P]{}
+	r.forget()
 	clear(r.room[:])
 	r.pool.Put(r)
 }
