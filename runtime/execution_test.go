@@ -107,6 +107,7 @@ func TestEverySchedule(t *testing.T) {
 		if got != combine("start", balanced(terms, combine)) || slices.ContainsFunc(terms, func(s string) bool { return len(s) != 1 }) {
 			t.Fatalf("%+v, exact %v, serial %v: got %s", s, exact, serial, got)
 		}
+		w.recycle() // so that the next run has used workers
 	}
 }
 
