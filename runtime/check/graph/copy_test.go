@@ -48,7 +48,7 @@ func TestCopyKeepsTheShapeOfTheGraph(t *testing.T) {
 		if c.ring == ring || c.ring.next.next != c.ring || c.latest.Load() != c.ring || c.byCell[c.ring].(cell).next != c.ring {
 			t.Error("the pointers are not shared as in the original")
 		}
-		expect(t, fmt.Sprint(c.ring.n, c.window, string(c.left[:8]), fmt.Sprint(c.view), c.text.String()), "[1 2 9 4] [2 9]abXYefgh[63 0 0 0 0]so far")
+		expect(t, fmt.Sprintf("%d %d %s %d %s", c.ring.n, c.window, c.left[:8], c.view, &c.text), "[1 2 9 4] [2 9] abXYefgh [63 0 0 0 0] so far")
 	})
 	expect(t, fmt.Sprint(ring.n, string(buffer), floats, v.text.String()), "[1 2 3 4]abcdefgh[1 2]so")
 }
