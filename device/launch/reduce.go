@@ -3,7 +3,7 @@ package launch
 // Tiles runs a loop with accumulations. A group takes a tile of runs, and leaves one partial result for it.
 func Tiles() {
 	startThread()
-	for turn := group(0); tileStart(turn) < rangeHi(); turn += groupCount(0) {
+	for turn := group(0); inOnePass() || tileStart(turn) < rangeHi(); turn += groupCount(0) {
 		tile, runs := takeTile(turn), tileLanes()
 		if !wholeRuns() {
 			runs = min(runs, (rangeHi()-tileStart(tile)+runLength()-1)/runLength())
@@ -25,7 +25,7 @@ func Tiles() {
 		if joinSquare(tile); partialBytes() > 0 && !joinsSquare() {
 			joinTile(tile, runs)
 		}
-		if inOnePass() { // it has a group for each tile, since a loop takes many registers
+		if inOnePass() { // it has a group for each tile: a loop takes many registers, and PoCL miscompiles a test alone
 			return
 		}
 	}
