@@ -7,30 +7,36 @@ import (
 	_ "embed"
 	"math"
 	"math/cmplx"
+	gkreflect "reflect"
 
 	gkmarshal "github.com/gokernel/gokernel/marshal"
 	gkruntime "github.com/gokernel/gokernel/runtime"
+	gkcheck "github.com/gokernel/gokernel/runtime/check"
 	gkplan "github.com/gokernel/gokernel/runtime/plan"
 )
 
 // TransformKernel is [Transform] with its kernel loops run on the device that ctx selects.
 // A panic, a device's failure or the end of ctx is returned as an error.
 func TransformKernel(ctx context.Context, signal, spectrum []complex128) (err error) {
+	if gkcheck.Wanted(ctx) {
+		return gkcheck.Wrap(TransformKernel, Transform, &gokernelConduct_Transform)(ctx, signal, spectrum)
+	}
 	call, err := gkruntime.Begin(ctx, &gokernelPlan_Transform)
 	if err != nil {
 		return
 	}
 	defer call.End(&err)
 //line main.go:22
-	func(signal, spectrum []complex128) {
+	gkruntime.Body(func(signal, spectrum []complex128) {
 		n := len(signal)
-//line gokernel_gen.go:28
+//line gokernel_gen.go:33
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, len(spectrum))
 			loop.Bind(&signal, &n, &spectrum)
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				signal, n, spectrum := signal, n, spectrum
 				lo, hi := block.Lo, block.Hi
+				_, _ = spectrum[lo], spectrum[hi-1]
 				for k_ := lo; k_ < hi; k_++ {
 //line main.go:24
 					k := k_
@@ -51,8 +57,8 @@ func TransformKernel(ctx context.Context, signal, spectrum []complex128) (err er
 				spectrum[k] = sum / complex(float64(n), 0)
 			}
 		}
-//line gokernel_gen.go:55
-	}(signal, spectrum)
+//line gokernel_gen.go:61
+	})(signal, spectrum)
 	return nil
 }
 
@@ -63,7 +69,7 @@ var gokernelPTX_Transform string
 var gokernelOpenCL_Transform string
 
 var gokernelPlan_Transform = gkplan.Func{
-	Version: gkplan.Version1,
+	Version: gkplan.Version2,
 	Name:    "main.Transform",
 	PTX:     gokernelPTX_Transform,
 	OpenCL:  gokernelOpenCL_Transform,
@@ -173,27 +179,31 @@ var gokernelPlan_Transform = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Pointer, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{
 					{
-						Size:   8,
-						Terms:  []gkplan.Term{{Scale: 16, Factor: 15, Atom: 3}},
-						Extent: 17,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Terms:    []gkplan.Term{{Scale: 16, Factor: 15, Atom: 3}},
+						Extent:   17,
 					},
 					{
-						Size:   8,
-						Base:   16,
-						Terms:  []gkplan.Term{{Scale: 16, Factor: 23, Atom: 3}},
-						Extent: 25,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     16,
+						Terms:    []gkplan.Term{{Scale: 16, Factor: 23, Atom: 3}},
+						Extent:   25,
 					},
 					{
-						Size:   8,
-						Base:   26,
-						Terms:  []gkplan.Term{{Scale: 16, Factor: 33, Atom: 3}},
-						Extent: 35,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     26,
+						Terms:    []gkplan.Term{{Scale: 16, Factor: 33, Atom: 3}},
+						Extent:   35,
 					},
 					{
-						Size:   8,
-						Base:   36,
-						Terms:  []gkplan.Term{{Scale: 16, Factor: 45, Atom: 3}},
-						Extent: 47,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     36,
+						Terms:    []gkplan.Term{{Scale: 16, Factor: 45, Atom: 3}},
+						Extent:   47,
 					},
 				},
 			},
@@ -202,16 +212,18 @@ var gokernelPlan_Transform = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 1, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{
 					{
-						Size:   8,
-						Base:   26,
-						Terms:  []gkplan.Term{{Scale: 26, Factor: 73, Atom: 4}},
-						Extent: 75,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     26,
+						Terms:    []gkplan.Term{{Scale: 26, Factor: 73, Atom: 4}},
+						Extent:   75,
 					},
 					{
-						Size:   8,
-						Base:   36,
-						Terms:  []gkplan.Term{{Scale: 26, Factor: 73, Atom: 4}},
-						Extent: 76,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     36,
+						Terms:    []gkplan.Term{{Scale: 26, Factor: 73, Atom: 4}},
+						Extent:   76,
 					},
 				},
 			},
@@ -220,26 +232,28 @@ var gokernelPlan_Transform = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 1, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{
 					{
-						Write:  true,
-						Always: true,
-						Size:   8,
-						Terms:  []gkplan.Term{{Scale: 26, Factor: 79}},
-						Extent: 80,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Terms:    []gkplan.Term{{Scale: 26, Factor: 79}},
+						Extent:   80,
 					},
 					{
-						Write:  true,
-						Always: true,
-						Size:   8,
-						Base:   16,
-						Terms:  []gkplan.Term{{Scale: 26, Factor: 79}},
-						Extent: 81,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     16,
+						Terms:    []gkplan.Term{{Scale: 26, Factor: 79}},
+						Extent:   81,
 					},
 				},
 			},
 		},
 		Shapes: []gkmarshal.Shape{
 			0: {Size: 160},
-			1: {Size: 16},
+			1: {Size: 16, Kinds: 1 << gkreflect.Complex128},
 		},
 		Sites: []gkplan.Site{
 			{File: "main.go", Line: 29},
@@ -287,5 +301,15 @@ var gokernelPlan_Transform = gkplan.Func{
 			{Kind: gkplan.NotZero, Bound: 82},
 			{Kind: gkplan.NotNegative, Bound: 84},
 		},
+		Scan: gkplan.Scan{},
 	}},
+	Once: true,
+}
+
+var gokernelConduct_Transform = gkplan.Conduct{
+	Name:         "main.Transform",
+	Params:       []string{"signal", "spectrum"},
+	Packages:     []string{"main"},
+	Reslices:     true,
+	Approximates: true,
 }

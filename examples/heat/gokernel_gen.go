@@ -29,7 +29,7 @@ func DiffuseKernel(ctx context.Context, u []float64, n, steps int) (_ int, err e
 	return gkruntime.Body(func(u []float64, n, steps int) (rounds int) {
 		mu := courant(n)
 		// The residual, the direction of search and its image, which are all zero on the faces.
-		r, p, q := gkruntime.Private(call, make([]float64, len(u))), gkruntime.Private(call, make([]float64, len(u))), gkruntime.Private(call, make([]float64, len(u)))
+		r, p, q := gkruntime.MakePrivate[[]float64](call, len(u)), gkruntime.MakePrivate[[]float64](call, len(u)), gkruntime.MakePrivate[[]float64](call, len(u))
 		for range steps {
 			// The first guess for u′ is u.
 			rr, worst := 0.0, 0.0
@@ -216,6 +216,7 @@ func DiffuseKernel(ctx context.Context, u []float64, n, steps int) (_ int, err e
 						Run: func(block *gkruntime.Block[partial]) {
 							r, alpha, q := r, alpha, q
 							lo, hi := block.Lo, block.Hi
+							_, _ = r[lo], r[hi-1]
 							terms := block.Terms
 							for k := lo; k < hi; k++ {
 								p_ := &terms[k-lo]
@@ -226,7 +227,7 @@ func DiffuseKernel(ctx context.Context, u []float64, n, steps int) (_ int, err e
 								p_.worst = max(p_.worst, math.Abs(r[i]))
 							}
 						},
-//line gokernel_gen.go:230
+//line gokernel_gen.go:231
 						Pair: func(terms []partial) {
 							for k := 0; 2*k+1 < len(terms); k++ {
 								p_, q_ := terms[2*k], &terms[2*k+1]
@@ -240,6 +241,27 @@ func DiffuseKernel(ctx context.Context, u []float64, n, steps int) (_ int, err e
 								t := (*[8]partial)(terms[8*k:])
 								terms[k].rr = ((t[0].rr + t[1].rr) + (t[2].rr + t[3].rr)) + ((t[4].rr + t[5].rr) + (t[6].rr + t[7].rr))
 								terms[k].worst = max(max(max(t[0].worst, t[1].worst), max(t[2].worst, t[3].worst)), max(max(t[4].worst, t[5].worst), max(t[6].worst, t[7].worst)))
+							}
+						},
+						RunEights: func(block *gkruntime.Block[partial]) {
+							r, alpha, q := r, alpha, q
+							terms, seed, k := block.Terms, block.Terms[0], block.Lo
+							term := func(k int) partial {
+								p_ := seed
+//line solve.go:64
+								i := k
+								r[i] -= alpha * q[i]
+								p_.rr += r[i] * r[i]
+								p_.worst = max(p_.worst, math.Abs(r[i]))
+//line gokernel_gen.go:257
+								return p_
+							}
+							for j := range terms {
+								t0, t1, t2, t3 := term(k), term(k+1), term(k+2), term(k+3)
+								t4, t5, t6, t7 := term(k+4), term(k+5), term(k+6), term(k+7)
+								terms[j].rr = ((t0.rr + t1.rr) + (t2.rr + t3.rr)) + ((t4.rr + t5.rr) + (t6.rr + t7.rr))
+								terms[j].worst = max(max(max(t0.worst, t1.worst), max(t2.worst, t3.worst)), max(max(t4.worst, t5.worst), max(t6.worst, t7.worst)))
+								k += 8
 							}
 						},
 						Store: func(p_ *partial) {
@@ -257,13 +279,14 @@ func DiffuseKernel(ctx context.Context, u []float64, n, steps int) (_ int, err e
 				}
 //line solve.go:69
 				beta := rr / before
-//line gokernel_gen.go:261
+//line gokernel_gen.go:283
 				if !call.Loop(3, func(loop *gkruntime.Loop) {
 					gkruntime.Range[int](loop, len(u))
 					loop.Bind(&u, &alpha, &p, &r, &beta)
 					loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 						u, alpha, p, r, beta := u, alpha, p, r, beta
 						lo, hi := block.Lo, block.Hi
+						_, _ = u[lo], u[hi-1]
 						for k := lo; k < hi; k++ {
 //line solve.go:71
 							i := k
@@ -282,7 +305,7 @@ func DiffuseKernel(ctx context.Context, u []float64, n, steps int) (_ int, err e
 		}
 //line solve.go:77
 		return rounds
-//line gokernel_gen.go:286
+//line gokernel_gen.go:309
 	})(u, n, steps), nil
 }
 
@@ -412,8 +435,9 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 					Accesses: []gkplan.Access{
 						{
-							Always: true,
-							Size:   8,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -422,9 +446,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 18,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   16,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     16,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -433,9 +458,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 28,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   29,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     29,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -444,9 +470,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 32,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   19,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     19,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -455,9 +482,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 35,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   36,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     36,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -466,9 +494,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 40,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   20,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     20,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -477,9 +506,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 43,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   44,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     44,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -493,10 +523,11 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Input:  10,
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 					Accesses: []gkplan.Access{{
-						Write:  true,
-						Always: true,
-						Size:   8,
-						Base:   44,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     44,
 						Terms: []gkplan.Term{
 							{Scale: 20, Factor: 1},
 							{Scale: 19, Factor: 4, Atom: 1},
@@ -509,10 +540,11 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Input:  12,
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 					Accesses: []gkplan.Access{{
-						Write:  true,
-						Always: true,
-						Size:   8,
-						Base:   44,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     44,
 						Terms: []gkplan.Term{
 							{Scale: 20, Factor: 1},
 							{Scale: 19, Factor: 4, Atom: 1},
@@ -551,7 +583,7 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					{Kind: gkplan.InputValue, Index: 14},
 				},
 				Lanes: 256,
-				Run:   16,
+				Run:   4,
 				Fails: true,
 			},
 			Fast: gkplan.Kernel{
@@ -570,7 +602,7 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					{Kind: gkplan.InputValue, Index: 14},
 				},
 				Lanes: 256,
-				Run:   16,
+				Run:   4,
 			},
 			Guards: []gkplan.Guard{
 				{Kind: gkplan.NotNegative, Bound: 68},
@@ -700,8 +732,9 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 					Accesses: []gkplan.Access{
 						{
-							Always: true,
-							Size:   8,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -710,9 +743,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 18,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   16,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     16,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -721,9 +755,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 28,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   29,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     29,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -732,9 +767,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 32,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   19,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     19,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -743,9 +779,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 35,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   36,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     36,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -754,9 +791,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 40,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   20,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     20,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -765,9 +803,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 43,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   44,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     44,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -776,9 +815,10 @@ var gokernelPlan_Diffuse = gkplan.Func{
 							Extent: 50,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Base:   44,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Base:     44,
 							Terms: []gkplan.Term{
 								{Scale: 20, Factor: 1},
 								{Scale: 19, Factor: 4, Atom: 1},
@@ -792,10 +832,11 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Input:  7,
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 					Accesses: []gkplan.Access{{
-						Write:  true,
-						Always: true,
-						Size:   8,
-						Base:   44,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     44,
 						Terms: []gkplan.Term{
 							{Scale: 20, Factor: 1},
 							{Scale: 19, Factor: 4, Atom: 1},
@@ -829,7 +870,7 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					{Kind: gkplan.InputValue, Index: 9},
 				},
 				Lanes: 256,
-				Run:   16,
+				Run:   8,
 				Fails: true,
 			},
 			Fast: gkplan.Kernel{
@@ -846,7 +887,7 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					{Kind: gkplan.InputValue, Index: 9},
 				},
 				Lanes: 256,
-				Run:   16,
+				Run:   8,
 			},
 			Guards: []gkplan.Guard{
 				{Kind: gkplan.NotNegative, Bound: 59},
@@ -912,18 +953,20 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 					Accesses: []gkplan.Access{
 						{
-							Always: true,
-							Size:   8,
-							Terms:  []gkplan.Term{{Scale: 6, Factor: 5}},
-							Extent: 7,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Terms:    []gkplan.Term{{Scale: 6, Factor: 5}},
+							Extent:   7,
 						},
 						{
-							Write:  true,
-							Always: true,
-							Update: true,
-							Size:   8,
-							Terms:  []gkplan.Term{{Scale: 6, Factor: 5}},
-							Extent: 7,
+							Write:    true,
+							Always:   true,
+							Update:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Terms:    []gkplan.Term{{Scale: 6, Factor: 5}},
+							Extent:   7,
 						},
 					},
 				},
@@ -931,10 +974,11 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Input:  7,
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 					Accesses: []gkplan.Access{{
-						Always: true,
-						Size:   8,
-						Terms:  []gkplan.Term{{Scale: 6, Factor: 8}},
-						Extent: 9,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Terms:    []gkplan.Term{{Scale: 6, Factor: 8}},
+						Extent:   9,
 					}},
 				},
 			},
@@ -1041,17 +1085,19 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 					Accesses: []gkplan.Access{
 						{
-							Always: true,
-							Size:   8,
-							Terms:  []gkplan.Term{{Scale: 6, Factor: 5}},
-							Extent: 7,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Terms:    []gkplan.Term{{Scale: 6, Factor: 5}},
+							Extent:   7,
 						},
 						{
-							Write:  true,
-							Always: true,
-							Size:   8,
-							Terms:  []gkplan.Term{{Scale: 6, Factor: 5}},
-							Extent: 7,
+							Write:    true,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Terms:    []gkplan.Term{{Scale: 6, Factor: 5}},
+							Extent:   7,
 						},
 					},
 				},
@@ -1060,23 +1106,26 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 					Accesses: []gkplan.Access{
 						{
-							Always: true,
-							Size:   8,
-							Terms:  []gkplan.Term{{Scale: 6, Factor: 8}},
-							Extent: 9,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Terms:    []gkplan.Term{{Scale: 6, Factor: 8}},
+							Extent:   9,
 						},
 						{
-							Always: true,
-							Size:   8,
-							Terms:  []gkplan.Term{{Scale: 6, Factor: 13}},
-							Extent: 14,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Terms:    []gkplan.Term{{Scale: 6, Factor: 13}},
+							Extent:   14,
 						},
 						{
-							Write:  true,
-							Always: true,
-							Size:   8,
-							Terms:  []gkplan.Term{{Scale: 6, Factor: 13}},
-							Extent: 14,
+							Write:    true,
+							Always:   true,
+							Operator: gkplan.NoOperator,
+							Size:     8,
+							Terms:    []gkplan.Term{{Scale: 6, Factor: 13}},
+							Extent:   14,
 						},
 					},
 				},
@@ -1084,10 +1133,11 @@ var gokernelPlan_Diffuse = gkplan.Func{
 					Input:  10,
 					Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 					Accesses: []gkplan.Access{{
-						Always: true,
-						Size:   8,
-						Terms:  []gkplan.Term{{Scale: 6, Factor: 13}},
-						Extent: 14,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Terms:    []gkplan.Term{{Scale: 6, Factor: 13}},
+						Extent:   14,
 					}},
 				},
 			},
@@ -1144,12 +1194,8 @@ var gokernelPlan_Diffuse = gkplan.Func{
 }
 
 var gokernelConduct_Diffuse = gkplan.Conduct{
-	Name: "main.Diffuse",
-	Params: []string{
-		"u",
-		"n",
-		"steps",
-	},
+	Name:      "main.Diffuse",
+	Params:    []string{"u", "n", "steps"},
 	Results:   []string{"rounds"},
 	Packages:  []string{"main"},
 	Entangled: true,

@@ -27,8 +27,8 @@ func ClusterKernel(ctx context.Context, points, centres []Point) (_ int, err err
 	defer call.End(&err)
 //line main.go:43
 	return gkruntime.Body(func(points, centres []Point) (steps int) {
-		owners := gkruntime.Private(call, make([]int32, len(points)))
-		tallies := gkruntime.Private(call, make([]tally, len(centres)))
+		owners := gkruntime.MakePrivate[[]int32](call, len(points))
+		tallies := gkruntime.MakePrivate[[]tally](call, len(centres))
 		for {
 			gkruntime.Clear(call, tallies)
 			moved := 0
@@ -59,6 +59,7 @@ func ClusterKernel(ctx context.Context, points, centres []Point) (_ int, err err
 					Run: func(block *gkruntime.Block[partial]) {
 						points, centres, owners, tallies := points, centres, owners, tallies
 						lo, hi := block.Lo, block.Hi
+						_, _ = points[lo], points[hi-1]
 						share0 := histogram0.Share(block.Worker)
 						share1 := histogram1.Share(block.Worker)
 						share2 := histogram2.Share(block.Worker)
@@ -110,7 +111,7 @@ func ClusterKernel(ctx context.Context, points, centres []Point) (_ int, err err
 							}
 						}
 					},
-//line gokernel_gen.go:114
+//line gokernel_gen.go:115
 					Pair: func(terms []partial) {
 						for k_ := 0; 2*k_+1 < len(terms); k_++ {
 							p_, q := terms[2*k_], &terms[2*k_+1]
@@ -148,7 +149,7 @@ func ClusterKernel(ctx context.Context, points, centres []Point) (_ int, err err
 				return steps
 			}
 		}
-//line gokernel_gen.go:152
+//line gokernel_gen.go:153
 	})(points, centres), nil
 }
 
@@ -251,17 +252,19 @@ var gokernelPlan_Cluster = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{
 					{
-						Always: true,
-						Size:   8,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 5,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   5,
 					},
 					{
-						Always: true,
-						Size:   8,
-						Base:   6,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 7,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     6,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   7,
 					},
 				},
 			},
@@ -270,16 +273,18 @@ var gokernelPlan_Cluster = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{
 					{
-						Size:   8,
-						Base:   4,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 35, Atom: 3}},
-						Extent: 37,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     4,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 35, Atom: 3}},
+						Extent:   37,
 					},
 					{
-						Size:   8,
-						Base:   38,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 35, Atom: 3}},
-						Extent: 39,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     38,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 35, Atom: 3}},
+						Extent:   39,
 					},
 				},
 			},
@@ -288,17 +293,19 @@ var gokernelPlan_Cluster = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 1, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{
 					{
-						Always: true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 43, Factor: 42}},
-						Extent: 44,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 43, Factor: 42}},
+						Extent:   44,
 					},
 					{
-						Write:  true,
-						Update: true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 43, Factor: 42}},
-						Extent: 44,
+						Write:    true,
+						Update:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 43, Factor: 42}},
+						Extent:   44,
 					},
 				},
 			},
@@ -427,26 +434,18 @@ var gokernelPlan_Cluster = gkplan.Func{
 				55,
 				56,
 			}, Stride: 8},
-			{Cell: 8, Region: 3, Extents: []int{57}, Stride: 8},
+			{Cell: 8, Region: 3, Extents: []int{57}, Stride: 24, Phase: 16},
 		},
 		GroupBytes: 6912,
 	}},
 }
 
 var gokernelConduct_Cluster = gkplan.Conduct{
-	Name: "main.Cluster",
-	Params: []string{
-		"points",
-		"centres",
-	},
-	Results:  []string{"steps"},
-	Packages: []string{"main"},
-	Fields: []string{
-		"Point",
-		"X",
-		"Y",
-		"count",
-	},
+	Name:      "main.Cluster",
+	Params:    []string{"points", "centres"},
+	Results:   []string{"steps"},
+	Packages:  []string{"main"},
+	Fields:    []string{"Point", "X", "Y", "count"},
 	Entangled: true,
 	Regroups:  true,
 	Scatters:  true,

@@ -29,7 +29,7 @@ func FitKernel(ctx context.Context, s *Samples, weights []float64, rate float64,
 //line main.go:40
 	return gkruntime.Body(func(s *Samples, weights []float64, rate float64, steps int) (accuracy float64) {
 		n := float64(len(s.Labels))
-		gradient := gkruntime.Private(call, make([]float64, len(weights)))
+		gradient := gkruntime.MakePrivate[[]float64](call, len(weights))
 		for range steps {
 			gkruntime.Clear(call, gradient)
 			right := 0
@@ -53,6 +53,7 @@ func FitKernel(ctx context.Context, s *Samples, weights []float64, rate float64,
 					Run: func(block *gkruntime.Block[partial]) {
 						ranged, s, weights, gradient := ranged, s, weights, gradient
 						lo, hi := block.Lo, block.Hi
+						_, _ = ranged[lo], ranged[hi-1]
 						share0 := histogram0.Share(block.Worker)
 						p := &block.Terms[0]
 						for k := lo; k < hi; k++ {
@@ -80,7 +81,7 @@ func FitKernel(ctx context.Context, s *Samples, weights []float64, rate float64,
 							}
 						}
 					},
-//line gokernel_gen.go:84
+//line gokernel_gen.go:85
 					Pair: func(terms []partial) {
 						for k := 0; 2*k+1 < len(terms); k++ {
 							p, q := terms[2*k], &terms[2*k+1]
@@ -114,7 +115,7 @@ func FitKernel(ctx context.Context, s *Samples, weights []float64, rate float64,
 			accuracy = float64(right) / n
 		}
 		return accuracy
-//line gokernel_gen.go:118
+//line gokernel_gen.go:119
 	})(s, weights, rate, steps), nil
 }
 
@@ -282,20 +283,22 @@ var gokernelPlan_Fit = gkplan.Func{
 				Input:  4,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Always: true,
-					Size:   1,
-					Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-					Extent: 3,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     1,
+					Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+					Extent:   3,
 				}},
 			},
 			1: {
 				Input:  7,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 1, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Size:   8,
-					Base:   5,
-					Terms:  []gkplan.Term{{Scale: 5, Factor: 48, Atom: 3}},
-					Extent: 50,
+					Operator: gkplan.NoOperator,
+					Size:     8,
+					Base:     5,
+					Terms:    []gkplan.Term{{Scale: 5, Factor: 48, Atom: 3}},
+					Extent:   50,
 				}},
 			},
 			2: {
@@ -315,8 +318,9 @@ var gokernelPlan_Fit = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 1, Use: gkmarshal.Follow | gkmarshal.Spare},
 				Accesses: []gkplan.Access{
 					{
-						Size: 8,
-						Base: 5,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     5,
 						Terms: []gkplan.Term{
 							{Scale: 100, Factor: 3},
 							{Scale: 5, Factor: 93, Atom: 3},
@@ -324,8 +328,9 @@ var gokernelPlan_Fit = gkplan.Func{
 						Extent: 99,
 					},
 					{
-						Size: 8,
-						Base: 5,
+						Operator: gkplan.NoOperator,
+						Size:     8,
+						Base:     5,
 						Terms: []gkplan.Term{
 							{Scale: 100, Factor: 3},
 							{Scale: 5, Factor: 104, Atom: 4},
@@ -426,20 +431,11 @@ var gokernelPlan_Fit = gkplan.Func{
 }
 
 var gokernelConduct_Fit = gkplan.Conduct{
-	Name: "main.Fit",
-	Params: []string{
-		"s",
-		"weights",
-		"rate",
-		"steps",
-	},
-	Results:  []string{"accuracy"},
-	Packages: []string{"main"},
-	Fields: []string{
-		"Features",
-		"Labels",
-		"Width",
-	},
+	Name:         "main.Fit",
+	Params:       []string{"s", "weights", "rate", "steps"},
+	Results:      []string{"accuracy"},
+	Packages:     []string{"main"},
+	Fields:       []string{"Features", "Labels", "Width"},
 	Reslices:     true,
 	Entangled:    true,
 	Regroups:     true,

@@ -5,24 +5,31 @@ package main
 import (
 	"context"
 	_ "embed"
+	gkreflect "reflect"
 
 	gkmarshal "github.com/gokernel/gokernel/marshal"
 	gkruntime "github.com/gokernel/gokernel/runtime"
+	gkcheck "github.com/gokernel/gokernel/runtime/check"
 	gkplan "github.com/gokernel/gokernel/runtime/plan"
 )
 
 // RenderKernel is [Render] with its kernel loops run on the device that ctx selects.
 // A panic, a device's failure or the end of ctx is returned as an error.
 func RenderKernel(ctx context.Context, v View, size int, limit int32, steps []int32) (err error) {
+	if gkcheck.Wanted(ctx) {
+		return gkcheck.Wrap(RenderKernel, Render, &gokernelConduct_Render)(ctx, v, size, limit, steps)
+	}
 	call, err := gkruntime.Begin(ctx, &gokernelPlan_Render)
 	if err != nil {
 		return
 	}
 	defer call.End(&err)
 //line main.go:30
-	func(v View, size int, limit int32, steps []int32) {
+	gkruntime.Body(func(v View, size int, limit int32, steps []int32) {
+		call.Claim(func(host *gkruntime.Host) { host.Reads(&v.Right, &v.Left, &v.Top, &v.Bottom) })
+//line main.go:31
 		dx, dy := (v.Right-v.Left)/float64(size), (v.Top-v.Bottom)/float64(size)
-//line gokernel_gen.go:26
+//line gokernel_gen.go:33
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, size)
 			axis1 := gkruntime.Range[int](loop, size)
@@ -50,8 +57,8 @@ func RenderKernel(ctx context.Context, v View, size int, limit int32, steps []in
 				}
 			}
 		}
-//line gokernel_gen.go:54
-	}(v, size, limit, steps)
+//line gokernel_gen.go:61
+	})(v, size, limit, steps)
 	return nil
 }
 
@@ -62,7 +69,7 @@ var gokernelPTX_Render string
 var gokernelOpenCL_Render string
 
 var gokernelPlan_Render = gkplan.Func{
-	Version: gkplan.Version1,
+	Version: gkplan.Version2,
 	Name:    "main.Render",
 	PTX:     gokernelPTX_Render,
 	OpenCL:  gokernelOpenCL_Render,
@@ -104,9 +111,10 @@ var gokernelPlan_Render = gkplan.Func{
 				Input:  11,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{{
-					Write:  true,
-					Always: true,
-					Size:   4,
+					Write:    true,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     4,
 					Terms: []gkplan.Term{
 						{Scale: 10, Factor: 1},
 						{Scale: 8, Factor: 4, Atom: 1},
@@ -116,7 +124,7 @@ var gokernelPlan_Render = gkplan.Func{
 			},
 		},
 		Shapes: []gkmarshal.Shape{
-			0: {Size: 4},
+			0: {Size: 4, Kinds: 1 << gkreflect.Int32},
 		},
 		Sites: []gkplan.Site{{File: "main.go", Line: 34}},
 		General: gkplan.Kernel{
@@ -164,5 +172,16 @@ var gokernelPlan_Render = gkplan.Func{
 			{Kind: gkplan.NotNegative, Bound: 5},
 			{Kind: gkplan.NotNegative, Bound: 13},
 		},
+		Scan: gkplan.Scan{},
 	}},
+	Once: true,
+}
+
+var gokernelConduct_Render = gkplan.Conduct{
+	Name:      "main.Render",
+	Params:    []string{"v", "size", "limit", "steps"},
+	Packages:  []string{"main"},
+	Fields:    []string{"Bottom", "Left", "Right", "Top"},
+	Entangled: true,
+	Decides:   true,
 }

@@ -5,15 +5,20 @@ package main
 import (
 	"context"
 	_ "embed"
+	gkreflect "reflect"
 
 	gkmarshal "github.com/gokernel/gokernel/marshal"
 	gkruntime "github.com/gokernel/gokernel/runtime"
+	gkcheck "github.com/gokernel/gokernel/runtime/check"
 	gkplan "github.com/gokernel/gokernel/runtime/plan"
 )
 
 // MultiplyKernel is [Multiply] with its kernel loops run on the device that ctx selects.
 // A panic, a device's failure or the end of ctx is returned as an error.
 func MultiplyKernel[T Float](ctx context.Context, n int, a, b, c []T) (err error) {
+	if gkcheck.Wanted(ctx) {
+		return gkcheck.Wrap(MultiplyKernel[T], Multiply[T], &gokernelConduct_Multiply)(ctx, n, a, b, c)
+	}
 	var call *gkruntime.Call
 	switch interface{}((func(T))(nil)).(type) {
 	case func(float32):
@@ -28,8 +33,8 @@ func MultiplyKernel[T Float](ctx context.Context, n int, a, b, c []T) (err error
 	}
 	defer call.End(&err)
 //line main.go:27
-	func(n int, a, b, c []T) {
-//line gokernel_gen.go:33
+	gkruntime.Body(func(n int, a, b, c []T) {
+//line gokernel_gen.go:38
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, n)
 			axis1 := gkruntime.Range[int](loop, n)
@@ -65,8 +70,8 @@ func MultiplyKernel[T Float](ctx context.Context, n int, a, b, c []T) (err error
 				}
 			}
 		}
-//line gokernel_gen.go:69
-	}(n, a, b, c)
+//line gokernel_gen.go:74
+	})(n, a, b, c)
 	return nil
 }
 
@@ -77,7 +82,7 @@ var gokernelPTX_Multiply string
 var gokernelOpenCL_Multiply string
 
 var gokernelPlan1_Multiply = gkplan.Func{
-	Version: gkplan.Version1,
+	Version: gkplan.Version2,
 	Name:    "main.Multiply",
 	PTX:     gokernelPTX_Multiply,
 	OpenCL:  gokernelOpenCL_Multiply,
@@ -140,7 +145,8 @@ var gokernelPlan1_Multiply = gkplan.Func{
 				Input:  5,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Size: 4,
+					Operator: gkplan.NoOperator,
+					Size:     4,
 					Terms: []gkplan.Term{
 						{Scale: 21, Factor: 1},
 						{Scale: 19, Factor: 15, Atom: 3},
@@ -152,7 +158,8 @@ var gokernelPlan1_Multiply = gkplan.Func{
 				Input:  7,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Size: 4,
+					Operator: gkplan.NoOperator,
+					Size:     4,
 					Terms: []gkplan.Term{
 						{Scale: 19, Factor: 23, Atom: 1},
 						{Scale: 21, Factor: 15, Atom: 3},
@@ -164,9 +171,10 @@ var gokernelPlan1_Multiply = gkplan.Func{
 				Input:  9,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{{
-					Write:  true,
-					Always: true,
-					Size:   4,
+					Write:    true,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     4,
 					Terms: []gkplan.Term{
 						{Scale: 21, Factor: 1},
 						{Scale: 19, Factor: 23, Atom: 1},
@@ -176,7 +184,7 @@ var gokernelPlan1_Multiply = gkplan.Func{
 			},
 		},
 		Shapes: []gkmarshal.Shape{
-			0: {Size: 4},
+			0: {Size: 4, Kinds: 1 << gkreflect.Float32},
 		},
 		Sites: []gkplan.Site{
 			{File: "main.go", Line: 34},
@@ -227,11 +235,43 @@ var gokernelPlan1_Multiply = gkplan.Func{
 			{Kind: gkplan.NotNegative, Bound: 28},
 			{Kind: gkplan.NotNegative, Bound: 37},
 		},
+		Blocks: []gkplan.Blocks{
+			{Kernel: gkplan.Kernel{
+				Name: "blocks128x128__Multiply_types1_loop1",
+				Params: []gkplan.Param{
+					{Kind: gkplan.AxisCount},
+					{Kind: gkplan.AxisCount, Index: 1},
+					{Kind: gkplan.InputValue, Index: 4},
+					{Kind: gkplan.RegionAddr},
+					{Kind: gkplan.RegionAddr, Index: 1},
+					{Kind: gkplan.RegionAddr, Index: 2},
+				},
+				Lanes: 256,
+				Run:   1,
+				Heavy: true,
+			}, Rows: 128, Columns: 128, Trips: 2, Slab: 16},
+			{Kernel: gkplan.Kernel{
+				Name: "blocks64x64__Multiply_types1_loop1",
+				Params: []gkplan.Param{
+					{Kind: gkplan.AxisCount},
+					{Kind: gkplan.AxisCount, Index: 1},
+					{Kind: gkplan.InputValue, Index: 4},
+					{Kind: gkplan.RegionAddr},
+					{Kind: gkplan.RegionAddr, Index: 1},
+					{Kind: gkplan.RegionAddr, Index: 2},
+				},
+				Lanes: 256,
+				Run:   1,
+				Heavy: true,
+			}, Rows: 64, Columns: 64, Trips: 2, Slab: 16},
+		},
+		Scan: gkplan.Scan{},
 	}},
+	Once: true,
 }
 
 var gokernelPlan2_Multiply = gkplan.Func{
-	Version: gkplan.Version1,
+	Version: gkplan.Version2,
 	Name:    "main.Multiply",
 	PTX:     gokernelPTX_Multiply,
 	OpenCL:  gokernelOpenCL_Multiply,
@@ -294,7 +334,8 @@ var gokernelPlan2_Multiply = gkplan.Func{
 				Input:  5,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Size: 8,
+					Operator: gkplan.NoOperator,
+					Size:     8,
 					Terms: []gkplan.Term{
 						{Scale: 21, Factor: 1},
 						{Scale: 19, Factor: 15, Atom: 3},
@@ -306,7 +347,8 @@ var gokernelPlan2_Multiply = gkplan.Func{
 				Input:  7,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Size: 8,
+					Operator: gkplan.NoOperator,
+					Size:     8,
 					Terms: []gkplan.Term{
 						{Scale: 19, Factor: 23, Atom: 1},
 						{Scale: 21, Factor: 15, Atom: 3},
@@ -318,9 +360,10 @@ var gokernelPlan2_Multiply = gkplan.Func{
 				Input:  9,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{{
-					Write:  true,
-					Always: true,
-					Size:   8,
+					Write:    true,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     8,
 					Terms: []gkplan.Term{
 						{Scale: 21, Factor: 1},
 						{Scale: 19, Factor: 23, Atom: 1},
@@ -330,7 +373,7 @@ var gokernelPlan2_Multiply = gkplan.Func{
 			},
 		},
 		Shapes: []gkmarshal.Shape{
-			0: {Size: 8},
+			0: {Size: 8, Kinds: 1 << gkreflect.Float64},
 		},
 		Sites: []gkplan.Site{
 			{File: "main.go", Line: 34},
@@ -381,5 +424,45 @@ var gokernelPlan2_Multiply = gkplan.Func{
 			{Kind: gkplan.NotNegative, Bound: 28},
 			{Kind: gkplan.NotNegative, Bound: 37},
 		},
+		Blocks: []gkplan.Blocks{
+			{Kernel: gkplan.Kernel{
+				Name: "blocks128x64__Multiply_types2_loop1",
+				Params: []gkplan.Param{
+					{Kind: gkplan.AxisCount},
+					{Kind: gkplan.AxisCount, Index: 1},
+					{Kind: gkplan.InputValue, Index: 4},
+					{Kind: gkplan.RegionAddr},
+					{Kind: gkplan.RegionAddr, Index: 1},
+					{Kind: gkplan.RegionAddr, Index: 2},
+				},
+				Lanes: 256,
+				Run:   1,
+				Heavy: true,
+			}, Rows: 128, Columns: 64, Trips: 2, Slab: 8},
+			{Kernel: gkplan.Kernel{
+				Name: "blocks64x64__Multiply_types2_loop1",
+				Params: []gkplan.Param{
+					{Kind: gkplan.AxisCount},
+					{Kind: gkplan.AxisCount, Index: 1},
+					{Kind: gkplan.InputValue, Index: 4},
+					{Kind: gkplan.RegionAddr},
+					{Kind: gkplan.RegionAddr, Index: 1},
+					{Kind: gkplan.RegionAddr, Index: 2},
+				},
+				Lanes: 256,
+				Run:   1,
+				Heavy: true,
+			}, Rows: 64, Columns: 64, Trips: 2, Slab: 16},
+		},
+		Scan: gkplan.Scan{},
 	}},
+	Once: true,
+}
+
+var gokernelConduct_Multiply = gkplan.Conduct{
+	Name:      "main.Multiply",
+	Params:    []string{"n", "a", "b", "c"},
+	Packages:  []string{"main"},
+	Decides:   true,
+	Truncates: true,
 }

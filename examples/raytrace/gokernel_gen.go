@@ -10,22 +10,30 @@ import (
 
 	gkmarshal "github.com/gokernel/gokernel/marshal"
 	gkruntime "github.com/gokernel/gokernel/runtime"
+	gkcheck "github.com/gokernel/gokernel/runtime/check"
 	gkplan "github.com/gokernel/gokernel/runtime/plan"
 )
 
 // RenderKernel is [Scene.Render] with its kernel loops run on the device that ctx selects.
 // A panic, a device's failure or the end of ctx is returned as an error.
 func (s *Scene) RenderKernel(ctx context.Context, size int, pixels []color.RGBA) (err error) {
+	if gkcheck.Wanted(ctx) {
+		return gkcheck.Wrap((*Scene).RenderKernel, (*Scene).Render, &gokernelConduct_Scene_Render)(s, ctx, size, pixels)
+	}
 	call, err := gkruntime.Begin(ctx, &gokernelPlan_Scene_Render)
 	if err != nil {
 		return
 	}
 	defer call.End(&err)
 //line scene.go:19
-	func(s *Scene, size int, pixels []color.RGBA) {
+	gkruntime.Body(func(s *Scene, size int, pixels []color.RGBA) {
+		call.Claim(func(host *gkruntime.Host) { host.Reads(&s.Eye.X, &s.Eye.Y, &s.Eye.Z) })
+//line scene.go:20
 		ahead := s.Eye.Scale(-1).Unit()
+		call.Claim(func(host *gkruntime.Host) { host.Reads(&ahead.Z, &ahead.Y) })
+//line scene.go:21
 		right, up := &Vec{X: 1}, &Vec{Y: ahead.Z, Z: -ahead.Y}
-//line gokernel_gen.go:29
+//line gokernel_gen.go:37
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, size)
 			axis1 := gkruntime.Range[int](loop, size)
@@ -57,8 +65,8 @@ func (s *Scene) RenderKernel(ctx context.Context, size int, pixels []color.RGBA)
 				}
 			}
 		}
-//line gokernel_gen.go:61
-	}(s, size, pixels)
+//line gokernel_gen.go:69
+	})(s, size, pixels)
 	return nil
 }
 
@@ -69,7 +77,7 @@ var gokernelPTX_Scene_Render string
 var gokernelOpenCL_Scene_Render string
 
 var gokernelPlan_Scene_Render = gkplan.Func{
-	Version: gkplan.Version1,
+	Version: gkplan.Version2,
 	Name:    "main.Scene.Render",
 	PTX:     gokernelPTX_Scene_Render,
 	OpenCL:  gokernelOpenCL_Scene_Render,
@@ -179,9 +187,10 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 22, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{
 					{
-						Write:  true,
-						Always: true,
-						Size:   1,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     1,
 						Terms: []gkplan.Term{
 							{Scale: 10, Factor: 1},
 							{Scale: 8, Factor: 4, Atom: 1},
@@ -189,10 +198,11 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 						Extent: 9,
 					},
 					{
-						Write:  true,
-						Always: true,
-						Size:   1,
-						Base:   11,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     1,
+						Base:     11,
 						Terms: []gkplan.Term{
 							{Scale: 10, Factor: 1},
 							{Scale: 8, Factor: 4, Atom: 1},
@@ -200,10 +210,11 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 						Extent: 12,
 					},
 					{
-						Write:  true,
-						Always: true,
-						Size:   1,
-						Base:   13,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     1,
+						Base:     13,
 						Terms: []gkplan.Term{
 							{Scale: 10, Factor: 1},
 							{Scale: 8, Factor: 4, Atom: 1},
@@ -211,10 +222,11 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 						Extent: 14,
 					},
 					{
-						Write:  true,
-						Always: true,
-						Size:   1,
-						Base:   15,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     1,
+						Base:     15,
 						Terms: []gkplan.Term{
 							{Scale: 10, Factor: 1},
 							{Scale: 8, Factor: 4, Atom: 1},
@@ -228,16 +240,18 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 21, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{
 					{
-						Size:   16,
-						Base:   17,
-						Terms:  []gkplan.Term{{Scale: 17, Factor: 44, Atom: 3}},
-						Extent: 46,
+						Operator: gkplan.NoOperator,
+						Size:     16,
+						Base:     17,
+						Terms:    []gkplan.Term{{Scale: 17, Factor: 44, Atom: 3}},
+						Extent:   46,
 					},
 					{
-						Size:   16,
-						Base:   17,
-						Terms:  []gkplan.Term{{Scale: 17, Factor: 44, Atom: 3}},
-						Extent: 50,
+						Operator: gkplan.NoOperator,
+						Size:     16,
+						Base:     17,
+						Terms:    []gkplan.Term{{Scale: 17, Factor: 44, Atom: 3}},
+						Extent:   50,
 					},
 				},
 			},
@@ -246,14 +260,17 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 			0: {
 				Size:  8,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Pointer, Shape: 1}},
+				Kinds: 1 << gkreflect.Pointer,
 			},
 			1: {
 				Size:  16,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Interface, Use: gkmarshal.Follow, Type: "main.Material"}},
+				Kinds: 1 << gkreflect.Interface,
 			},
 			2: {
 				Size:  8,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Pointer, Shape: 3}},
+				Kinds: 1 << gkreflect.Pointer,
 			},
 			3: {
 				Size: 80,
@@ -261,49 +278,60 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 					{Offset: 48, Kind: gkmarshal.Interface, Use: gkmarshal.Follow, Type: "main.Shape"},
 					{Offset: 64, Kind: gkmarshal.Interface, Use: gkmarshal.Follow, Type: "main.Shape"},
 				},
+				Kinds: 1<<gkreflect.Float64 | 1<<gkreflect.Interface,
 			},
 			4: {
 				Size:  8,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Pointer, Shape: 5}},
+				Kinds: 1 << gkreflect.Pointer,
 			},
 			5: {
 				Size:  48,
 				Slots: []gkmarshal.Slot{{Offset: 32, Kind: gkmarshal.Interface, Use: gkmarshal.Follow, Type: "main.Material"}},
+				Kinds: 1<<gkreflect.Float64 | 1<<gkreflect.Interface,
 			},
 			6: {
 				Size:  16,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Interface, Use: gkmarshal.Follow, Type: "main.Texture"}},
+				Kinds: 1 << gkreflect.Interface,
 			},
 			7: {
 				Size:  8,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Pointer, Shape: 6}},
+				Kinds: 1 << gkreflect.Pointer,
 			},
 			8: {
 				Size:  8,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Pointer, Shape: 9}},
+				Kinds: 1 << gkreflect.Pointer,
 			},
 			9: {
 				Size:  24,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Interface, Use: gkmarshal.Follow, Type: "main.Material"}},
+				Kinds: 1<<gkreflect.Float64 | 1<<gkreflect.Interface,
 			},
 			10: {
 				Size:  16,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.String, Shape: 11}},
+				Kinds: 1 << gkreflect.String,
 			},
-			11: {Size: 1},
-			12: {Size: 16},
+			11: {Size: 1, Kinds: 1 << gkreflect.Uint8},
+			12: {Size: 16, Kinds: 1<<gkreflect.Int | 1<<gkreflect.Float64},
 			13: {
 				Size:  8,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Pointer, Shape: 12}},
+				Kinds: 1 << gkreflect.Pointer,
 			},
-			14: {Size: 24},
+			14: {Size: 24, Kinds: 1 << gkreflect.Float64},
 			15: {
 				Size:  8,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Pointer, Shape: 14}},
+				Kinds: 1 << gkreflect.Pointer,
 			},
 			16: {
 				Size:  16,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Interface, Use: gkmarshal.Follow, Type: "interface {}"}},
+				Kinds: 1 << gkreflect.Interface,
 			},
 			17: {Size: 61},
 			18: {Size: 72},
@@ -311,12 +339,14 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 			20: {
 				Size:  80,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Slice, Shape: 21, Use: gkmarshal.Follow}},
+				Kinds: 1<<gkreflect.Int | 1<<gkreflect.Float64 | 1<<gkreflect.Slice,
 			},
 			21: {
 				Size:  16,
 				Slots: []gkmarshal.Slot{{Kind: gkmarshal.Interface, Use: gkmarshal.Follow, Type: "main.Shape"}},
+				Kinds: 1 << gkreflect.Interface,
 			},
-			22: {Size: 4},
+			22: {Size: 4, Kinds: 1 << gkreflect.Uint8},
 		},
 		Types: []gkmarshal.Type{
 			0:  {Name: "*main.Ground", Direct: true},
@@ -406,6 +436,21 @@ var gokernelPlan_Scene_Render = gkplan.Func{
 			Heavy: true,
 			Fails: true,
 		},
+		Scan:         gkplan.Scan{},
+		ScalarStores: true,
 	}},
-	HostReads: 1 << gkreflect.Float64,
+	Once: true,
+}
+
+var gokernelConduct_Scene_Render = gkplan.Conduct{
+	Name:      "main.Scene.Render",
+	Params:    []string{"s", "size", "pixels"},
+	Method:    true,
+	Packages:  []string{"main"},
+	Fields:    []string{"A", "B", "Base", "Bounces", "Centre", "Dir", "Eye", "From", "G", "High", "Left", "Low", "Material", "R", "Radius", "Right", "Scale", "Shapes", "Shine", "Steps", "Sun", "Texture", "X", "Y", "Z", "inverse"},
+	Types:     []string{"main.Ground", "main.Mandelbrot", "main.Matte", "main.Paint", "main.Pair", "main.Polished", "main.Ray", "main.Sphere"},
+	Invokes:   true,
+	Entangled: true,
+	Decides:   true,
+	Truncates: true,
 }

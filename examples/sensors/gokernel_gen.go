@@ -43,6 +43,7 @@ func CalibrateKernel(ctx context.Context, in []Record, nominal []float32) (_ []R
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				out, in, nominal := out, in, nominal
 				lo, hi := block.Lo, block.Hi
+				_, _ = in[lo], in[hi-1]
 				for k := lo; k < hi; k++ {
 //line kernels.go:29
 					i := k
@@ -59,7 +60,7 @@ func CalibrateKernel(ctx context.Context, in []Record, nominal []float32) (_ []R
 		}
 //line kernels.go:29
 		return out
-//line gokernel_gen.go:63
+//line gokernel_gen.go:64
 	})(in, nominal), nil
 }
 
@@ -81,7 +82,7 @@ func SummariseKernel(ctx context.Context, readings []Reading, summaries []Summar
 		for k := range summaries {
 			summaries[k] = Summary{Min: math.MaxFloat32, Max: -math.MaxFloat32, Product: 1}
 		}
-//line gokernel_gen.go:85
+//line gokernel_gen.go:86
 		if !call.Loop(0, func(loop *gkruntime.Loop) {
 			gkruntime.Range[int](loop, len(readings))
 			histogram0 := gkbins.New(gkbins.Min, func(bin *float32, term float32) {
@@ -104,6 +105,7 @@ func SummariseKernel(ctx context.Context, readings []Reading, summaries []Summar
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				readings, summaries := readings, summaries
 				lo, hi := block.Lo, block.Hi
+				_, _ = readings[lo], readings[hi-1]
 				share0 := histogram0.Share(block.Worker)
 				share1 := histogram1.Share(block.Worker)
 				share2 := histogram2.Share(block.Worker)
@@ -176,7 +178,7 @@ func SummariseKernel(ctx context.Context, readings []Reading, summaries []Summar
 				}
 			}
 		}
-//line gokernel_gen.go:180
+//line gokernel_gen.go:182
 	})(readings, summaries)
 	return nil
 }
@@ -195,7 +197,7 @@ func ChangesKernel(ctx context.Context, readings []Reading, sensors int, thresho
 //line kernels.go:55
 	return gkruntime.Body(func(readings []Reading, sensors int, threshold float32) (changed []Reading) {
 		if i := sensors; !call.Loop(0, func(loop *gkruntime.Loop) {
-//line gokernel_gen.go:199
+//line gokernel_gen.go:201
 			axis0 := gkruntime.Up[int](loop, i, gkruntime.Less, len(readings), 1)
 			type partial struct {
 			}
@@ -219,7 +221,7 @@ func ChangesKernel(ctx context.Context, readings []Reading, sensors int, thresho
 						}
 					}
 				},
-//line gokernel_gen.go:223
+//line gokernel_gen.go:225
 				Pair: func(terms []partial) {
 					for k := 0; 2*k+1 < len(terms); k++ {
 						p, q := terms[2*k], &terms[2*k+1]
@@ -241,7 +243,7 @@ func ChangesKernel(ctx context.Context, readings []Reading, sensors int, thresho
 		}
 //line kernels.go:62
 		return changed
-//line gokernel_gen.go:245
+//line gokernel_gen.go:247
 	})(readings, sensors, threshold), nil
 }
 
@@ -308,24 +310,27 @@ var gokernelPlan_Calibrate = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{
 					{
-						Always: true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 6,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   6,
 					},
 					{
-						Always: true,
-						Size:   2,
-						Base:   7,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 8,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     2,
+						Base:     7,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   8,
 					},
 					{
-						Always: true,
-						Size:   1,
-						Base:   9,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 10,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     1,
+						Base:     9,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   10,
 					},
 				},
 			},
@@ -333,10 +338,11 @@ var gokernelPlan_Calibrate = gkplan.Func{
 				Input:  5,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 1, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Size:   4,
-					Base:   11,
-					Terms:  []gkplan.Term{{Scale: 16, Factor: 15, Atom: 3}},
-					Extent: 17,
+					Operator: gkplan.NoOperator,
+					Size:     4,
+					Base:     11,
+					Terms:    []gkplan.Term{{Scale: 16, Factor: 15, Atom: 3}},
+					Extent:   17,
 				}},
 			},
 			2: {
@@ -344,28 +350,31 @@ var gokernelPlan_Calibrate = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 2, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{
 					{
-						Write:  true,
-						Always: true,
-						Size:   4,
-						Base:   11,
-						Terms:  []gkplan.Term{{Factor: 20}},
-						Extent: 21,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Base:     11,
+						Terms:    []gkplan.Term{{Factor: 20}},
+						Extent:   21,
 					},
 					{
-						Write:  true,
-						Always: true,
-						Size:   2,
-						Base:   16,
-						Terms:  []gkplan.Term{{Factor: 20}},
-						Extent: 22,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     2,
+						Base:     16,
+						Terms:    []gkplan.Term{{Factor: 20}},
+						Extent:   22,
 					},
 					{
-						Write:  true,
-						Always: true,
-						Size:   1,
-						Base:   23,
-						Terms:  []gkplan.Term{{Factor: 20}},
-						Extent: 24,
+						Write:    true,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     1,
+						Base:     23,
+						Terms:    []gkplan.Term{{Factor: 20}},
+						Extent:   24,
 					},
 				},
 			},
@@ -419,19 +428,12 @@ var gokernelPlan_Calibrate = gkplan.Func{
 }
 
 var gokernelConduct_Calibrate = gkplan.Conduct{
-	Name: "main.Calibrate",
-	Params: []string{
-		"in",
-		"nominal",
-	},
+	Name:     "main.Calibrate",
+	Params:   []string{"in", "nominal"},
 	Results:  []string{"result"},
 	Packages: []string{"main"},
-	Fields: []string{
-		"Faulty",
-		"Raw",
-		"Sensor",
-	},
-	Single: true,
+	Fields:   []string{"Faulty", "Raw", "Sensor"},
+	Single:   true,
 }
 
 //go:embed gokernel_gen/Summarise.ptx
@@ -490,24 +492,27 @@ var gokernelPlan_Summarise = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{
 					{
-						Always: true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 5,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   5,
 					},
 					{
-						Always: true,
-						Size:   2,
-						Base:   6,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 7,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     2,
+						Base:     6,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   7,
 					},
 					{
-						Always: true,
-						Size:   1,
-						Base:   8,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 9,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     1,
+						Base:     8,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   9,
 					},
 				},
 			},
@@ -626,31 +631,20 @@ var gokernelPlan_Summarise = gkplan.Func{
 		},
 		Scan: gkplan.Scan{},
 		Tables: []gkplan.Table{
-			{Cell: 4, Region: 1, Extents: []int{15}, Stride: 8},
-			{Cell: 4, Region: 1, Extents: []int{16}, Stride: 8, Phase: 4},
-			{Cell: 8, Region: 1, Extents: []int{17}, Stride: 8},
-			{Cell: 8, Region: 1, Extents: []int{19}, Stride: 8},
+			{Cell: 4, Region: 1, Extents: []int{15}, Stride: 24},
+			{Cell: 4, Region: 1, Extents: []int{16}, Stride: 24, Phase: 4},
+			{Cell: 8, Region: 1, Extents: []int{17}, Stride: 24, Phase: 8},
+			{Cell: 8, Region: 1, Extents: []int{19}, Stride: 24, Phase: 16},
 		},
 	}},
 	Once: true,
 }
 
 var gokernelConduct_Summarise = gkplan.Conduct{
-	Name: "main.Summarise",
-	Params: []string{
-		"readings",
-		"summaries",
-	},
-	Packages: []string{"main"},
-	Fields: []string{
-		"Max",
-		"Min",
-		"Product",
-		"Sensor",
-		"Sum",
-		"Valid",
-		"Value",
-	},
+	Name:      "main.Summarise",
+	Params:    []string{"readings", "summaries"},
+	Packages:  []string{"main"},
+	Fields:    []string{"Max", "Min", "Product", "Sensor", "Sum", "Valid", "Value"},
 	Entangled: true,
 	Regroups:  true,
 	Scatters:  true,
@@ -707,31 +701,35 @@ var gokernelPlan_Changes = gkplan.Func{
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{
 					{
-						Always: true,
-						Size:   4,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 5,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   5,
 					},
 					{
-						Always: true,
-						Size:   2,
-						Base:   6,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 7,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     2,
+						Base:     6,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   7,
 					},
 					{
-						Always: true,
-						Size:   1,
-						Base:   8,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 9,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     1,
+						Base:     8,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   9,
 					},
 					{
-						Always: true,
-						Size:   4,
-						Base:   12,
-						Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-						Extent: 15,
+						Always:   true,
+						Operator: gkplan.NoOperator,
+						Size:     4,
+						Base:     12,
+						Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+						Extent:   15,
 					},
 				},
 			},
@@ -759,7 +757,7 @@ var gokernelPlan_Changes = gkplan.Func{
 			Fails: true,
 		},
 		Fast: gkplan.Kernel{
-			Name: "Changes_loop1_fast",
+			Name: "fast__Changes_loop1",
 			Params: []gkplan.Param{
 				{Kind: gkplan.SpoolAddr},
 				{Kind: gkplan.RangeHi},
@@ -790,15 +788,22 @@ var gokernelPlan_Changes = gkplan.Func{
 		Partial: 1,
 		Exact:   true,
 		Scan:    gkplan.Scan{},
-		Filters: []gkplan.Filter{{Step: 1, TileBytes: 16416, Subtrees: gkplan.Kernel{
-			Name: "counts1__Changes_loop1",
+		Filters: []gkplan.Filter{{Step: 1, Most: 1, TileBytes: 16416, Sweeps: gkplan.Sweeps{Subtrees: gkplan.Kernel{
+			Name: "subtrees_filter1__Changes_loop1",
 			Params: []gkplan.Param{
 				{Kind: gkplan.SpoolAddr},
 				{Kind: gkplan.RangeWalk},
 				{Kind: gkplan.RangeHi},
 			},
 			Lanes: 256,
-		}, Place: gkplan.Kernel{
+		}, Prefixes: gkplan.Kernel{
+			Name: "prefixes_filter1__Changes_loop1",
+			Params: []gkplan.Param{
+				{Kind: gkplan.SpoolAddr},
+				{Kind: gkplan.RangeHi},
+			},
+			Lanes: 256,
+		}}, Place: gkplan.Kernel{
 			Name: "place1__Changes_loop1",
 			Params: []gkplan.Param{
 				{Kind: gkplan.SpoolAddr},
@@ -807,23 +812,32 @@ var gokernelPlan_Changes = gkplan.Func{
 			},
 			Lanes: 256,
 		}}},
+		OnePass: gkplan.OnePass{Kernel: gkplan.Kernel{
+			Name: "onepass__Changes_loop1",
+			Params: []gkplan.Param{
+				{Kind: gkplan.OutputAddr},
+				{Kind: gkplan.LedgerAddr},
+				{Kind: gkplan.RangeWalk},
+				{Kind: gkplan.RangeHi},
+				{Kind: gkplan.RangeLo},
+				{Kind: gkplan.AxisStart},
+				{Kind: gkplan.RegionAddr},
+				{Kind: gkplan.InputValue, Index: 5},
+				{Kind: gkplan.InputValue, Index: 6},
+			},
+			Lanes: 256,
+			Run:   8,
+		}, Columns: 1},
 	}},
 	Once: true,
 }
 
 var gokernelConduct_Changes = gkplan.Conduct{
-	Name: "main.Changes",
-	Params: []string{
-		"readings",
-		"sensors",
-		"threshold",
-	},
-	Results:  []string{"changed"},
-	Packages: []string{"main"},
-	Fields: []string{
-		"Valid",
-		"Value",
-	},
+	Name:      "main.Changes",
+	Params:    []string{"readings", "sensors", "threshold"},
+	Results:   []string{"changed"},
+	Packages:  []string{"main"},
+	Fields:    []string{"Valid", "Value"},
 	Reslices:  true,
 	Entangled: true,
 	Regroups:  true,

@@ -9,26 +9,31 @@ import (
 
 	gkmarshal "github.com/gokernel/gokernel/marshal"
 	gkruntime "github.com/gokernel/gokernel/runtime"
+	gkcheck "github.com/gokernel/gokernel/runtime/check"
 	gkplan "github.com/gokernel/gokernel/runtime/plan"
 )
 
 // FillKernel is [Twister.Fill] with its kernel loops run on the device that ctx selects.
 // A panic, a device's failure or the end of ctx is returned as an error.
 func (t *Twister) FillKernel(ctx context.Context, out []float32) (err error) {
+	if gkcheck.Wanted(ctx) {
+		return gkcheck.Wrap((*Twister).FillKernel, (*Twister).Fill, &gokernelConduct_Twister_Fill)(t, ctx, out)
+	}
 	call, err := gkruntime.Begin(ctx, &gokernelPlan_Twister_Fill)
 	if err != nil {
 		return
 	}
 	defer call.End(&err)
 //line main.go:44
-	func(t *Twister, out []float32) {
+	gkruntime.Body(func(t *Twister, out []float32) {
 		if ranged := t.Seeds; !call.Loop(0, func(loop *gkruntime.Loop) {
-//line gokernel_gen.go:27
+//line gokernel_gen.go:31
 			gkruntime.Range[int](loop, len(ranged))
 			loop.Bind(&ranged, &out, &t)
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				ranged, out, t := ranged, out, t
 				lo, hi := block.Lo, block.Hi
+				_, _ = ranged[lo], ranged[hi-1]
 				for k_ := lo; k_ < hi; k_++ {
 //line main.go:45
 					s, seed := k_, ranged[k_]
@@ -63,8 +68,8 @@ func (t *Twister) FillKernel(ctx context.Context, out []float32) (err error) {
 				}
 			}
 		}
-//line gokernel_gen.go:67
-	}(t, out)
+//line gokernel_gen.go:72
+	})(t, out)
 	return nil
 }
 
@@ -75,7 +80,7 @@ var gokernelPTX_Twister_Fill string
 var gokernelOpenCL_Twister_Fill string
 
 var gokernelPlan_Twister_Fill = gkplan.Func{
-	Version: gkplan.Version1,
+	Version: gkplan.Version2,
 	Name:    "main.Twister.Fill",
 	PTX:     gokernelPTX_Twister_Fill,
 	OpenCL:  gokernelOpenCL_Twister_Fill,
@@ -130,25 +135,28 @@ var gokernelPlan_Twister_Fill = gkplan.Func{
 				Input:  3,
 				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow},
 				Accesses: []gkplan.Access{{
-					Always: true,
-					Size:   4,
-					Terms:  []gkplan.Term{{Scale: 4, Factor: 3}},
-					Extent: 5,
+					Always:   true,
+					Operator: gkplan.NoOperator,
+					Size:     4,
+					Terms:    []gkplan.Term{{Scale: 4, Factor: 3}},
+					Extent:   5,
 				}},
 			},
 			1: {
 				Input:  7,
-				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Use: gkmarshal.Follow | gkmarshal.Write},
+				Target: gkmarshal.Slot{Kind: gkmarshal.Slice, Shape: 1, Use: gkmarshal.Follow | gkmarshal.Write},
 				Accesses: []gkplan.Access{{
-					Write:  true,
-					Size:   4,
-					Terms:  []gkplan.Term{{Scale: 4, Factor: 21, Atom: 3}},
-					Extent: 22,
+					Write:    true,
+					Operator: gkplan.NoOperator,
+					Size:     4,
+					Terms:    []gkplan.Term{{Scale: 4, Factor: 21, Atom: 3}},
+					Extent:   22,
 				}},
 			},
 		},
 		Shapes: []gkmarshal.Shape{
-			0: {Size: 4},
+			0: {Size: 4, Kinds: 1 << gkreflect.Uint32},
+			1: {Size: 4, Kinds: 1 << gkreflect.Float32},
 		},
 		Sites: []gkplan.Site{
 			{File: "main.go", Line: 54},
@@ -196,6 +204,16 @@ var gokernelPlan_Twister_Fill = gkplan.Func{
 			{Kind: gkplan.NotNegative, Bound: 25},
 			{Kind: gkplan.NotZero, Bound: 27},
 		},
+		Scan: gkplan.Scan{},
 	}},
-	HostReads: 1 << gkreflect.Slice,
+	Once: true,
+}
+
+var gokernelConduct_Twister_Fill = gkplan.Conduct{
+	Name:     "main.Twister.Fill",
+	Params:   []string{"t", "out"},
+	Method:   true,
+	Packages: []string{"main"},
+	Fields:   []string{"MaskB", "MaskC", "Seeds", "Twist"},
+	Single:   true,
 }

@@ -30,9 +30,9 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 	local uchar group_bytes[4352] __attribute__((aligned(16)));
 	double mu_2_ = as_double(mu_);
 	double start_2_ = as_double(start_);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
-	ulong t1 = lane_ * 16uL;
+	ulong t1 = lane_ * 4uL;
 	ulong t2 = (ulong)max((long)count_2_, 1L);
 	ulong t3 = (ulong)max((long)count_, 1L);
 	// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
@@ -44,12 +44,12 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 	bool t8 = lane_ == 0uL;
 	ulong t9 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t10 = lo_ + tile_ * 4096uL;
-		if ((long)t10 >= (long)hi_) {
+		ulong start_3_ = lo_ + turn_ * 1024uL;
+		if ((long)start_3_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - t10 + 15uL) / 16L), 256L);
-		ulong first_ = t10 + t1;
+		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - start_3_ + 3uL) / 4L), 256L);
+		ulong first_ = start_3_ + t1;
 		if ((long)lane_ >= (long)runs_) {
 			goto label1;
 		}
@@ -61,8 +61,8 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 		ulong counter1_ = remainder_2_ + 1uL;
 		ulong counter2_ = remainder_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t11 = (counter0_ * n_ + counter1_) * n_;
-		ulong i_ = t11 + counter2_;
+		ulong t10 = (counter0_ * n_ + counter1_) * n_;
+		ulong i_ = t10 + counter2_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		ulong o_ = i_ + -1uL;
 		ulong o_2_;
@@ -78,11 +78,11 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		ulong t12 = t11 + remainder_;
-		ulong t13 = t12 * 8uL;
-		ulong t14 = u_ + t13;
-		ulong t15 = t14 + 8uL;
-		double t16 = GLOBAL(double, t14);
+		ulong t11 = t10 + remainder_;
+		ulong t12 = t11 * 8uL;
+		ulong t13 = u_ + t12;
+		ulong t14 = t13 + 8uL;
+		double t15 = GLOBAL(double, t13);
 		o_ = i_ + 1uL;
 		if (o_ >= u_len_) {
 			o_2_ = first_;
@@ -92,7 +92,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		double t17 = t16 + GLOBAL(double, t14 + 16uL);
+		double t16 = t15 + GLOBAL(double, t13 + 16uL);
 		o_ = i_ - n_;
 		if (o_ >= u_len_) {
 			o_2_ = first_;
@@ -102,7 +102,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		double t18 = t17 + GLOBAL(double, u_ + (t12 - n_) * 8uL + 8uL);
+		double t17 = t16 + GLOBAL(double, u_ + (t11 - n_) * 8uL + 8uL);
 		o_ = i_ + n_;
 		if (o_ >= u_len_) {
 			o_2_ = first_;
@@ -112,7 +112,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		double t19 = t18 + GLOBAL(double, u_ + (t12 + n_) * 8uL + 8uL);
+		double t18 = t17 + GLOBAL(double, u_ + (t11 + n_) * 8uL + 8uL);
 		o_ = i_ - t4;
 		if (o_ >= u_len_) {
 			o_2_ = first_;
@@ -122,7 +122,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		double t20 = t19 + GLOBAL(double, u_ + (t12 - t4) * 8uL + 8uL);
+		double t19 = t18 + GLOBAL(double, u_ + (t11 - t4) * 8uL + 8uL);
 		o_ = i_ + t4;
 		if (o_ >= u_len_) {
 			o_2_ = first_;
@@ -132,7 +132,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		double t21 = t20 + GLOBAL(double, u_ + (t12 + t4) * 8uL + 8uL);
+		double t20 = t19 + GLOBAL(double, u_ + (t11 + t4) * 8uL + 8uL);
 		// residual := mu * (neighbours(u, i, n) - 6*u[i])
 		if (i_ >= u_len_) {
 			o_2_ = first_;
@@ -143,7 +143,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		double residual_ = mu_2_ * (t21 - GLOBAL(double, t15) * 6.0);
+		double residual_ = mu_2_ * (t20 - GLOBAL(double, t14) * 6.0);
 		// r[i], p[i] = residual, residual
 		if (i_ >= r_len_) {
 			o_2_ = first_;
@@ -154,7 +154,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		GLOBAL(double, r_ + t13 + 8uL) = residual_;
+		GLOBAL(double, r_ + t12 + 8uL) = residual_;
 		if (i_ >= p_len_) {
 			o_2_ = first_;
 			o_3_ = 453uL;
@@ -164,28 +164,28 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		GLOBAL(double, p_ + t13 + 8uL) = residual_;
+		GLOBAL(double, p_ + t12 + 8uL) = residual_;
 		// rr += residual * residual
 		partial_ = residual_ * residual_;
 		// worst = max(worst, math.Abs(residual))
-		double t22 = -fabs(residual_);
-		double t23 = as_double(as_ulong((t5 < t22) ? t5 : t22) | as_ulong((t22 < t5) ? t22 : t5));
-		partial_2_ = -t23;
+		double t21 = -fabs(residual_);
+		double t22 = as_double(as_ulong((t5 < t21) ? t5 : t21) | as_ulong((t21 < t5) ? t21 : t5));
+		partial_2_ = -t22;
 		ulong n_2_ = first_ + 1uL;
 		if ((long)hi_ <= (long)n_2_) {
 			goto label3;
 		}
 		ulong quotient_3_ = n_2_ / t2;
-		ulong t24 = quotient_3_ * count_2_;
-		ulong remainder_3_ = n_2_ - t24;
+		ulong t23 = quotient_3_ * count_2_;
+		ulong remainder_3_ = n_2_ - t23;
 		ulong quotient_4_ = quotient_3_ / t3;
 		ulong remainder_4_ = quotient_3_ - quotient_4_ * count_;
 		ulong counter0_2_ = quotient_4_ + 1uL;
 		ulong counter1_2_ = remainder_4_ + 1uL;
 		ulong counter2_2_ = remainder_3_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t25 = (counter0_2_ * n_ + counter1_2_) * n_;
-		ulong i_2_ = t25 + counter2_2_;
+		ulong t24 = (counter0_2_ * n_ + counter1_2_) * n_;
+		ulong i_2_ = t24 + counter2_2_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		ulong f_ = i_2_ + -1uL;
 		ulong f_2_;
@@ -199,11 +199,11 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_4_ = start_2_;
 			goto label4;
 		}
-		ulong t26 = t25 + remainder_3_;
-		ulong t27 = (t25 + (first_ - t24)) * 8uL;
-		ulong t28 = u_ + t27;
-		ulong t29 = t28 + 16uL;
-		double t30 = GLOBAL(double, t28 + 8uL);
+		ulong t25 = t24 + remainder_3_;
+		ulong t26 = (t24 + (first_ - t23)) * 8uL;
+		ulong t27 = u_ + t26;
+		ulong t28 = t27 + 16uL;
+		double t29 = GLOBAL(double, t27 + 8uL);
 		f_ = i_2_ + 1uL;
 		if (f_ >= u_len_) {
 			f_2_ = 965uL;
@@ -212,7 +212,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_4_ = start_2_;
 			goto label4;
 		}
-		double t31 = t30 + GLOBAL(double, t28 + 24uL);
+		double t30 = t29 + GLOBAL(double, t27 + 24uL);
 		f_ = i_2_ - n_;
 		if (f_ >= u_len_) {
 			f_2_ = 965uL;
@@ -221,29 +221,29 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_4_ = start_2_;
 			goto label4;
 		}
-		double t32 = t31 + GLOBAL(double, u_ + (t26 - n_) * 8uL + 8uL);
+		double t31 = t30 + GLOBAL(double, u_ + (t25 - n_) * 8uL + 8uL);
 		f_ = i_2_ + n_;
 		if (f_ < u_len_) {
-			double t33 = t32 + GLOBAL(double, u_ + (t26 + n_) * 8uL + 8uL);
+			double t32 = t31 + GLOBAL(double, u_ + (t25 + n_) * 8uL + 8uL);
 			f_ = i_2_ - t4;
 			if (f_ < u_len_) {
-				double t34 = t33 + GLOBAL(double, u_ + (t26 - t4) * 8uL + 8uL);
+				double t33 = t32 + GLOBAL(double, u_ + (t25 - t4) * 8uL + 8uL);
 				f_ = i_2_ + t4;
 				if (f_ < u_len_) {
-					double t35 = t34 + GLOBAL(double, u_ + (t26 + t4) * 8uL + 8uL);
+					double t34 = t33 + GLOBAL(double, u_ + (t25 + t4) * 8uL + 8uL);
 					// residual := mu * (neighbours(u, i, n) - 6*u[i])
 					if (i_2_ < u_len_) {
-						double residual_2_ = mu_2_ * (t35 - GLOBAL(double, t29) * 6.0);
+						double residual_2_ = mu_2_ * (t34 - GLOBAL(double, t28) * 6.0);
 						// r[i], p[i] = residual, residual
 						if (i_2_ < r_len_) {
-							GLOBAL(double, r_ + t27 + 16uL) = residual_2_;
+							GLOBAL(double, r_ + t26 + 16uL) = residual_2_;
 							if (i_2_ < p_len_) {
-								GLOBAL(double, p_ + t27 + 16uL) = residual_2_;
+								GLOBAL(double, p_ + t26 + 16uL) = residual_2_;
 								// rr += residual * residual
 								partial_3_ = residual_2_ * residual_2_;
 								// worst = max(worst, math.Abs(residual))
-								double t36 = -fabs(residual_2_);
-								partial_4_ = -as_double(as_ulong((t5 < t36) ? t5 : t36) | as_ulong((t36 < t5) ? t36 : t5));
+								double t35 = -fabs(residual_2_);
+								partial_4_ = -as_double(as_ulong((t5 < t35) ? t5 : t35) | as_ulong((t35 < t5) ? t35 : t5));
 								f_2_ = 0uL;
 								f_ = 0uL;
 								f_3_ = 0uL;
@@ -289,8 +289,8 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 	label4:;
 		// for z := 1; z < n-1; z++ {
 		partial_ = partial_ + partial_3_;
-		double t37 = -partial_4_;
-		partial_2_ = -as_double(as_ulong((t23 < t37) ? t23 : t37) | as_ulong((t37 < t23) ? t37 : t23));
+		double t36 = -partial_4_;
+		partial_2_ = -as_double(as_ulong((t22 < t36) ? t22 : t36) | as_ulong((t36 < t22) ? t36 : t22));
 		if (f_2_ != 0uL) {
 			o_2_ = n_2_;
 			o_3_ = f_2_;
@@ -300,20 +300,22 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 		}
 	label3:;
 		ulong n_3_ = first_ + 2uL;
+		bool stopped_;
 		if ((long)hi_ <= (long)n_3_) {
+			stopped_ = false;
 			goto label6;
 		}
 		ulong quotient_5_ = n_3_ / t2;
-		ulong t38 = quotient_5_ * count_2_;
-		ulong remainder_5_ = n_3_ - t38;
+		ulong t37 = quotient_5_ * count_2_;
+		ulong remainder_5_ = n_3_ - t37;
 		ulong quotient_6_ = quotient_5_ / t3;
 		ulong remainder_6_ = quotient_5_ - quotient_6_ * count_;
 		ulong counter0_3_ = quotient_6_ + 1uL;
 		ulong counter1_3_ = remainder_6_ + 1uL;
 		ulong counter2_3_ = remainder_5_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t39 = (counter0_3_ * n_ + counter1_3_) * n_;
-		ulong i_3_ = t39 + counter2_3_;
+		ulong t38 = (counter0_3_ * n_ + counter1_3_) * n_;
+		ulong i_3_ = t38 + counter2_3_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		o_ = i_3_ + -1uL;
 		double partial_5_;
@@ -326,11 +328,11 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		ulong t40 = t39 + remainder_5_;
-		ulong t41 = (t39 + (first_ - t38)) * 8uL;
-		ulong t42 = u_ + t41;
-		ulong t43 = t42 + 24uL;
-		double t44 = GLOBAL(double, t42 + 16uL);
+		ulong t39 = t38 + remainder_5_;
+		ulong t40 = (t38 + (first_ - t37)) * 8uL;
+		ulong t41 = u_ + t40;
+		ulong t42 = t41 + 24uL;
+		double t43 = GLOBAL(double, t41 + 16uL);
 		o_ = i_3_ + 1uL;
 		if (o_ >= u_len_) {
 			o_2_ = n_3_;
@@ -340,7 +342,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		double t45 = t44 + GLOBAL(double, t42 + 32uL);
+		double t44 = t43 + GLOBAL(double, t41 + 32uL);
 		o_ = i_3_ - n_;
 		if (o_ >= u_len_) {
 			o_2_ = n_3_;
@@ -350,7 +352,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		double t46 = t45 + GLOBAL(double, u_ + (t40 - n_) * 8uL + 8uL);
+		double t45 = t44 + GLOBAL(double, u_ + (t39 - n_) * 8uL + 8uL);
 		o_ = i_3_ + n_;
 		if (o_ >= u_len_) {
 			o_2_ = n_3_;
@@ -360,7 +362,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		double t47 = t46 + GLOBAL(double, u_ + (t40 + n_) * 8uL + 8uL);
+		double t46 = t45 + GLOBAL(double, u_ + (t39 + n_) * 8uL + 8uL);
 		o_ = i_3_ - t4;
 		if (o_ >= u_len_) {
 			o_2_ = n_3_;
@@ -370,7 +372,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		double t48 = t47 + GLOBAL(double, u_ + (t40 - t4) * 8uL + 8uL);
+		double t47 = t46 + GLOBAL(double, u_ + (t39 - t4) * 8uL + 8uL);
 		o_ = i_3_ + t4;
 		if (o_ >= u_len_) {
 			o_2_ = n_3_;
@@ -380,7 +382,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		double t49 = t48 + GLOBAL(double, u_ + (t40 + t4) * 8uL + 8uL);
+		double t48 = t47 + GLOBAL(double, u_ + (t39 + t4) * 8uL + 8uL);
 		// residual := mu * (neighbours(u, i, n) - 6*u[i])
 		if (i_3_ >= u_len_) {
 			o_2_ = n_3_;
@@ -391,7 +393,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		double residual_3_ = mu_2_ * (t49 - GLOBAL(double, t43) * 6.0);
+		double residual_3_ = mu_2_ * (t48 - GLOBAL(double, t42) * 6.0);
 		// r[i], p[i] = residual, residual
 		if (i_3_ >= r_len_) {
 			o_2_ = n_3_;
@@ -402,7 +404,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		GLOBAL(double, r_ + t41 + 24uL) = residual_3_;
+		GLOBAL(double, r_ + t40 + 24uL) = residual_3_;
 		if (i_3_ >= p_len_) {
 			o_2_ = n_3_;
 			o_3_ = 453uL;
@@ -412,13 +414,13 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 			goto label7;
 		}
-		GLOBAL(double, p_ + t41 + 24uL) = residual_3_;
+		GLOBAL(double, p_ + t40 + 24uL) = residual_3_;
 		// rr += residual * residual
 		partial_5_ = residual_3_ * residual_3_;
 		// worst = max(worst, math.Abs(residual))
-		double t50 = -fabs(residual_3_);
-		double t51 = as_double(as_ulong((t5 < t50) ? t5 : t50) | as_ulong((t50 < t5) ? t50 : t5));
-		partial_6_ = -t51;
+		double t49 = -fabs(residual_3_);
+		double t50 = as_double(as_ulong((t5 < t49) ? t5 : t49) | as_ulong((t49 < t5) ? t49 : t5));
+		partial_6_ = -t50;
 		ulong n_4_ = first_ + 3uL;
 		if ((long)hi_ <= (long)n_4_) {
 			o_2_ = 0uL;
@@ -428,16 +430,16 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			goto label7;
 		}
 		ulong quotient_7_ = n_4_ / t2;
-		ulong t52 = quotient_7_ * count_2_;
-		ulong remainder_7_ = n_4_ - t52;
+		ulong t51 = quotient_7_ * count_2_;
+		ulong remainder_7_ = n_4_ - t51;
 		ulong quotient_8_ = quotient_7_ / t3;
 		ulong remainder_8_ = quotient_7_ - quotient_8_ * count_;
 		ulong counter0_4_ = quotient_8_ + 1uL;
 		ulong counter1_4_ = remainder_8_ + 1uL;
 		ulong counter2_4_ = remainder_7_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t53 = (counter0_4_ * n_ + counter1_4_) * n_;
-		ulong i_4_ = t53 + counter2_4_;
+		ulong t52 = (counter0_4_ * n_ + counter1_4_) * n_;
+		ulong i_4_ = t52 + counter2_4_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		ulong f_4_ = i_4_ + -1uL;
 		ulong f_5_;
@@ -451,11 +453,11 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = start_2_;
 			goto label8;
 		}
-		ulong t54 = t53 + remainder_7_;
-		ulong t55 = (t53 + (first_ - t52)) * 8uL;
-		ulong t56 = u_ + t55;
-		ulong t57 = t56 + 32uL;
-		double t58 = GLOBAL(double, t56 + 24uL);
+		ulong t53 = t52 + remainder_7_;
+		ulong t54 = (t52 + (first_ - t51)) * 8uL;
+		ulong t55 = u_ + t54;
+		ulong t56 = t55 + 32uL;
+		double t57 = GLOBAL(double, t55 + 24uL);
 		f_4_ = i_4_ + 1uL;
 		if (f_4_ >= u_len_) {
 			f_5_ = 965uL;
@@ -464,7 +466,7 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = start_2_;
 			goto label8;
 		}
-		double t59 = t58 + GLOBAL(double, t56 + 40uL);
+		double t58 = t57 + GLOBAL(double, t55 + 40uL);
 		f_4_ = i_4_ - n_;
 		if (f_4_ >= u_len_) {
 			f_5_ = 965uL;
@@ -473,29 +475,29 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = start_2_;
 			goto label8;
 		}
-		double t60 = t59 + GLOBAL(double, u_ + (t54 - n_) * 8uL + 8uL);
+		double t59 = t58 + GLOBAL(double, u_ + (t53 - n_) * 8uL + 8uL);
 		f_4_ = i_4_ + n_;
 		if (f_4_ < u_len_) {
-			double t61 = t60 + GLOBAL(double, u_ + (t54 + n_) * 8uL + 8uL);
+			double t60 = t59 + GLOBAL(double, u_ + (t53 + n_) * 8uL + 8uL);
 			f_4_ = i_4_ - t4;
 			if (f_4_ < u_len_) {
-				double t62 = t61 + GLOBAL(double, u_ + (t54 - t4) * 8uL + 8uL);
+				double t61 = t60 + GLOBAL(double, u_ + (t53 - t4) * 8uL + 8uL);
 				f_4_ = i_4_ + t4;
 				if (f_4_ < u_len_) {
-					double t63 = t62 + GLOBAL(double, u_ + (t54 + t4) * 8uL + 8uL);
+					double t62 = t61 + GLOBAL(double, u_ + (t53 + t4) * 8uL + 8uL);
 					// residual := mu * (neighbours(u, i, n) - 6*u[i])
 					if (i_4_ < u_len_) {
-						double residual_4_ = mu_2_ * (t63 - GLOBAL(double, t57) * 6.0);
+						double residual_4_ = mu_2_ * (t62 - GLOBAL(double, t56) * 6.0);
 						// r[i], p[i] = residual, residual
 						if (i_4_ < r_len_) {
-							GLOBAL(double, r_ + t55 + 32uL) = residual_4_;
+							GLOBAL(double, r_ + t54 + 32uL) = residual_4_;
 							if (i_4_ < p_len_) {
-								GLOBAL(double, p_ + t55 + 32uL) = residual_4_;
+								GLOBAL(double, p_ + t54 + 32uL) = residual_4_;
 								// rr += residual * residual
 								partial_7_ = residual_4_ * residual_4_;
 								// worst = max(worst, math.Abs(residual))
-								double t64 = -fabs(residual_4_);
-								partial_8_ = -as_double(as_ulong((t5 < t64) ? t5 : t64) | as_ulong((t64 < t5) ? t64 : t5));
+								double t63 = -fabs(residual_4_);
+								partial_8_ = -as_double(as_ulong((t5 < t63) ? t5 : t63) | as_ulong((t63 < t5) ? t63 : t5));
 								f_5_ = 0uL;
 								f_4_ = 0uL;
 								f_6_ = 0uL;
@@ -541,1592 +543,45 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 	label8:;
 		// for z := 1; z < n-1; z++ {
 		partial_5_ = partial_5_ + partial_7_;
-		double t65 = -partial_8_;
-		partial_6_ = -as_double(as_ulong((t51 < t65) ? t51 : t65) | as_ulong((t65 < t51) ? t65 : t51));
+		double t64 = -partial_8_;
+		partial_6_ = -as_double(as_ulong((t50 < t64) ? t50 : t64) | as_ulong((t64 < t50) ? t64 : t50));
 		o_2_ = n_4_;
 		o_3_ = f_5_;
 		o_ = f_4_;
 		o_4_ = f_6_;
 	label7:;
 		partial_ = partial_ + partial_5_;
-		double t66 = -partial_2_;
-		double t67 = -partial_6_;
-		partial_2_ = -as_double(as_ulong((t66 < t67) ? t66 : t67) | as_ulong((t67 < t66) ? t67 : t66));
+		double t65 = -partial_2_;
+		double t66 = -partial_6_;
+		partial_2_ = -as_double(as_ulong((t65 < t66) ? t65 : t66) | as_ulong((t66 < t65) ? t66 : t65));
 	label5:;
-		if (o_3_ != 0uL) {
-			goto label9;
-		}
-	label6:;
-		ulong n_5_ = first_ + 4uL;
-		if ((long)hi_ <= (long)n_5_) {
-			goto label10;
-		}
-		ulong quotient_9_ = n_5_ / t2;
-		ulong t68 = quotient_9_ * count_2_;
-		ulong remainder_9_ = n_5_ - t68;
-		ulong quotient_10_ = quotient_9_ / t3;
-		ulong remainder_10_ = quotient_9_ - quotient_10_ * count_;
-		ulong counter0_5_ = quotient_10_ + 1uL;
-		ulong counter1_5_ = remainder_10_ + 1uL;
-		ulong counter2_5_ = remainder_9_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t69 = (counter0_5_ * n_ + counter1_5_) * n_;
-		ulong i_5_ = t69 + counter2_5_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_5_ + -1uL;
-		double partial_9_;
-		double partial_10_;
-		if (o_ >= u_len_) {
-			o_2_ = n_5_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		ulong t70 = t69 + remainder_9_;
-		ulong t71 = (t69 + (first_ - t68)) * 8uL;
-		ulong t72 = u_ + t71;
-		ulong t73 = t72 + 40uL;
-		double t74 = GLOBAL(double, t72 + 32uL);
-		o_ = i_5_ + 1uL;
-		if (o_ >= u_len_) {
-			o_2_ = n_5_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		double t75 = t74 + GLOBAL(double, t72 + 48uL);
-		o_ = i_5_ - n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_5_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		double t76 = t75 + GLOBAL(double, u_ + (t70 - n_) * 8uL + 8uL);
-		o_ = i_5_ + n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_5_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		double t77 = t76 + GLOBAL(double, u_ + (t70 + n_) * 8uL + 8uL);
-		o_ = i_5_ - t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_5_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		double t78 = t77 + GLOBAL(double, u_ + (t70 - t4) * 8uL + 8uL);
-		o_ = i_5_ + t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_5_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		double t79 = t78 + GLOBAL(double, u_ + (t70 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		if (i_5_ >= u_len_) {
-			o_2_ = n_5_;
-			o_3_ = 709uL;
-			o_ = i_5_;
-			o_4_ = u_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		double residual_5_ = mu_2_ * (t79 - GLOBAL(double, t73) * 6.0);
-		// r[i], p[i] = residual, residual
-		if (i_5_ >= r_len_) {
-			o_2_ = n_5_;
-			o_3_ = 453uL;
-			o_ = i_5_;
-			o_4_ = r_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		GLOBAL(double, r_ + t71 + 40uL) = residual_5_;
-		if (i_5_ >= p_len_) {
-			o_2_ = n_5_;
-			o_3_ = 453uL;
-			o_ = i_5_;
-			o_4_ = p_len_;
-			partial_9_ = -0.0;
-			partial_10_ = start_2_;
-			goto label11;
-		}
-		GLOBAL(double, p_ + t71 + 40uL) = residual_5_;
-		// rr += residual * residual
-		partial_9_ = residual_5_ * residual_5_;
-		// worst = max(worst, math.Abs(residual))
-		double t80 = -fabs(residual_5_);
-		double t81 = as_double(as_ulong((t5 < t80) ? t5 : t80) | as_ulong((t80 < t5) ? t80 : t5));
-		partial_10_ = -t81;
-		ulong n_6_ = first_ + 5uL;
-		if ((long)hi_ <= (long)n_6_) {
-			goto label12;
-		}
-		ulong quotient_11_ = n_6_ / t2;
-		ulong t82 = quotient_11_ * count_2_;
-		ulong remainder_11_ = n_6_ - t82;
-		ulong quotient_12_ = quotient_11_ / t3;
-		ulong remainder_12_ = quotient_11_ - quotient_12_ * count_;
-		ulong counter0_6_ = quotient_12_ + 1uL;
-		ulong counter1_6_ = remainder_12_ + 1uL;
-		ulong counter2_6_ = remainder_11_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t83 = (counter0_6_ * n_ + counter1_6_) * n_;
-		ulong i_6_ = t83 + counter2_6_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong f_7_ = i_6_ + -1uL;
-		ulong f_8_;
-		ulong f_9_;
-		double partial_11_;
-		double partial_12_;
-		if (f_7_ >= u_len_) {
-			f_8_ = 965uL;
-			f_9_ = u_len_;
-			partial_11_ = -0.0;
-			partial_12_ = start_2_;
-			goto label13;
-		}
-		ulong t84 = t83 + remainder_11_;
-		ulong t85 = (t83 + (first_ - t82)) * 8uL;
-		ulong t86 = u_ + t85;
-		ulong t87 = t86 + 48uL;
-		double t88 = GLOBAL(double, t86 + 40uL);
-		f_7_ = i_6_ + 1uL;
-		if (f_7_ >= u_len_) {
-			f_8_ = 965uL;
-			f_9_ = u_len_;
-			partial_11_ = -0.0;
-			partial_12_ = start_2_;
-			goto label13;
-		}
-		double t89 = t88 + GLOBAL(double, t86 + 56uL);
-		f_7_ = i_6_ - n_;
-		if (f_7_ >= u_len_) {
-			f_8_ = 965uL;
-			f_9_ = u_len_;
-			partial_11_ = -0.0;
-			partial_12_ = start_2_;
-			goto label13;
-		}
-		double t90 = t89 + GLOBAL(double, u_ + (t84 - n_) * 8uL + 8uL);
-		f_7_ = i_6_ + n_;
-		if (f_7_ < u_len_) {
-			double t91 = t90 + GLOBAL(double, u_ + (t84 + n_) * 8uL + 8uL);
-			f_7_ = i_6_ - t4;
-			if (f_7_ < u_len_) {
-				double t92 = t91 + GLOBAL(double, u_ + (t84 - t4) * 8uL + 8uL);
-				f_7_ = i_6_ + t4;
-				if (f_7_ < u_len_) {
-					double t93 = t92 + GLOBAL(double, u_ + (t84 + t4) * 8uL + 8uL);
-					// residual := mu * (neighbours(u, i, n) - 6*u[i])
-					if (i_6_ < u_len_) {
-						double residual_6_ = mu_2_ * (t93 - GLOBAL(double, t87) * 6.0);
-						// r[i], p[i] = residual, residual
-						if (i_6_ < r_len_) {
-							GLOBAL(double, r_ + t85 + 48uL) = residual_6_;
-							if (i_6_ < p_len_) {
-								GLOBAL(double, p_ + t85 + 48uL) = residual_6_;
-								// rr += residual * residual
-								partial_11_ = residual_6_ * residual_6_;
-								// worst = max(worst, math.Abs(residual))
-								double t94 = -fabs(residual_6_);
-								partial_12_ = -as_double(as_ulong((t5 < t94) ? t5 : t94) | as_ulong((t94 < t5) ? t94 : t5));
-								f_8_ = 0uL;
-								f_7_ = 0uL;
-								f_9_ = 0uL;
-							} else {
-								f_8_ = 453uL;
-								f_7_ = i_6_;
-								f_9_ = p_len_;
-								partial_11_ = -0.0;
-								partial_12_ = start_2_;
-							}
-						} else {
-							f_8_ = 453uL;
-							f_7_ = i_6_;
-							f_9_ = r_len_;
-							partial_11_ = -0.0;
-							partial_12_ = start_2_;
-						}
-					} else {
-						f_8_ = 709uL;
-						f_7_ = i_6_;
-						f_9_ = u_len_;
-						partial_11_ = -0.0;
-						partial_12_ = start_2_;
-					}
-				} else {
-					f_8_ = 965uL;
-					f_9_ = u_len_;
-					partial_11_ = -0.0;
-					partial_12_ = start_2_;
-				}
-			} else {
-				f_8_ = 965uL;
-				f_9_ = u_len_;
-				partial_11_ = -0.0;
-				partial_12_ = start_2_;
-			}
-		} else {
-			f_8_ = 965uL;
-			f_9_ = u_len_;
-			partial_11_ = -0.0;
-			partial_12_ = start_2_;
-		}
-	label13:;
-		// for z := 1; z < n-1; z++ {
-		partial_9_ = partial_9_ + partial_11_;
-		double t95 = -partial_12_;
-		partial_10_ = -as_double(as_ulong((t81 < t95) ? t81 : t95) | as_ulong((t95 < t81) ? t95 : t81));
-		if (f_8_ != 0uL) {
-			o_2_ = n_6_;
-			o_3_ = f_8_;
-			o_ = f_7_;
-			o_4_ = f_9_;
-			goto label11;
-		}
-	label12:;
-		ulong n_7_ = first_ + 6uL;
-		if ((long)hi_ <= (long)n_7_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label11;
-		}
-		ulong quotient_13_ = n_7_ / t2;
-		ulong t96 = quotient_13_ * count_2_;
-		ulong remainder_13_ = n_7_ - t96;
-		ulong quotient_14_ = quotient_13_ / t3;
-		ulong remainder_14_ = quotient_13_ - quotient_14_ * count_;
-		ulong counter0_7_ = quotient_14_ + 1uL;
-		ulong counter1_7_ = remainder_14_ + 1uL;
-		ulong counter2_7_ = remainder_13_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t97 = (counter0_7_ * n_ + counter1_7_) * n_;
-		ulong i_7_ = t97 + counter2_7_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_7_ + -1uL;
-		double partial_13_;
-		double partial_14_;
-		if (o_ >= u_len_) {
-			o_2_ = n_7_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		ulong t98 = t97 + remainder_13_;
-		ulong t99 = (t97 + (first_ - t96)) * 8uL;
-		ulong t100 = u_ + t99;
-		ulong t101 = t100 + 56uL;
-		double t102 = GLOBAL(double, t100 + 48uL);
-		o_ = i_7_ + 1uL;
-		if (o_ >= u_len_) {
-			o_2_ = n_7_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		double t103 = t102 + GLOBAL(double, t100 + 64uL);
-		o_ = i_7_ - n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_7_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		double t104 = t103 + GLOBAL(double, u_ + (t98 - n_) * 8uL + 8uL);
-		o_ = i_7_ + n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_7_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		double t105 = t104 + GLOBAL(double, u_ + (t98 + n_) * 8uL + 8uL);
-		o_ = i_7_ - t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_7_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		double t106 = t105 + GLOBAL(double, u_ + (t98 - t4) * 8uL + 8uL);
-		o_ = i_7_ + t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_7_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		double t107 = t106 + GLOBAL(double, u_ + (t98 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		if (i_7_ >= u_len_) {
-			o_2_ = n_7_;
-			o_3_ = 709uL;
-			o_ = i_7_;
-			o_4_ = u_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		double residual_7_ = mu_2_ * (t107 - GLOBAL(double, t101) * 6.0);
-		// r[i], p[i] = residual, residual
-		if (i_7_ >= r_len_) {
-			o_2_ = n_7_;
-			o_3_ = 453uL;
-			o_ = i_7_;
-			o_4_ = r_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		GLOBAL(double, r_ + t99 + 56uL) = residual_7_;
-		if (i_7_ >= p_len_) {
-			o_2_ = n_7_;
-			o_3_ = 453uL;
-			o_ = i_7_;
-			o_4_ = p_len_;
-			partial_13_ = -0.0;
-			partial_14_ = start_2_;
-			goto label14;
-		}
-		GLOBAL(double, p_ + t99 + 56uL) = residual_7_;
-		// rr += residual * residual
-		partial_13_ = residual_7_ * residual_7_;
-		// worst = max(worst, math.Abs(residual))
-		double t108 = -fabs(residual_7_);
-		double t109 = as_double(as_ulong((t5 < t108) ? t5 : t108) | as_ulong((t108 < t5) ? t108 : t5));
-		partial_14_ = -t109;
-		ulong n_8_ = first_ + 7uL;
-		if ((long)hi_ <= (long)n_8_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label14;
-		}
-		ulong quotient_15_ = n_8_ / t2;
-		ulong t110 = quotient_15_ * count_2_;
-		ulong remainder_15_ = n_8_ - t110;
-		ulong quotient_16_ = quotient_15_ / t3;
-		ulong remainder_16_ = quotient_15_ - quotient_16_ * count_;
-		ulong counter0_8_ = quotient_16_ + 1uL;
-		ulong counter1_8_ = remainder_16_ + 1uL;
-		ulong counter2_8_ = remainder_15_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t111 = (counter0_8_ * n_ + counter1_8_) * n_;
-		ulong i_8_ = t111 + counter2_8_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong f_10_ = i_8_ + -1uL;
-		ulong f_11_;
-		ulong f_12_;
-		double partial_15_;
-		double partial_16_;
-		if (f_10_ >= u_len_) {
-			f_11_ = 965uL;
-			f_12_ = u_len_;
-			partial_15_ = -0.0;
-			partial_16_ = start_2_;
-			goto label15;
-		}
-		ulong t112 = t111 + remainder_15_;
-		ulong t113 = (t111 + (first_ - t110)) * 8uL;
-		ulong t114 = u_ + t113;
-		ulong t115 = t114 + 64uL;
-		double t116 = GLOBAL(double, t114 + 56uL);
-		f_10_ = i_8_ + 1uL;
-		if (f_10_ >= u_len_) {
-			f_11_ = 965uL;
-			f_12_ = u_len_;
-			partial_15_ = -0.0;
-			partial_16_ = start_2_;
-			goto label15;
-		}
-		double t117 = t116 + GLOBAL(double, t114 + 72uL);
-		f_10_ = i_8_ - n_;
-		if (f_10_ >= u_len_) {
-			f_11_ = 965uL;
-			f_12_ = u_len_;
-			partial_15_ = -0.0;
-			partial_16_ = start_2_;
-			goto label15;
-		}
-		double t118 = t117 + GLOBAL(double, u_ + (t112 - n_) * 8uL + 8uL);
-		f_10_ = i_8_ + n_;
-		if (f_10_ < u_len_) {
-			double t119 = t118 + GLOBAL(double, u_ + (t112 + n_) * 8uL + 8uL);
-			f_10_ = i_8_ - t4;
-			if (f_10_ < u_len_) {
-				double t120 = t119 + GLOBAL(double, u_ + (t112 - t4) * 8uL + 8uL);
-				f_10_ = i_8_ + t4;
-				if (f_10_ < u_len_) {
-					double t121 = t120 + GLOBAL(double, u_ + (t112 + t4) * 8uL + 8uL);
-					// residual := mu * (neighbours(u, i, n) - 6*u[i])
-					if (i_8_ < u_len_) {
-						double residual_8_ = mu_2_ * (t121 - GLOBAL(double, t115) * 6.0);
-						// r[i], p[i] = residual, residual
-						if (i_8_ < r_len_) {
-							GLOBAL(double, r_ + t113 + 64uL) = residual_8_;
-							if (i_8_ < p_len_) {
-								GLOBAL(double, p_ + t113 + 64uL) = residual_8_;
-								// rr += residual * residual
-								partial_15_ = residual_8_ * residual_8_;
-								// worst = max(worst, math.Abs(residual))
-								double t122 = -fabs(residual_8_);
-								partial_16_ = -as_double(as_ulong((t5 < t122) ? t5 : t122) | as_ulong((t122 < t5) ? t122 : t5));
-								f_11_ = 0uL;
-								f_10_ = 0uL;
-								f_12_ = 0uL;
-							} else {
-								f_11_ = 453uL;
-								f_10_ = i_8_;
-								f_12_ = p_len_;
-								partial_15_ = -0.0;
-								partial_16_ = start_2_;
-							}
-						} else {
-							f_11_ = 453uL;
-							f_10_ = i_8_;
-							f_12_ = r_len_;
-							partial_15_ = -0.0;
-							partial_16_ = start_2_;
-						}
-					} else {
-						f_11_ = 709uL;
-						f_10_ = i_8_;
-						f_12_ = u_len_;
-						partial_15_ = -0.0;
-						partial_16_ = start_2_;
-					}
-				} else {
-					f_11_ = 965uL;
-					f_12_ = u_len_;
-					partial_15_ = -0.0;
-					partial_16_ = start_2_;
-				}
-			} else {
-				f_11_ = 965uL;
-				f_12_ = u_len_;
-				partial_15_ = -0.0;
-				partial_16_ = start_2_;
-			}
-		} else {
-			f_11_ = 965uL;
-			f_12_ = u_len_;
-			partial_15_ = -0.0;
-			partial_16_ = start_2_;
-		}
-	label15:;
-		// for z := 1; z < n-1; z++ {
-		partial_13_ = partial_13_ + partial_15_;
-		double t123 = -partial_16_;
-		partial_14_ = -as_double(as_ulong((t109 < t123) ? t109 : t123) | as_ulong((t123 < t109) ? t123 : t109));
-		o_2_ = n_8_;
-		o_3_ = f_11_;
-		o_ = f_10_;
-		o_4_ = f_12_;
-	label14:;
-		partial_9_ = partial_9_ + partial_13_;
-		double t124 = -partial_10_;
-		double t125 = -partial_14_;
-		partial_10_ = -as_double(as_ulong((t124 < t125) ? t124 : t125) | as_ulong((t125 < t124) ? t125 : t124));
-	label11:;
-		partial_ = partial_ + partial_9_;
-		double t126 = -partial_2_;
-		double t127 = -partial_10_;
-		partial_2_ = -as_double(as_ulong((t126 < t127) ? t126 : t127) | as_ulong((t127 < t126) ? t127 : t126));
-	label9:;
-		if (o_3_ != 0uL) {
-			goto label16;
-		}
-	label10:;
-		ulong n_9_ = first_ + 8uL;
-		bool stopped_;
-		if ((long)hi_ <= (long)n_9_) {
-			stopped_ = false;
-			goto label17;
-		}
-		ulong quotient_17_ = n_9_ / t2;
-		ulong t128 = quotient_17_ * count_2_;
-		ulong remainder_17_ = n_9_ - t128;
-		ulong quotient_18_ = quotient_17_ / t3;
-		ulong remainder_18_ = quotient_17_ - quotient_18_ * count_;
-		ulong counter0_9_ = quotient_18_ + 1uL;
-		ulong counter1_9_ = remainder_18_ + 1uL;
-		ulong counter2_9_ = remainder_17_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t129 = (counter0_9_ * n_ + counter1_9_) * n_;
-		ulong i_9_ = t129 + counter2_9_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_9_ + -1uL;
-		double partial_17_;
-		double partial_18_;
-		if (o_ >= u_len_) {
-			o_2_ = n_9_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		ulong t130 = t129 + remainder_17_;
-		ulong t131 = (t129 + (first_ - t128)) * 8uL;
-		ulong t132 = u_ + t131;
-		ulong t133 = t132 + 72uL;
-		double t134 = GLOBAL(double, t132 + 64uL);
-		o_ = i_9_ + 1uL;
-		if (o_ >= u_len_) {
-			o_2_ = n_9_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		double t135 = t134 + GLOBAL(double, t132 + 80uL);
-		o_ = i_9_ - n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_9_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		double t136 = t135 + GLOBAL(double, u_ + (t130 - n_) * 8uL + 8uL);
-		o_ = i_9_ + n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_9_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		double t137 = t136 + GLOBAL(double, u_ + (t130 + n_) * 8uL + 8uL);
-		o_ = i_9_ - t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_9_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		double t138 = t137 + GLOBAL(double, u_ + (t130 - t4) * 8uL + 8uL);
-		o_ = i_9_ + t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_9_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		double t139 = t138 + GLOBAL(double, u_ + (t130 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		if (i_9_ >= u_len_) {
-			o_2_ = n_9_;
-			o_3_ = 709uL;
-			o_ = i_9_;
-			o_4_ = u_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		double residual_9_ = mu_2_ * (t139 - GLOBAL(double, t133) * 6.0);
-		// r[i], p[i] = residual, residual
-		if (i_9_ >= r_len_) {
-			o_2_ = n_9_;
-			o_3_ = 453uL;
-			o_ = i_9_;
-			o_4_ = r_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		GLOBAL(double, r_ + t131 + 72uL) = residual_9_;
-		if (i_9_ >= p_len_) {
-			o_2_ = n_9_;
-			o_3_ = 453uL;
-			o_ = i_9_;
-			o_4_ = p_len_;
-			partial_17_ = -0.0;
-			partial_18_ = start_2_;
-			goto label18;
-		}
-		GLOBAL(double, p_ + t131 + 72uL) = residual_9_;
-		// rr += residual * residual
-		partial_17_ = residual_9_ * residual_9_;
-		// worst = max(worst, math.Abs(residual))
-		double t140 = -fabs(residual_9_);
-		double t141 = as_double(as_ulong((t5 < t140) ? t5 : t140) | as_ulong((t140 < t5) ? t140 : t5));
-		partial_18_ = -t141;
-		ulong n_10_ = first_ + 9uL;
-		if ((long)hi_ <= (long)n_10_) {
-			goto label19;
-		}
-		ulong quotient_19_ = n_10_ / t2;
-		ulong t142 = quotient_19_ * count_2_;
-		ulong remainder_19_ = n_10_ - t142;
-		ulong quotient_20_ = quotient_19_ / t3;
-		ulong remainder_20_ = quotient_19_ - quotient_20_ * count_;
-		ulong counter0_10_ = quotient_20_ + 1uL;
-		ulong counter1_10_ = remainder_20_ + 1uL;
-		ulong counter2_10_ = remainder_19_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t143 = (counter0_10_ * n_ + counter1_10_) * n_;
-		ulong i_10_ = t143 + counter2_10_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong f_13_ = i_10_ + -1uL;
-		ulong f_14_;
-		ulong f_15_;
-		double partial_19_;
-		double partial_20_;
-		if (f_13_ >= u_len_) {
-			f_14_ = 965uL;
-			f_15_ = u_len_;
-			partial_19_ = -0.0;
-			partial_20_ = start_2_;
-			goto label20;
-		}
-		ulong t144 = t143 + remainder_19_;
-		ulong t145 = (t143 + (first_ - t142)) * 8uL;
-		ulong t146 = u_ + t145;
-		ulong t147 = t146 + 80uL;
-		double t148 = GLOBAL(double, t146 + 72uL);
-		f_13_ = i_10_ + 1uL;
-		if (f_13_ >= u_len_) {
-			f_14_ = 965uL;
-			f_15_ = u_len_;
-			partial_19_ = -0.0;
-			partial_20_ = start_2_;
-			goto label20;
-		}
-		double t149 = t148 + GLOBAL(double, t146 + 88uL);
-		f_13_ = i_10_ - n_;
-		if (f_13_ >= u_len_) {
-			f_14_ = 965uL;
-			f_15_ = u_len_;
-			partial_19_ = -0.0;
-			partial_20_ = start_2_;
-			goto label20;
-		}
-		double t150 = t149 + GLOBAL(double, u_ + (t144 - n_) * 8uL + 8uL);
-		f_13_ = i_10_ + n_;
-		if (f_13_ < u_len_) {
-			double t151 = t150 + GLOBAL(double, u_ + (t144 + n_) * 8uL + 8uL);
-			f_13_ = i_10_ - t4;
-			if (f_13_ < u_len_) {
-				double t152 = t151 + GLOBAL(double, u_ + (t144 - t4) * 8uL + 8uL);
-				f_13_ = i_10_ + t4;
-				if (f_13_ < u_len_) {
-					double t153 = t152 + GLOBAL(double, u_ + (t144 + t4) * 8uL + 8uL);
-					// residual := mu * (neighbours(u, i, n) - 6*u[i])
-					if (i_10_ < u_len_) {
-						double residual_10_ = mu_2_ * (t153 - GLOBAL(double, t147) * 6.0);
-						// r[i], p[i] = residual, residual
-						if (i_10_ < r_len_) {
-							GLOBAL(double, r_ + t145 + 80uL) = residual_10_;
-							if (i_10_ < p_len_) {
-								GLOBAL(double, p_ + t145 + 80uL) = residual_10_;
-								// rr += residual * residual
-								partial_19_ = residual_10_ * residual_10_;
-								// worst = max(worst, math.Abs(residual))
-								double t154 = -fabs(residual_10_);
-								partial_20_ = -as_double(as_ulong((t5 < t154) ? t5 : t154) | as_ulong((t154 < t5) ? t154 : t5));
-								f_14_ = 0uL;
-								f_13_ = 0uL;
-								f_15_ = 0uL;
-							} else {
-								f_14_ = 453uL;
-								f_13_ = i_10_;
-								f_15_ = p_len_;
-								partial_19_ = -0.0;
-								partial_20_ = start_2_;
-							}
-						} else {
-							f_14_ = 453uL;
-							f_13_ = i_10_;
-							f_15_ = r_len_;
-							partial_19_ = -0.0;
-							partial_20_ = start_2_;
-						}
-					} else {
-						f_14_ = 709uL;
-						f_13_ = i_10_;
-						f_15_ = u_len_;
-						partial_19_ = -0.0;
-						partial_20_ = start_2_;
-					}
-				} else {
-					f_14_ = 965uL;
-					f_15_ = u_len_;
-					partial_19_ = -0.0;
-					partial_20_ = start_2_;
-				}
-			} else {
-				f_14_ = 965uL;
-				f_15_ = u_len_;
-				partial_19_ = -0.0;
-				partial_20_ = start_2_;
-			}
-		} else {
-			f_14_ = 965uL;
-			f_15_ = u_len_;
-			partial_19_ = -0.0;
-			partial_20_ = start_2_;
-		}
-	label20:;
-		// for z := 1; z < n-1; z++ {
-		partial_17_ = partial_17_ + partial_19_;
-		double t155 = -partial_20_;
-		partial_18_ = -as_double(as_ulong((t141 < t155) ? t141 : t155) | as_ulong((t155 < t141) ? t155 : t141));
-		if (f_14_ != 0uL) {
-			o_2_ = n_10_;
-			o_3_ = f_14_;
-			o_ = f_13_;
-			o_4_ = f_15_;
-			goto label21;
-		}
-	label19:;
-		ulong n_11_ = first_ + 10uL;
-		if ((long)hi_ <= (long)n_11_) {
-			goto label22;
-		}
-		ulong quotient_21_ = n_11_ / t2;
-		ulong t156 = quotient_21_ * count_2_;
-		ulong remainder_21_ = n_11_ - t156;
-		ulong quotient_22_ = quotient_21_ / t3;
-		ulong remainder_22_ = quotient_21_ - quotient_22_ * count_;
-		ulong counter0_11_ = quotient_22_ + 1uL;
-		ulong counter1_11_ = remainder_22_ + 1uL;
-		ulong counter2_11_ = remainder_21_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t157 = (counter0_11_ * n_ + counter1_11_) * n_;
-		ulong i_11_ = t157 + counter2_11_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_11_ + -1uL;
-		double partial_21_;
-		double partial_22_;
-		if (o_ >= u_len_) {
-			o_2_ = n_11_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		ulong t158 = t157 + remainder_21_;
-		ulong t159 = (t157 + (first_ - t156)) * 8uL;
-		ulong t160 = u_ + t159;
-		ulong t161 = t160 + 88uL;
-		double t162 = GLOBAL(double, t160 + 80uL);
-		o_ = i_11_ + 1uL;
-		if (o_ >= u_len_) {
-			o_2_ = n_11_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		double t163 = t162 + GLOBAL(double, t160 + 96uL);
-		o_ = i_11_ - n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_11_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		double t164 = t163 + GLOBAL(double, u_ + (t158 - n_) * 8uL + 8uL);
-		o_ = i_11_ + n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_11_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		double t165 = t164 + GLOBAL(double, u_ + (t158 + n_) * 8uL + 8uL);
-		o_ = i_11_ - t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_11_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		double t166 = t165 + GLOBAL(double, u_ + (t158 - t4) * 8uL + 8uL);
-		o_ = i_11_ + t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_11_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		double t167 = t166 + GLOBAL(double, u_ + (t158 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		if (i_11_ >= u_len_) {
-			o_2_ = n_11_;
-			o_3_ = 709uL;
-			o_ = i_11_;
-			o_4_ = u_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		double residual_11_ = mu_2_ * (t167 - GLOBAL(double, t161) * 6.0);
-		// r[i], p[i] = residual, residual
-		if (i_11_ >= r_len_) {
-			o_2_ = n_11_;
-			o_3_ = 453uL;
-			o_ = i_11_;
-			o_4_ = r_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		GLOBAL(double, r_ + t159 + 88uL) = residual_11_;
-		if (i_11_ >= p_len_) {
-			o_2_ = n_11_;
-			o_3_ = 453uL;
-			o_ = i_11_;
-			o_4_ = p_len_;
-			partial_21_ = -0.0;
-			partial_22_ = start_2_;
-			goto label23;
-		}
-		GLOBAL(double, p_ + t159 + 88uL) = residual_11_;
-		// rr += residual * residual
-		partial_21_ = residual_11_ * residual_11_;
-		// worst = max(worst, math.Abs(residual))
-		double t168 = -fabs(residual_11_);
-		double t169 = as_double(as_ulong((t5 < t168) ? t5 : t168) | as_ulong((t168 < t5) ? t168 : t5));
-		partial_22_ = -t169;
-		ulong n_12_ = first_ + 11uL;
-		if ((long)hi_ <= (long)n_12_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label23;
-		}
-		ulong quotient_23_ = n_12_ / t2;
-		ulong t170 = quotient_23_ * count_2_;
-		ulong remainder_23_ = n_12_ - t170;
-		ulong quotient_24_ = quotient_23_ / t3;
-		ulong remainder_24_ = quotient_23_ - quotient_24_ * count_;
-		ulong counter0_12_ = quotient_24_ + 1uL;
-		ulong counter1_12_ = remainder_24_ + 1uL;
-		ulong counter2_12_ = remainder_23_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t171 = (counter0_12_ * n_ + counter1_12_) * n_;
-		ulong i_12_ = t171 + counter2_12_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong f_16_ = i_12_ + -1uL;
-		ulong f_17_;
-		ulong f_18_;
-		double partial_23_;
-		double partial_24_;
-		if (f_16_ >= u_len_) {
-			f_17_ = 965uL;
-			f_18_ = u_len_;
-			partial_23_ = -0.0;
-			partial_24_ = start_2_;
-			goto label24;
-		}
-		ulong t172 = t171 + remainder_23_;
-		ulong t173 = (t171 + (first_ - t170)) * 8uL;
-		ulong t174 = u_ + t173;
-		ulong t175 = t174 + 96uL;
-		double t176 = GLOBAL(double, t174 + 88uL);
-		f_16_ = i_12_ + 1uL;
-		if (f_16_ >= u_len_) {
-			f_17_ = 965uL;
-			f_18_ = u_len_;
-			partial_23_ = -0.0;
-			partial_24_ = start_2_;
-			goto label24;
-		}
-		double t177 = t176 + GLOBAL(double, t174 + 104uL);
-		f_16_ = i_12_ - n_;
-		if (f_16_ >= u_len_) {
-			f_17_ = 965uL;
-			f_18_ = u_len_;
-			partial_23_ = -0.0;
-			partial_24_ = start_2_;
-			goto label24;
-		}
-		double t178 = t177 + GLOBAL(double, u_ + (t172 - n_) * 8uL + 8uL);
-		f_16_ = i_12_ + n_;
-		if (f_16_ < u_len_) {
-			double t179 = t178 + GLOBAL(double, u_ + (t172 + n_) * 8uL + 8uL);
-			f_16_ = i_12_ - t4;
-			if (f_16_ < u_len_) {
-				double t180 = t179 + GLOBAL(double, u_ + (t172 - t4) * 8uL + 8uL);
-				f_16_ = i_12_ + t4;
-				if (f_16_ < u_len_) {
-					double t181 = t180 + GLOBAL(double, u_ + (t172 + t4) * 8uL + 8uL);
-					// residual := mu * (neighbours(u, i, n) - 6*u[i])
-					if (i_12_ < u_len_) {
-						double residual_12_ = mu_2_ * (t181 - GLOBAL(double, t175) * 6.0);
-						// r[i], p[i] = residual, residual
-						if (i_12_ < r_len_) {
-							GLOBAL(double, r_ + t173 + 96uL) = residual_12_;
-							if (i_12_ < p_len_) {
-								GLOBAL(double, p_ + t173 + 96uL) = residual_12_;
-								// rr += residual * residual
-								partial_23_ = residual_12_ * residual_12_;
-								// worst = max(worst, math.Abs(residual))
-								double t182 = -fabs(residual_12_);
-								partial_24_ = -as_double(as_ulong((t5 < t182) ? t5 : t182) | as_ulong((t182 < t5) ? t182 : t5));
-								f_17_ = 0uL;
-								f_16_ = 0uL;
-								f_18_ = 0uL;
-							} else {
-								f_17_ = 453uL;
-								f_16_ = i_12_;
-								f_18_ = p_len_;
-								partial_23_ = -0.0;
-								partial_24_ = start_2_;
-							}
-						} else {
-							f_17_ = 453uL;
-							f_16_ = i_12_;
-							f_18_ = r_len_;
-							partial_23_ = -0.0;
-							partial_24_ = start_2_;
-						}
-					} else {
-						f_17_ = 709uL;
-						f_16_ = i_12_;
-						f_18_ = u_len_;
-						partial_23_ = -0.0;
-						partial_24_ = start_2_;
-					}
-				} else {
-					f_17_ = 965uL;
-					f_18_ = u_len_;
-					partial_23_ = -0.0;
-					partial_24_ = start_2_;
-				}
-			} else {
-				f_17_ = 965uL;
-				f_18_ = u_len_;
-				partial_23_ = -0.0;
-				partial_24_ = start_2_;
-			}
-		} else {
-			f_17_ = 965uL;
-			f_18_ = u_len_;
-			partial_23_ = -0.0;
-			partial_24_ = start_2_;
-		}
-	label24:;
-		// for z := 1; z < n-1; z++ {
-		partial_21_ = partial_21_ + partial_23_;
-		double t183 = -partial_24_;
-		partial_22_ = -as_double(as_ulong((t169 < t183) ? t169 : t183) | as_ulong((t183 < t169) ? t183 : t169));
-		o_2_ = n_12_;
-		o_3_ = f_17_;
-		o_ = f_16_;
-		o_4_ = f_18_;
-	label23:;
-		partial_17_ = partial_17_ + partial_21_;
-		double t184 = -partial_18_;
-		double t185 = -partial_22_;
-		partial_18_ = -as_double(as_ulong((t184 < t185) ? t184 : t185) | as_ulong((t185 < t184) ? t185 : t184));
-	label21:;
-		if (o_3_ != 0uL) {
-			goto label18;
-		}
-	label22:;
-		ulong n_13_ = first_ + 12uL;
-		if ((long)hi_ <= (long)n_13_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label18;
-		}
-		ulong quotient_25_ = n_13_ / t2;
-		ulong t186 = quotient_25_ * count_2_;
-		ulong remainder_25_ = n_13_ - t186;
-		ulong quotient_26_ = quotient_25_ / t3;
-		ulong remainder_26_ = quotient_25_ - quotient_26_ * count_;
-		ulong counter0_13_ = quotient_26_ + 1uL;
-		ulong counter1_13_ = remainder_26_ + 1uL;
-		ulong counter2_13_ = remainder_25_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t187 = (counter0_13_ * n_ + counter1_13_) * n_;
-		ulong i_13_ = t187 + counter2_13_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_13_ + -1uL;
-		double partial_25_;
-		double partial_26_;
-		if (o_ >= u_len_) {
-			o_2_ = n_13_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		ulong t188 = t187 + remainder_25_;
-		ulong t189 = (t187 + (first_ - t186)) * 8uL;
-		ulong t190 = u_ + t189;
-		ulong t191 = t190 + 104uL;
-		double t192 = GLOBAL(double, t190 + 96uL);
-		o_ = i_13_ + 1uL;
-		if (o_ >= u_len_) {
-			o_2_ = n_13_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		double t193 = t192 + GLOBAL(double, t190 + 112uL);
-		o_ = i_13_ - n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_13_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		double t194 = t193 + GLOBAL(double, u_ + (t188 - n_) * 8uL + 8uL);
-		o_ = i_13_ + n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_13_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		double t195 = t194 + GLOBAL(double, u_ + (t188 + n_) * 8uL + 8uL);
-		o_ = i_13_ - t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_13_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		double t196 = t195 + GLOBAL(double, u_ + (t188 - t4) * 8uL + 8uL);
-		o_ = i_13_ + t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_13_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		double t197 = t196 + GLOBAL(double, u_ + (t188 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		if (i_13_ >= u_len_) {
-			o_2_ = n_13_;
-			o_3_ = 709uL;
-			o_ = i_13_;
-			o_4_ = u_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		double residual_13_ = mu_2_ * (t197 - GLOBAL(double, t191) * 6.0);
-		// r[i], p[i] = residual, residual
-		if (i_13_ >= r_len_) {
-			o_2_ = n_13_;
-			o_3_ = 453uL;
-			o_ = i_13_;
-			o_4_ = r_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		GLOBAL(double, r_ + t189 + 104uL) = residual_13_;
-		if (i_13_ >= p_len_) {
-			o_2_ = n_13_;
-			o_3_ = 453uL;
-			o_ = i_13_;
-			o_4_ = p_len_;
-			partial_25_ = -0.0;
-			partial_26_ = start_2_;
-			goto label25;
-		}
-		GLOBAL(double, p_ + t189 + 104uL) = residual_13_;
-		// rr += residual * residual
-		partial_25_ = residual_13_ * residual_13_;
-		// worst = max(worst, math.Abs(residual))
-		double t198 = -fabs(residual_13_);
-		double t199 = as_double(as_ulong((t5 < t198) ? t5 : t198) | as_ulong((t198 < t5) ? t198 : t5));
-		partial_26_ = -t199;
-		ulong n_14_ = first_ + 13uL;
-		if ((long)hi_ <= (long)n_14_) {
-			goto label26;
-		}
-		ulong quotient_27_ = n_14_ / t2;
-		ulong t200 = quotient_27_ * count_2_;
-		ulong remainder_27_ = n_14_ - t200;
-		ulong quotient_28_ = quotient_27_ / t3;
-		ulong remainder_28_ = quotient_27_ - quotient_28_ * count_;
-		ulong counter0_14_ = quotient_28_ + 1uL;
-		ulong counter1_14_ = remainder_28_ + 1uL;
-		ulong counter2_14_ = remainder_27_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t201 = (counter0_14_ * n_ + counter1_14_) * n_;
-		ulong i_14_ = t201 + counter2_14_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong f_19_ = i_14_ + -1uL;
-		ulong f_20_;
-		ulong f_21_;
-		double partial_27_;
-		double partial_28_;
-		if (f_19_ >= u_len_) {
-			f_20_ = 965uL;
-			f_21_ = u_len_;
-			partial_27_ = -0.0;
-			partial_28_ = start_2_;
-			goto label27;
-		}
-		ulong t202 = t201 + remainder_27_;
-		ulong t203 = (t201 + (first_ - t200)) * 8uL;
-		ulong t204 = u_ + t203;
-		ulong t205 = t204 + 112uL;
-		double t206 = GLOBAL(double, t204 + 104uL);
-		f_19_ = i_14_ + 1uL;
-		if (f_19_ >= u_len_) {
-			f_20_ = 965uL;
-			f_21_ = u_len_;
-			partial_27_ = -0.0;
-			partial_28_ = start_2_;
-			goto label27;
-		}
-		double t207 = t206 + GLOBAL(double, t204 + 120uL);
-		f_19_ = i_14_ - n_;
-		if (f_19_ >= u_len_) {
-			f_20_ = 965uL;
-			f_21_ = u_len_;
-			partial_27_ = -0.0;
-			partial_28_ = start_2_;
-			goto label27;
-		}
-		double t208 = t207 + GLOBAL(double, u_ + (t202 - n_) * 8uL + 8uL);
-		f_19_ = i_14_ + n_;
-		if (f_19_ < u_len_) {
-			double t209 = t208 + GLOBAL(double, u_ + (t202 + n_) * 8uL + 8uL);
-			f_19_ = i_14_ - t4;
-			if (f_19_ < u_len_) {
-				double t210 = t209 + GLOBAL(double, u_ + (t202 - t4) * 8uL + 8uL);
-				f_19_ = i_14_ + t4;
-				if (f_19_ < u_len_) {
-					double t211 = t210 + GLOBAL(double, u_ + (t202 + t4) * 8uL + 8uL);
-					// residual := mu * (neighbours(u, i, n) - 6*u[i])
-					if (i_14_ < u_len_) {
-						double residual_14_ = mu_2_ * (t211 - GLOBAL(double, t205) * 6.0);
-						// r[i], p[i] = residual, residual
-						if (i_14_ < r_len_) {
-							GLOBAL(double, r_ + t203 + 112uL) = residual_14_;
-							if (i_14_ < p_len_) {
-								GLOBAL(double, p_ + t203 + 112uL) = residual_14_;
-								// rr += residual * residual
-								partial_27_ = residual_14_ * residual_14_;
-								// worst = max(worst, math.Abs(residual))
-								double t212 = -fabs(residual_14_);
-								partial_28_ = -as_double(as_ulong((t5 < t212) ? t5 : t212) | as_ulong((t212 < t5) ? t212 : t5));
-								f_20_ = 0uL;
-								f_19_ = 0uL;
-								f_21_ = 0uL;
-							} else {
-								f_20_ = 453uL;
-								f_19_ = i_14_;
-								f_21_ = p_len_;
-								partial_27_ = -0.0;
-								partial_28_ = start_2_;
-							}
-						} else {
-							f_20_ = 453uL;
-							f_19_ = i_14_;
-							f_21_ = r_len_;
-							partial_27_ = -0.0;
-							partial_28_ = start_2_;
-						}
-					} else {
-						f_20_ = 709uL;
-						f_19_ = i_14_;
-						f_21_ = u_len_;
-						partial_27_ = -0.0;
-						partial_28_ = start_2_;
-					}
-				} else {
-					f_20_ = 965uL;
-					f_21_ = u_len_;
-					partial_27_ = -0.0;
-					partial_28_ = start_2_;
-				}
-			} else {
-				f_20_ = 965uL;
-				f_21_ = u_len_;
-				partial_27_ = -0.0;
-				partial_28_ = start_2_;
-			}
-		} else {
-			f_20_ = 965uL;
-			f_21_ = u_len_;
-			partial_27_ = -0.0;
-			partial_28_ = start_2_;
-		}
-	label27:;
-		// for z := 1; z < n-1; z++ {
-		partial_25_ = partial_25_ + partial_27_;
-		double t213 = -partial_28_;
-		partial_26_ = -as_double(as_ulong((t199 < t213) ? t199 : t213) | as_ulong((t213 < t199) ? t213 : t199));
-		if (f_20_ != 0uL) {
-			o_2_ = n_14_;
-			o_3_ = f_20_;
-			o_ = f_19_;
-			o_4_ = f_21_;
-			goto label25;
-		}
-	label26:;
-		ulong n_15_ = first_ + 14uL;
-		if ((long)hi_ <= (long)n_15_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label25;
-		}
-		ulong quotient_29_ = n_15_ / t2;
-		ulong t214 = quotient_29_ * count_2_;
-		ulong remainder_29_ = n_15_ - t214;
-		ulong quotient_30_ = quotient_29_ / t3;
-		ulong remainder_30_ = quotient_29_ - quotient_30_ * count_;
-		ulong counter0_15_ = quotient_30_ + 1uL;
-		ulong counter1_15_ = remainder_30_ + 1uL;
-		ulong counter2_15_ = remainder_29_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t215 = (counter0_15_ * n_ + counter1_15_) * n_;
-		ulong i_15_ = t215 + counter2_15_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_15_ + -1uL;
-		double partial_29_;
-		double partial_30_;
-		if (o_ >= u_len_) {
-			o_2_ = n_15_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		ulong t216 = t215 + remainder_29_;
-		ulong t217 = (t215 + (first_ - t214)) * 8uL;
-		ulong t218 = u_ + t217;
-		ulong t219 = t218 + 120uL;
-		double t220 = GLOBAL(double, t218 + 112uL);
-		o_ = i_15_ + 1uL;
-		if (o_ >= u_len_) {
-			o_2_ = n_15_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		double t221 = t220 + GLOBAL(double, t218 + 128uL);
-		o_ = i_15_ - n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_15_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		double t222 = t221 + GLOBAL(double, u_ + (t216 - n_) * 8uL + 8uL);
-		o_ = i_15_ + n_;
-		if (o_ >= u_len_) {
-			o_2_ = n_15_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		double t223 = t222 + GLOBAL(double, u_ + (t216 + n_) * 8uL + 8uL);
-		o_ = i_15_ - t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_15_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		double t224 = t223 + GLOBAL(double, u_ + (t216 - t4) * 8uL + 8uL);
-		o_ = i_15_ + t4;
-		if (o_ >= u_len_) {
-			o_2_ = n_15_;
-			o_3_ = 965uL;
-			o_4_ = u_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		double t225 = t224 + GLOBAL(double, u_ + (t216 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		if (i_15_ >= u_len_) {
-			o_2_ = n_15_;
-			o_3_ = 709uL;
-			o_ = i_15_;
-			o_4_ = u_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		double residual_15_ = mu_2_ * (t225 - GLOBAL(double, t219) * 6.0);
-		// r[i], p[i] = residual, residual
-		if (i_15_ >= r_len_) {
-			o_2_ = n_15_;
-			o_3_ = 453uL;
-			o_ = i_15_;
-			o_4_ = r_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		GLOBAL(double, r_ + t217 + 120uL) = residual_15_;
-		if (i_15_ >= p_len_) {
-			o_2_ = n_15_;
-			o_3_ = 453uL;
-			o_ = i_15_;
-			o_4_ = p_len_;
-			partial_29_ = -0.0;
-			partial_30_ = start_2_;
-			goto label28;
-		}
-		GLOBAL(double, p_ + t217 + 120uL) = residual_15_;
-		// rr += residual * residual
-		partial_29_ = residual_15_ * residual_15_;
-		// worst = max(worst, math.Abs(residual))
-		double t226 = -fabs(residual_15_);
-		double t227 = as_double(as_ulong((t5 < t226) ? t5 : t226) | as_ulong((t226 < t5) ? t226 : t5));
-		partial_30_ = -t227;
-		ulong n_16_ = first_ + 15uL;
-		if ((long)hi_ <= (long)n_16_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label28;
-		}
-		ulong quotient_31_ = n_16_ / t2;
-		ulong t228 = quotient_31_ * count_2_;
-		ulong remainder_31_ = n_16_ - t228;
-		ulong quotient_32_ = quotient_31_ / t3;
-		ulong remainder_32_ = quotient_31_ - quotient_32_ * count_;
-		ulong counter0_16_ = quotient_32_ + 1uL;
-		ulong counter1_16_ = remainder_32_ + 1uL;
-		ulong counter2_16_ = remainder_31_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t229 = (counter0_16_ * n_ + counter1_16_) * n_;
-		ulong i_16_ = t229 + counter2_16_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong f_22_ = i_16_ + -1uL;
-		ulong f_23_;
-		ulong f_24_;
-		double partial_31_;
-		double partial_32_;
-		if (f_22_ >= u_len_) {
-			f_23_ = 965uL;
-			f_24_ = u_len_;
-			partial_31_ = -0.0;
-			partial_32_ = start_2_;
-			goto label29;
-		}
-		ulong t230 = t229 + remainder_31_;
-		ulong t231 = (t229 + (first_ - t228)) * 8uL;
-		ulong t232 = u_ + t231;
-		ulong t233 = t232 + 128uL;
-		double t234 = GLOBAL(double, t232 + 120uL);
-		f_22_ = i_16_ + 1uL;
-		if (f_22_ >= u_len_) {
-			f_23_ = 965uL;
-			f_24_ = u_len_;
-			partial_31_ = -0.0;
-			partial_32_ = start_2_;
-			goto label29;
-		}
-		double t235 = t234 + GLOBAL(double, t232 + 136uL);
-		f_22_ = i_16_ - n_;
-		if (f_22_ >= u_len_) {
-			f_23_ = 965uL;
-			f_24_ = u_len_;
-			partial_31_ = -0.0;
-			partial_32_ = start_2_;
-			goto label29;
-		}
-		double t236 = t235 + GLOBAL(double, u_ + (t230 - n_) * 8uL + 8uL);
-		f_22_ = i_16_ + n_;
-		if (f_22_ < u_len_) {
-			double t237 = t236 + GLOBAL(double, u_ + (t230 + n_) * 8uL + 8uL);
-			f_22_ = i_16_ - t4;
-			if (f_22_ < u_len_) {
-				double t238 = t237 + GLOBAL(double, u_ + (t230 - t4) * 8uL + 8uL);
-				f_22_ = i_16_ + t4;
-				if (f_22_ < u_len_) {
-					double t239 = t238 + GLOBAL(double, u_ + (t230 + t4) * 8uL + 8uL);
-					// residual := mu * (neighbours(u, i, n) - 6*u[i])
-					if (i_16_ < u_len_) {
-						double residual_16_ = mu_2_ * (t239 - GLOBAL(double, t233) * 6.0);
-						// r[i], p[i] = residual, residual
-						if (i_16_ < r_len_) {
-							GLOBAL(double, r_ + t231 + 128uL) = residual_16_;
-							if (i_16_ < p_len_) {
-								GLOBAL(double, p_ + t231 + 128uL) = residual_16_;
-								// rr += residual * residual
-								partial_31_ = residual_16_ * residual_16_;
-								// worst = max(worst, math.Abs(residual))
-								double t240 = -fabs(residual_16_);
-								partial_32_ = -as_double(as_ulong((t5 < t240) ? t5 : t240) | as_ulong((t240 < t5) ? t240 : t5));
-								f_23_ = 0uL;
-								f_22_ = 0uL;
-								f_24_ = 0uL;
-							} else {
-								f_23_ = 453uL;
-								f_22_ = i_16_;
-								f_24_ = p_len_;
-								partial_31_ = -0.0;
-								partial_32_ = start_2_;
-							}
-						} else {
-							f_23_ = 453uL;
-							f_22_ = i_16_;
-							f_24_ = r_len_;
-							partial_31_ = -0.0;
-							partial_32_ = start_2_;
-						}
-					} else {
-						f_23_ = 709uL;
-						f_22_ = i_16_;
-						f_24_ = u_len_;
-						partial_31_ = -0.0;
-						partial_32_ = start_2_;
-					}
-				} else {
-					f_23_ = 965uL;
-					f_24_ = u_len_;
-					partial_31_ = -0.0;
-					partial_32_ = start_2_;
-				}
-			} else {
-				f_23_ = 965uL;
-				f_24_ = u_len_;
-				partial_31_ = -0.0;
-				partial_32_ = start_2_;
-			}
-		} else {
-			f_23_ = 965uL;
-			f_24_ = u_len_;
-			partial_31_ = -0.0;
-			partial_32_ = start_2_;
-		}
-	label29:;
-		// for z := 1; z < n-1; z++ {
-		partial_29_ = partial_29_ + partial_31_;
-		double t241 = -partial_32_;
-		partial_30_ = -as_double(as_ulong((t227 < t241) ? t227 : t241) | as_ulong((t241 < t227) ? t241 : t227));
-		o_2_ = n_16_;
-		o_3_ = f_23_;
-		o_ = f_22_;
-		o_4_ = f_24_;
-	label28:;
-		partial_25_ = partial_25_ + partial_29_;
-		double t242 = -partial_26_;
-		double t243 = -partial_30_;
-		partial_26_ = -as_double(as_ulong((t242 < t243) ? t242 : t243) | as_ulong((t243 < t242) ? t243 : t242));
-	label25:;
-		partial_17_ = partial_17_ + partial_25_;
-		double t244 = -partial_18_;
-		double t245 = -partial_26_;
-		partial_18_ = -as_double(as_ulong((t244 < t245) ? t244 : t245) | as_ulong((t245 < t244) ? t245 : t244));
-	label18:;
-		partial_ = partial_ + partial_17_;
-		double t246 = -partial_2_;
-		double t247 = -partial_18_;
-		partial_2_ = -as_double(as_ulong((t246 < t247) ? t246 : t247) | as_ulong((t247 < t246) ? t247 : t246));
-	label16:;
 		if (o_3_ == 0uL) {
 			stopped_ = false;
-			goto label17;
+			goto label6;
 		}
 	label2:;
 		ulong rank_ = o_2_ << 16uL;
 		ulong value_ = rank_ | o_3_;
-		ulong t248 = atom_min(&GLOBAL(ulong, status_), value_);
-		ulong t249 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+		ulong t67 = atom_min(&GLOBAL(ulong, status_), value_);
+		ulong t68 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 		ulong value_2_ = rank_ | (o_ & 65535uL);
-		ulong t250 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+		ulong t69 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 		ulong value_3_ = rank_ | ((o_ >> 16uL) & 65535uL);
-		ulong t251 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+		ulong t70 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 		ulong value_4_ = rank_ | ((o_ >> 32uL) & 65535uL);
-		ulong t252 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+		ulong t71 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 		ulong value_5_ = rank_ | (o_ >> 48uL);
-		ulong t253 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+		ulong t72 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 		ulong value_6_ = rank_ | (o_4_ & 65535uL);
-		ulong t254 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+		ulong t73 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 		ulong value_7_ = rank_ | ((o_4_ >> 16uL) & 65535uL);
-		ulong t255 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+		ulong t74 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 		ulong value_8_ = rank_ | ((o_4_ >> 32uL) & 65535uL);
-		ulong t256 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+		ulong t75 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 		ulong value_9_ = rank_ | (o_4_ >> 48uL);
-		ulong t257 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+		ulong t76 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 		stopped_ = true;
-	label17:;
+	label6:;
 		GROUP(double, t6) = partial_;
 		GROUP(double, t6 + 2048uL) = partial_2_;
 		GROUP(uchar, t7 + 4096uL) = stopped_;
@@ -2138,613 +593,348 @@ kernel void Diffuse_loop1(global uchar *memory, ulong results_, ulong status_, u
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t258 = left_ + 4096uL;
-				if (!((bool)GROUP(uchar, t258))) {
+				ulong t77 = left_ + 4096uL;
+				if (!((bool)GROUP(uchar, t77))) {
 					bool stopped_2_ = (bool)GROUP(uchar, right_ + 4096uL);
-					GROUP(uchar, t258) = stopped_2_;
-					ulong t259 = left_ * 8uL;
-					double partial_33_ = GROUP(double, t259);
-					ulong t260 = t259 + 2048uL;
-					double partial_34_ = GROUP(double, t260);
-					ulong t261 = right_ * 8uL;
-					double partial_35_ = GROUP(double, t261);
-					double partial_36_ = GROUP(double, t261 + 2048uL);
-					double partial_37_ = partial_33_ + partial_35_;
-					double t262 = -partial_34_;
-					double t263 = -partial_36_;
-					double partial_38_ = -as_double(as_ulong((t262 < t263) ? t262 : t263) | as_ulong((t263 < t262) ? t263 : t262));
-					GROUP(double, t259) = partial_37_;
-					GROUP(double, t260) = partial_38_;
+					GROUP(uchar, t77) = stopped_2_;
+					ulong t78 = left_ * 8uL;
+					double partial_9_ = GROUP(double, t78);
+					ulong t79 = t78 + 2048uL;
+					double partial_10_ = GROUP(double, t79);
+					ulong t80 = right_ * 8uL;
+					double partial_11_ = GROUP(double, t80);
+					double partial_12_ = GROUP(double, t80 + 2048uL);
+					double partial_13_ = partial_9_ + partial_11_;
+					double t81 = -partial_10_;
+					double t82 = -partial_12_;
+					double partial_14_ = -as_double(as_ulong((t81 < t82) ? t81 : t82) | as_ulong((t82 < t81) ? t82 : t81));
+					GROUP(double, t78) = partial_13_;
+					GROUP(double, t79) = partial_14_;
 				}
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 			width_ = width_2_;
 		}
 		if (t8) {
-			double partial_39_ = GROUP(double, 0uL);
-			double partial_40_ = GROUP(double, 2048uL);
-			ulong t264 = results_ + tile_ * 16uL;
-			GLOBAL(double, t264) = partial_39_;
-			GLOBAL(double, t264 + 8uL) = partial_40_;
+			double partial_15_ = GROUP(double, 0uL);
+			double partial_16_ = GROUP(double, 2048uL);
+			ulong t83 = results_ + turn_ * 16uL;
+			GLOBAL(double, t83) = partial_15_;
+			GLOBAL(double, t83 + 8uL) = partial_16_;
 		}
-		tile_ = tile_ + t9;
+		turn_ = turn_ + t9;
 	}
 }
 
 kernel void Diffuse_loop1_fast(global uchar *memory, ulong results_, ulong hi_, ulong lo_,
 	ulong count_, ulong count_2_, ulong n_, ulong u_, ulong mu_, ulong r_, ulong p_, ulong start_)
 {
-	local uchar group_bytes[4352] __attribute__((aligned(16)));
+	local uchar group_bytes[21760] __attribute__((aligned(16)));
 	double mu_2_ = as_double(mu_);
 	double start_2_ = as_double(start_);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
-	ulong lane_ = (ulong)(uint)get_local_id(0);
-	ulong t1 = lane_ * 16uL;
-	ulong t2 = (ulong)max((long)count_2_, 1L);
-	ulong t3 = (ulong)max((long)count_, 1L);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
+	uint row_ = (uint)get_local_id(0);
+	ulong lane_ = (ulong)row_;
+	ulong run_ = lane_ * 4uL;
+	ulong t1 = (ulong)max((long)count_2_, 1L);
+	ulong t2 = (ulong)max((long)count_, 1L);
 	// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-	ulong t4 = n_ * n_;
+	ulong t3 = n_ * n_;
 	// worst = max(worst, math.Abs(residual))
-	double t5 = -start_2_;
-	ulong t6 = lane_ * 8uL;
-	bool t7 = lane_ == 0uL;
-	ulong t8 = (ulong)(uint)get_num_groups(0);
+	double t4 = -start_2_;
+	ulong t5 = (lane_ + (lane_ >> 4uL)) * 8uL;
+	ulong t6 = (run_ + (run_ >> 4uL)) * 8uL;
+	uint row_2_ = row_ >> 4u;
+	uint at_ = row_ & 15u;
+	ulong lane_2_ = (ulong)(at_ * 16u + (row_2_ ^ at_));
+	ulong t7 = lane_2_ * 8uL;
+	bool t8 = row_ < 16u;
+	ulong t9 = lane_ * 8uL;
+	ulong lane_3_ = (ulong)((row_ ^ 1u) + 16u);
+	ulong t10 = lane_3_ * 8uL;
+	ulong lane_4_ = (ulong)((row_ ^ 2u) + 32u);
+	ulong t11 = lane_4_ * 8uL;
+	ulong lane_5_ = (ulong)((row_ ^ 3u) + 48u);
+	ulong t12 = lane_5_ * 8uL;
+	ulong lane_6_ = (ulong)((row_ ^ 4u) + 64u);
+	ulong t13 = lane_6_ * 8uL;
+	ulong lane_7_ = (ulong)((row_ ^ 5u) + 80u);
+	ulong t14 = lane_7_ * 8uL;
+	ulong lane_8_ = (ulong)((row_ ^ 6u) + 96u);
+	ulong t15 = lane_8_ * 8uL;
+	ulong lane_9_ = (ulong)((row_ ^ 7u) + 112u);
+	ulong t16 = lane_9_ * 8uL;
+	ulong lane_10_ = (ulong)((row_ ^ 8u) + 128u);
+	ulong t17 = lane_10_ * 8uL;
+	ulong lane_11_ = (ulong)((row_ ^ 9u) + 144u);
+	ulong t18 = lane_11_ * 8uL;
+	ulong lane_12_ = (ulong)((row_ ^ 10u) + 160u);
+	ulong t19 = lane_12_ * 8uL;
+	ulong lane_13_ = (ulong)((row_ ^ 11u) + 176u);
+	ulong t20 = lane_13_ * 8uL;
+	ulong lane_14_ = (ulong)((row_ ^ 12u) + 192u);
+	ulong t21 = lane_14_ * 8uL;
+	ulong lane_15_ = (ulong)((row_ ^ 13u) + 208u);
+	ulong t22 = lane_15_ * 8uL;
+	ulong lane_16_ = (ulong)((row_ ^ 14u) + 224u);
+	ulong t23 = lane_16_ * 8uL;
+	ulong lane_17_ = (ulong)((row_ ^ 15u) + 240u);
+	ulong t24 = lane_17_ * 8uL;
+	bool t25 = lane_ == 0uL;
+	ulong t26 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t9 = lo_ + tile_ * 4096uL;
-		if ((long)t9 >= (long)hi_) {
+		ulong start_3_ = lo_ + turn_ * 1024uL;
+		if ((long)start_3_ >= (long)hi_) {
 			break;
 		}
-		ulong first_ = t9 + t1;
-		ulong quotient_ = first_ / t2;
-		ulong remainder_ = first_ - quotient_ * count_2_;
-		ulong quotient_2_ = quotient_ / t3;
+		ulong n_2_ = start_3_ + lane_;
+		ulong quotient_ = n_2_ / t1;
+		ulong remainder_ = n_2_ - quotient_ * count_2_;
+		ulong quotient_2_ = quotient_ / t2;
 		ulong remainder_2_ = quotient_ - quotient_2_ * count_;
-		ulong counter0_ = quotient_2_ + 1uL;
-		ulong counter1_ = remainder_2_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t10 = (counter0_ * n_ + counter1_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t11 = t10 + remainder_;
-		ulong t12 = t11 * 8uL;
-		ulong t13 = u_ + t12;
-		ulong t14 = t13 + 8uL;
-		double t15 = GLOBAL(double, t13) + GLOBAL(double, t13 + 16uL);
-		ulong t16 = u_ + (t11 - n_) * 8uL;
-		double t17 = t15 + GLOBAL(double, t16 + 8uL) + GLOBAL(double, u_ + (t11 + n_) * 8uL + 8uL);
-		ulong t18 = u_ + (t11 - t4) * 8uL;
-		double t19 = t17 + GLOBAL(double, t18 + 8uL) + GLOBAL(double, u_ + (t11 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_ = mu_2_ * (t19 - GLOBAL(double, t14) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t12 + 8uL) = residual_;
-		GLOBAL(double, p_ + t12 + 8uL) = residual_;
-		// rr += residual * residual
-		double partial_ = residual_ * residual_;
-		// worst = max(worst, math.Abs(residual))
-		double t20 = -fabs(residual_);
-		double t21 = as_double(as_ulong((t5 < t20) ? t5 : t20) | as_ulong((t20 < t5) ? t20 : t5));
-		ulong n_2_ = first_ + 1uL;
-		ulong quotient_3_ = n_2_ / t2;
-		ulong t22 = quotient_3_ * count_2_;
-		ulong remainder_3_ = n_2_ - t22;
-		ulong quotient_4_ = quotient_3_ / t3;
+		ulong quotient_3_ = 256uL / t1;
+		ulong remainder_3_ = 256uL - quotient_3_ * count_2_;
+		ulong quotient_4_ = quotient_3_ / t2;
 		ulong remainder_4_ = quotient_3_ - quotient_4_ * count_;
-		ulong counter0_2_ = quotient_4_ + 1uL;
-		ulong counter1_2_ = remainder_4_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t23 = (counter0_2_ * n_ + counter1_2_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t24 = t23 + remainder_3_;
-		ulong t25 = (t23 + (first_ - t22)) * 8uL;
-		ulong t26 = u_ + t25;
-		ulong t27 = t26 + 16uL;
-		double t28 = GLOBAL(double, t26 + 8uL) + GLOBAL(double, t26 + 24uL);
-		ulong t29 = u_ + (t24 - n_) * 8uL;
-		double t30 = t28 + GLOBAL(double, t29 + 8uL) + GLOBAL(double, u_ + (t24 + n_) * 8uL + 8uL);
-		ulong t31 = u_ + (t24 - t4) * 8uL;
-		double t32 = t30 + GLOBAL(double, t31 + 8uL) + GLOBAL(double, u_ + (t24 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_2_ = mu_2_ * (t32 - GLOBAL(double, t27) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t25 + 16uL) = residual_2_;
-		GLOBAL(double, p_ + t25 + 16uL) = residual_2_;
-		// rr += residual * residual
-		double partial_2_ = residual_2_ * residual_2_;
-		// worst = max(worst, math.Abs(residual))
-		double t33 = -fabs(residual_2_);
-		double t34 = as_double(as_ulong((t5 < t33) ? t5 : t33) | as_ulong((t33 < t5) ? t33 : t5));
-		// for z := 1; z < n-1; z++ {
-		double partial_3_ = partial_ + partial_2_;
-		double t35 = as_double(as_ulong((t21 < t34) ? t21 : t34) | as_ulong((t34 < t21) ? t34 : t21));
-		ulong n_3_ = first_ + 2uL;
-		ulong quotient_5_ = n_3_ / t2;
-		ulong t36 = quotient_5_ * count_2_;
-		ulong remainder_5_ = n_3_ - t36;
-		ulong quotient_6_ = quotient_5_ / t3;
-		ulong remainder_6_ = quotient_5_ - quotient_6_ * count_;
-		ulong counter0_3_ = quotient_6_ + 1uL;
-		ulong counter1_3_ = remainder_6_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t37 = (counter0_3_ * n_ + counter1_3_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t38 = t37 + remainder_5_;
-		ulong t39 = (t37 + (first_ - t36)) * 8uL;
-		ulong t40 = u_ + t39;
-		ulong t41 = t40 + 24uL;
-		double t42 = GLOBAL(double, t40 + 16uL) + GLOBAL(double, t40 + 32uL);
-		ulong t43 = u_ + (t38 - n_) * 8uL;
-		double t44 = t42 + GLOBAL(double, t43 + 8uL) + GLOBAL(double, u_ + (t38 + n_) * 8uL + 8uL);
-		ulong t45 = u_ + (t38 - t4) * 8uL;
-		double t46 = t44 + GLOBAL(double, t45 + 8uL) + GLOBAL(double, u_ + (t38 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_3_ = mu_2_ * (t46 - GLOBAL(double, t41) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t39 + 24uL) = residual_3_;
-		GLOBAL(double, p_ + t39 + 24uL) = residual_3_;
-		// rr += residual * residual
-		double partial_4_ = residual_3_ * residual_3_;
-		// worst = max(worst, math.Abs(residual))
-		double t47 = -fabs(residual_3_);
-		double t48 = as_double(as_ulong((t5 < t47) ? t5 : t47) | as_ulong((t47 < t5) ? t47 : t5));
-		ulong n_4_ = first_ + 3uL;
-		ulong quotient_7_ = n_4_ / t2;
-		ulong t49 = quotient_7_ * count_2_;
-		ulong remainder_7_ = n_4_ - t49;
-		ulong quotient_8_ = quotient_7_ / t3;
-		ulong remainder_8_ = quotient_7_ - quotient_8_ * count_;
-		ulong counter0_4_ = quotient_8_ + 1uL;
-		ulong counter1_4_ = remainder_8_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t50 = (counter0_4_ * n_ + counter1_4_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t51 = t50 + remainder_7_;
-		ulong t52 = (t50 + (first_ - t49)) * 8uL;
-		ulong t53 = u_ + t52;
-		ulong t54 = t53 + 32uL;
-		double t55 = GLOBAL(double, t53 + 24uL) + GLOBAL(double, t53 + 40uL);
-		ulong t56 = u_ + (t51 - n_) * 8uL;
-		double t57 = t55 + GLOBAL(double, t56 + 8uL) + GLOBAL(double, u_ + (t51 + n_) * 8uL + 8uL);
-		ulong t58 = u_ + (t51 - t4) * 8uL;
-		double t59 = t57 + GLOBAL(double, t58 + 8uL) + GLOBAL(double, u_ + (t51 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_4_ = mu_2_ * (t59 - GLOBAL(double, t54) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t52 + 32uL) = residual_4_;
-		GLOBAL(double, p_ + t52 + 32uL) = residual_4_;
-		// rr += residual * residual
-		double partial_5_ = residual_4_ * residual_4_;
-		// worst = max(worst, math.Abs(residual))
-		double t60 = -fabs(residual_4_);
-		double t61 = as_double(as_ulong((t5 < t60) ? t5 : t60) | as_ulong((t60 < t5) ? t60 : t5));
-		// for z := 1; z < n-1; z++ {
-		double partial_6_ = partial_4_ + partial_5_;
-		double t62 = as_double(as_ulong((t48 < t61) ? t48 : t61) | as_ulong((t61 < t48) ? t61 : t48));
-		double partial_7_ = partial_3_ + partial_6_;
-		double t63 = as_double(as_ulong((t35 < t62) ? t35 : t62) | as_ulong((t62 < t35) ? t62 : t35));
-		ulong n_5_ = first_ + 4uL;
-		ulong quotient_9_ = n_5_ / t2;
-		ulong t64 = quotient_9_ * count_2_;
-		ulong remainder_9_ = n_5_ - t64;
-		ulong quotient_10_ = quotient_9_ / t3;
-		ulong remainder_10_ = quotient_9_ - quotient_10_ * count_;
-		ulong counter0_5_ = quotient_10_ + 1uL;
-		ulong counter1_5_ = remainder_10_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t65 = (counter0_5_ * n_ + counter1_5_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t66 = t65 + remainder_9_;
-		ulong t67 = (t65 + (first_ - t64)) * 8uL;
-		ulong t68 = u_ + t67;
-		ulong t69 = t68 + 40uL;
-		double t70 = GLOBAL(double, t68 + 32uL) + GLOBAL(double, t68 + 48uL);
-		ulong t71 = u_ + (t66 - n_) * 8uL;
-		double t72 = t70 + GLOBAL(double, t71 + 8uL) + GLOBAL(double, u_ + (t66 + n_) * 8uL + 8uL);
-		ulong t73 = u_ + (t66 - t4) * 8uL;
-		double t74 = t72 + GLOBAL(double, t73 + 8uL) + GLOBAL(double, u_ + (t66 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_5_ = mu_2_ * (t74 - GLOBAL(double, t69) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t67 + 40uL) = residual_5_;
-		GLOBAL(double, p_ + t67 + 40uL) = residual_5_;
-		// rr += residual * residual
-		double partial_8_ = residual_5_ * residual_5_;
-		// worst = max(worst, math.Abs(residual))
-		double t75 = -fabs(residual_5_);
-		double t76 = as_double(as_ulong((t5 < t75) ? t5 : t75) | as_ulong((t75 < t5) ? t75 : t5));
-		ulong n_6_ = first_ + 5uL;
-		ulong quotient_11_ = n_6_ / t2;
-		ulong t77 = quotient_11_ * count_2_;
-		ulong remainder_11_ = n_6_ - t77;
-		ulong quotient_12_ = quotient_11_ / t3;
-		ulong remainder_12_ = quotient_11_ - quotient_12_ * count_;
-		ulong counter0_6_ = quotient_12_ + 1uL;
-		ulong counter1_6_ = remainder_12_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t78 = (counter0_6_ * n_ + counter1_6_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t79 = t78 + remainder_11_;
-		ulong t80 = (t78 + (first_ - t77)) * 8uL;
-		ulong t81 = u_ + t80;
-		ulong t82 = t81 + 48uL;
-		double t83 = GLOBAL(double, t81 + 40uL) + GLOBAL(double, t81 + 56uL);
-		ulong t84 = u_ + (t79 - n_) * 8uL;
-		double t85 = t83 + GLOBAL(double, t84 + 8uL) + GLOBAL(double, u_ + (t79 + n_) * 8uL + 8uL);
-		ulong t86 = u_ + (t79 - t4) * 8uL;
-		double t87 = t85 + GLOBAL(double, t86 + 8uL) + GLOBAL(double, u_ + (t79 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_6_ = mu_2_ * (t87 - GLOBAL(double, t82) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t80 + 48uL) = residual_6_;
-		GLOBAL(double, p_ + t80 + 48uL) = residual_6_;
-		// rr += residual * residual
-		double partial_9_ = residual_6_ * residual_6_;
-		// worst = max(worst, math.Abs(residual))
-		double t88 = -fabs(residual_6_);
-		double t89 = as_double(as_ulong((t5 < t88) ? t5 : t88) | as_ulong((t88 < t5) ? t88 : t5));
-		// for z := 1; z < n-1; z++ {
-		double partial_10_ = partial_8_ + partial_9_;
-		double t90 = as_double(as_ulong((t76 < t89) ? t76 : t89) | as_ulong((t89 < t76) ? t89 : t76));
-		ulong n_7_ = first_ + 6uL;
-		ulong quotient_13_ = n_7_ / t2;
-		ulong t91 = quotient_13_ * count_2_;
-		ulong remainder_13_ = n_7_ - t91;
-		ulong quotient_14_ = quotient_13_ / t3;
-		ulong remainder_14_ = quotient_13_ - quotient_14_ * count_;
-		ulong counter0_7_ = quotient_14_ + 1uL;
-		ulong counter1_7_ = remainder_14_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t92 = (counter0_7_ * n_ + counter1_7_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t93 = t92 + remainder_13_;
-		ulong t94 = (t92 + (first_ - t91)) * 8uL;
-		ulong t95 = u_ + t94;
-		ulong t96 = t95 + 56uL;
-		double t97 = GLOBAL(double, t95 + 48uL) + GLOBAL(double, t95 + 64uL);
-		ulong t98 = u_ + (t93 - n_) * 8uL;
-		double t99 = t97 + GLOBAL(double, t98 + 8uL) + GLOBAL(double, u_ + (t93 + n_) * 8uL + 8uL);
-		ulong t100 = u_ + (t93 - t4) * 8uL;
-		double t101 = t99 + GLOBAL(double, t100 + 8uL) + GLOBAL(double, u_ + (t93 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_7_ = mu_2_ * (t101 - GLOBAL(double, t96) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t94 + 56uL) = residual_7_;
-		GLOBAL(double, p_ + t94 + 56uL) = residual_7_;
-		// rr += residual * residual
-		double partial_11_ = residual_7_ * residual_7_;
-		// worst = max(worst, math.Abs(residual))
-		double t102 = -fabs(residual_7_);
-		double t103 = as_double(as_ulong((t5 < t102) ? t5 : t102) | as_ulong((t102 < t5) ? t102 : t5));
-		ulong n_8_ = first_ + 7uL;
-		ulong quotient_15_ = n_8_ / t2;
-		ulong t104 = quotient_15_ * count_2_;
-		ulong remainder_15_ = n_8_ - t104;
-		ulong quotient_16_ = quotient_15_ / t3;
-		ulong remainder_16_ = quotient_15_ - quotient_16_ * count_;
-		ulong counter0_8_ = quotient_16_ + 1uL;
-		ulong counter1_8_ = remainder_16_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t105 = (counter0_8_ * n_ + counter1_8_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t106 = t105 + remainder_15_;
-		ulong t107 = (t105 + (first_ - t104)) * 8uL;
-		ulong t108 = u_ + t107;
-		ulong t109 = t108 + 64uL;
-		double t110 = GLOBAL(double, t108 + 56uL) + GLOBAL(double, t108 + 72uL);
-		ulong t111 = u_ + (t106 - n_) * 8uL;
-		double t112 = t110 + GLOBAL(double, t111 + 8uL) + GLOBAL(double, u_ + (t106 + n_) * 8uL + 8uL);
-		ulong t113 = u_ + (t106 - t4) * 8uL;
-		double t114 = t112 + GLOBAL(double, t113 + 8uL) + GLOBAL(double, u_ + (t106 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_8_ = mu_2_ * (t114 - GLOBAL(double, t109) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t107 + 64uL) = residual_8_;
-		GLOBAL(double, p_ + t107 + 64uL) = residual_8_;
-		// rr += residual * residual
-		double partial_12_ = residual_8_ * residual_8_;
-		// worst = max(worst, math.Abs(residual))
-		double t115 = -fabs(residual_8_);
-		double t116 = as_double(as_ulong((t5 < t115) ? t5 : t115) | as_ulong((t115 < t5) ? t115 : t5));
-		// for z := 1; z < n-1; z++ {
-		double partial_13_ = partial_11_ + partial_12_;
-		double t117 = as_double(as_ulong((t103 < t116) ? t103 : t116) | as_ulong((t116 < t103) ? t116 : t103));
-		double partial_14_ = partial_10_ + partial_13_;
-		double t118 = as_double(as_ulong((t90 < t117) ? t90 : t117) | as_ulong((t117 < t90) ? t117 : t90));
-		double partial_15_ = partial_7_ + partial_14_;
-		double t119 = as_double(as_ulong((t63 < t118) ? t63 : t118) | as_ulong((t118 < t63) ? t118 : t63));
-		ulong n_9_ = first_ + 8uL;
-		ulong quotient_17_ = n_9_ / t2;
-		ulong t120 = quotient_17_ * count_2_;
-		ulong remainder_17_ = n_9_ - t120;
-		ulong quotient_18_ = quotient_17_ / t3;
-		ulong remainder_18_ = quotient_17_ - quotient_18_ * count_;
-		ulong counter0_9_ = quotient_18_ + 1uL;
-		ulong counter1_9_ = remainder_18_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t121 = (counter0_9_ * n_ + counter1_9_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t122 = t121 + remainder_17_;
-		ulong t123 = (t121 + (first_ - t120)) * 8uL;
-		ulong t124 = u_ + t123;
-		ulong t125 = t124 + 72uL;
-		double t126 = GLOBAL(double, t124 + 64uL) + GLOBAL(double, t124 + 80uL);
-		ulong t127 = u_ + (t122 - n_) * 8uL;
-		double t128 = t126 + GLOBAL(double, t127 + 8uL) + GLOBAL(double, u_ + (t122 + n_) * 8uL + 8uL);
-		ulong t129 = u_ + (t122 - t4) * 8uL;
-		double t130 = t128 + GLOBAL(double, t129 + 8uL) + GLOBAL(double, u_ + (t122 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_9_ = mu_2_ * (t130 - GLOBAL(double, t125) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t123 + 72uL) = residual_9_;
-		GLOBAL(double, p_ + t123 + 72uL) = residual_9_;
-		// rr += residual * residual
-		double partial_16_ = residual_9_ * residual_9_;
-		// worst = max(worst, math.Abs(residual))
-		double t131 = -fabs(residual_9_);
-		double t132 = as_double(as_ulong((t5 < t131) ? t5 : t131) | as_ulong((t131 < t5) ? t131 : t5));
-		ulong n_10_ = first_ + 9uL;
-		ulong quotient_19_ = n_10_ / t2;
-		ulong t133 = quotient_19_ * count_2_;
-		ulong remainder_19_ = n_10_ - t133;
-		ulong quotient_20_ = quotient_19_ / t3;
-		ulong remainder_20_ = quotient_19_ - quotient_20_ * count_;
-		ulong counter0_10_ = quotient_20_ + 1uL;
-		ulong counter1_10_ = remainder_20_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t134 = (counter0_10_ * n_ + counter1_10_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t135 = t134 + remainder_19_;
-		ulong t136 = (t134 + (first_ - t133)) * 8uL;
-		ulong t137 = u_ + t136;
-		ulong t138 = t137 + 80uL;
-		double t139 = GLOBAL(double, t137 + 72uL) + GLOBAL(double, t137 + 88uL);
-		ulong t140 = u_ + (t135 - n_) * 8uL;
-		double t141 = t139 + GLOBAL(double, t140 + 8uL) + GLOBAL(double, u_ + (t135 + n_) * 8uL + 8uL);
-		ulong t142 = u_ + (t135 - t4) * 8uL;
-		double t143 = t141 + GLOBAL(double, t142 + 8uL) + GLOBAL(double, u_ + (t135 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_10_ = mu_2_ * (t143 - GLOBAL(double, t138) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t136 + 80uL) = residual_10_;
-		GLOBAL(double, p_ + t136 + 80uL) = residual_10_;
-		// rr += residual * residual
-		double partial_17_ = residual_10_ * residual_10_;
-		// worst = max(worst, math.Abs(residual))
-		double t144 = -fabs(residual_10_);
-		double t145 = as_double(as_ulong((t5 < t144) ? t5 : t144) | as_ulong((t144 < t5) ? t144 : t5));
-		// for z := 1; z < n-1; z++ {
-		double partial_18_ = partial_16_ + partial_17_;
-		double t146 = as_double(as_ulong((t132 < t145) ? t132 : t145) | as_ulong((t145 < t132) ? t145 : t132));
-		ulong n_11_ = first_ + 10uL;
-		ulong quotient_21_ = n_11_ / t2;
-		ulong t147 = quotient_21_ * count_2_;
-		ulong remainder_21_ = n_11_ - t147;
-		ulong quotient_22_ = quotient_21_ / t3;
-		ulong remainder_22_ = quotient_21_ - quotient_22_ * count_;
-		ulong counter0_11_ = quotient_22_ + 1uL;
-		ulong counter1_11_ = remainder_22_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t148 = (counter0_11_ * n_ + counter1_11_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t149 = t148 + remainder_21_;
-		ulong t150 = (t148 + (first_ - t147)) * 8uL;
-		ulong t151 = u_ + t150;
-		ulong t152 = t151 + 88uL;
-		double t153 = GLOBAL(double, t151 + 80uL) + GLOBAL(double, t151 + 96uL);
-		ulong t154 = u_ + (t149 - n_) * 8uL;
-		double t155 = t153 + GLOBAL(double, t154 + 8uL) + GLOBAL(double, u_ + (t149 + n_) * 8uL + 8uL);
-		ulong t156 = u_ + (t149 - t4) * 8uL;
-		double t157 = t155 + GLOBAL(double, t156 + 8uL) + GLOBAL(double, u_ + (t149 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_11_ = mu_2_ * (t157 - GLOBAL(double, t152) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t150 + 88uL) = residual_11_;
-		GLOBAL(double, p_ + t150 + 88uL) = residual_11_;
-		// rr += residual * residual
-		double partial_19_ = residual_11_ * residual_11_;
-		// worst = max(worst, math.Abs(residual))
-		double t158 = -fabs(residual_11_);
-		double t159 = as_double(as_ulong((t5 < t158) ? t5 : t158) | as_ulong((t158 < t5) ? t158 : t5));
-		ulong n_12_ = first_ + 11uL;
-		ulong quotient_23_ = n_12_ / t2;
-		ulong t160 = quotient_23_ * count_2_;
-		ulong remainder_23_ = n_12_ - t160;
-		ulong quotient_24_ = quotient_23_ / t3;
-		ulong remainder_24_ = quotient_23_ - quotient_24_ * count_;
-		ulong counter0_12_ = quotient_24_ + 1uL;
-		ulong counter1_12_ = remainder_24_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t161 = (counter0_12_ * n_ + counter1_12_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t162 = t161 + remainder_23_;
-		ulong t163 = (t161 + (first_ - t160)) * 8uL;
-		ulong t164 = u_ + t163;
-		ulong t165 = t164 + 96uL;
-		double t166 = GLOBAL(double, t164 + 88uL) + GLOBAL(double, t164 + 104uL);
-		ulong t167 = u_ + (t162 - n_) * 8uL;
-		double t168 = t166 + GLOBAL(double, t167 + 8uL) + GLOBAL(double, u_ + (t162 + n_) * 8uL + 8uL);
-		ulong t169 = u_ + (t162 - t4) * 8uL;
-		double t170 = t168 + GLOBAL(double, t169 + 8uL) + GLOBAL(double, u_ + (t162 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_12_ = mu_2_ * (t170 - GLOBAL(double, t165) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t163 + 96uL) = residual_12_;
-		GLOBAL(double, p_ + t163 + 96uL) = residual_12_;
-		// rr += residual * residual
-		double partial_20_ = residual_12_ * residual_12_;
-		// worst = max(worst, math.Abs(residual))
-		double t171 = -fabs(residual_12_);
-		double t172 = as_double(as_ulong((t5 < t171) ? t5 : t171) | as_ulong((t171 < t5) ? t171 : t5));
-		// for z := 1; z < n-1; z++ {
-		double partial_21_ = partial_19_ + partial_20_;
-		double t173 = as_double(as_ulong((t159 < t172) ? t159 : t172) | as_ulong((t172 < t159) ? t172 : t159));
-		double partial_22_ = partial_18_ + partial_21_;
-		double t174 = as_double(as_ulong((t146 < t173) ? t146 : t173) | as_ulong((t173 < t146) ? t173 : t146));
-		ulong n_13_ = first_ + 12uL;
-		ulong quotient_25_ = n_13_ / t2;
-		ulong t175 = quotient_25_ * count_2_;
-		ulong remainder_25_ = n_13_ - t175;
-		ulong quotient_26_ = quotient_25_ / t3;
-		ulong remainder_26_ = quotient_25_ - quotient_26_ * count_;
-		ulong counter0_13_ = quotient_26_ + 1uL;
-		ulong counter1_13_ = remainder_26_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t176 = (counter0_13_ * n_ + counter1_13_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t177 = t176 + remainder_25_;
-		ulong t178 = (t176 + (first_ - t175)) * 8uL;
-		ulong t179 = u_ + t178;
-		ulong t180 = t179 + 104uL;
-		double t181 = GLOBAL(double, t179 + 96uL) + GLOBAL(double, t179 + 112uL);
-		ulong t182 = u_ + (t177 - n_) * 8uL;
-		double t183 = t181 + GLOBAL(double, t182 + 8uL) + GLOBAL(double, u_ + (t177 + n_) * 8uL + 8uL);
-		ulong t184 = u_ + (t177 - t4) * 8uL;
-		double t185 = t183 + GLOBAL(double, t184 + 8uL) + GLOBAL(double, u_ + (t177 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_13_ = mu_2_ * (t185 - GLOBAL(double, t180) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t178 + 104uL) = residual_13_;
-		GLOBAL(double, p_ + t178 + 104uL) = residual_13_;
-		// rr += residual * residual
-		double partial_23_ = residual_13_ * residual_13_;
-		// worst = max(worst, math.Abs(residual))
-		double t186 = -fabs(residual_13_);
-		double t187 = as_double(as_ulong((t5 < t186) ? t5 : t186) | as_ulong((t186 < t5) ? t186 : t5));
-		ulong n_14_ = first_ + 13uL;
-		ulong quotient_27_ = n_14_ / t2;
-		ulong t188 = quotient_27_ * count_2_;
-		ulong remainder_27_ = n_14_ - t188;
-		ulong quotient_28_ = quotient_27_ / t3;
-		ulong remainder_28_ = quotient_27_ - quotient_28_ * count_;
-		ulong counter0_14_ = quotient_28_ + 1uL;
-		ulong counter1_14_ = remainder_28_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t189 = (counter0_14_ * n_ + counter1_14_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t190 = t189 + remainder_27_;
-		ulong t191 = (t189 + (first_ - t188)) * 8uL;
-		ulong t192 = u_ + t191;
-		ulong t193 = t192 + 112uL;
-		double t194 = GLOBAL(double, t192 + 104uL) + GLOBAL(double, t192 + 120uL);
-		ulong t195 = u_ + (t190 - n_) * 8uL;
-		double t196 = t194 + GLOBAL(double, t195 + 8uL) + GLOBAL(double, u_ + (t190 + n_) * 8uL + 8uL);
-		ulong t197 = u_ + (t190 - t4) * 8uL;
-		double t198 = t196 + GLOBAL(double, t197 + 8uL) + GLOBAL(double, u_ + (t190 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_14_ = mu_2_ * (t198 - GLOBAL(double, t193) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t191 + 112uL) = residual_14_;
-		GLOBAL(double, p_ + t191 + 112uL) = residual_14_;
-		// rr += residual * residual
-		double partial_24_ = residual_14_ * residual_14_;
-		// worst = max(worst, math.Abs(residual))
-		double t199 = -fabs(residual_14_);
-		double t200 = as_double(as_ulong((t5 < t199) ? t5 : t199) | as_ulong((t199 < t5) ? t199 : t5));
-		// for z := 1; z < n-1; z++ {
-		double partial_25_ = partial_23_ + partial_24_;
-		double t201 = as_double(as_ulong((t187 < t200) ? t187 : t200) | as_ulong((t200 < t187) ? t200 : t187));
-		ulong n_15_ = first_ + 14uL;
-		ulong quotient_29_ = n_15_ / t2;
-		ulong t202 = quotient_29_ * count_2_;
-		ulong remainder_29_ = n_15_ - t202;
-		ulong quotient_30_ = quotient_29_ / t3;
-		ulong remainder_30_ = quotient_29_ - quotient_30_ * count_;
-		ulong counter0_15_ = quotient_30_ + 1uL;
-		ulong counter1_15_ = remainder_30_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t203 = (counter0_15_ * n_ + counter1_15_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t204 = t203 + remainder_29_;
-		ulong t205 = (t203 + (first_ - t202)) * 8uL;
-		ulong t206 = u_ + t205;
-		ulong t207 = t206 + 120uL;
-		double t208 = GLOBAL(double, t206 + 112uL) + GLOBAL(double, t206 + 128uL);
-		ulong t209 = u_ + (t204 - n_) * 8uL;
-		double t210 = t208 + GLOBAL(double, t209 + 8uL) + GLOBAL(double, u_ + (t204 + n_) * 8uL + 8uL);
-		ulong t211 = u_ + (t204 - t4) * 8uL;
-		double t212 = t210 + GLOBAL(double, t211 + 8uL) + GLOBAL(double, u_ + (t204 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_15_ = mu_2_ * (t212 - GLOBAL(double, t207) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t205 + 120uL) = residual_15_;
-		GLOBAL(double, p_ + t205 + 120uL) = residual_15_;
-		// rr += residual * residual
-		double partial_26_ = residual_15_ * residual_15_;
-		// worst = max(worst, math.Abs(residual))
-		double t213 = -fabs(residual_15_);
-		double t214 = as_double(as_ulong((t5 < t213) ? t5 : t213) | as_ulong((t213 < t5) ? t213 : t5));
-		ulong n_16_ = first_ + 15uL;
-		ulong quotient_31_ = n_16_ / t2;
-		ulong t215 = quotient_31_ * count_2_;
-		ulong remainder_31_ = n_16_ - t215;
-		ulong quotient_32_ = quotient_31_ / t3;
-		ulong remainder_32_ = quotient_31_ - quotient_32_ * count_;
-		ulong counter0_16_ = quotient_32_ + 1uL;
-		ulong counter1_16_ = remainder_32_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t216 = (counter0_16_ * n_ + counter1_16_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t217 = t216 + remainder_31_;
-		ulong t218 = (t216 + (first_ - t215)) * 8uL;
-		ulong t219 = u_ + t218;
-		ulong t220 = t219 + 128uL;
-		double t221 = GLOBAL(double, t219 + 120uL) + GLOBAL(double, t219 + 136uL);
-		ulong t222 = u_ + (t217 - n_) * 8uL;
-		double t223 = t221 + GLOBAL(double, t222 + 8uL) + GLOBAL(double, u_ + (t217 + n_) * 8uL + 8uL);
-		ulong t224 = u_ + (t217 - t4) * 8uL;
-		double t225 = t223 + GLOBAL(double, t224 + 8uL) + GLOBAL(double, u_ + (t217 + t4) * 8uL + 8uL);
-		// residual := mu * (neighbours(u, i, n) - 6*u[i])
-		double residual_16_ = mu_2_ * (t225 - GLOBAL(double, t220) * 6.0);
-		// r[i], p[i] = residual, residual
-		GLOBAL(double, r_ + t218 + 128uL) = residual_16_;
-		GLOBAL(double, p_ + t218 + 128uL) = residual_16_;
-		// rr += residual * residual
-		double partial_27_ = residual_16_ * residual_16_;
-		// worst = max(worst, math.Abs(residual))
-		double t226 = -fabs(residual_16_);
-		double t227 = as_double(as_ulong((t5 < t226) ? t5 : t226) | as_ulong((t226 < t5) ? t226 : t5));
-		// for z := 1; z < n-1; z++ {
-		double partial_28_ = partial_26_ + partial_27_;
-		double t228 = as_double(as_ulong((t214 < t227) ? t214 : t227) | as_ulong((t227 < t214) ? t227 : t214));
-		double partial_29_ = partial_25_ + partial_28_;
-		double t229 = as_double(as_ulong((t201 < t228) ? t201 : t228) | as_ulong((t228 < t201) ? t228 : t201));
-		double partial_30_ = partial_22_ + partial_29_;
-		double t230 = as_double(as_ulong((t174 < t229) ? t174 : t229) | as_ulong((t229 < t174) ? t229 : t174));
-		double partial_31_ = partial_15_ + partial_30_;
-		double partial_32_ = -as_double(as_ulong((t119 < t230) ? t119 : t230) | as_ulong((t230 < t119) ? t230 : t119));
-		GROUP(double, t6) = partial_31_;
-		GROUP(double, t6 + 2048uL) = partial_32_;
+		ulong i_ = quotient_2_;
+		ulong j_ = remainder_2_;
+		ulong k_ = remainder_;
+		ulong row_3_ = 0uL;
+		while ((long)row_3_ < 1024L) {
+			ulong counter0_ = i_ + 1uL;
+			ulong counter1_ = j_ + 1uL;
+			// i := (z*n+y)*n + x
+			ulong t27 = (counter0_ * n_ + counter1_) * n_;
+			// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
+			ulong t28 = t27 + k_;
+			ulong t29 = t28 * 8uL;
+			ulong t30 = u_ + t29;
+			ulong t31 = t30 + 8uL;
+			double t32 = GLOBAL(double, t30) + GLOBAL(double, t30 + 16uL);
+			ulong t33 = u_ + (t28 - n_) * 8uL;
+			double t34 = t32 + GLOBAL(double, t33 + 8uL) + GLOBAL(double, u_ + (t28 + n_) * 8uL + 8uL);
+			ulong t35 = u_ + (t28 - t3) * 8uL;
+			double t36 = t34 + GLOBAL(double, t35 + 8uL) + GLOBAL(double, u_ + (t28 + t3) * 8uL + 8uL);
+			// residual := mu * (neighbours(u, i, n) - 6*u[i])
+			double residual_ = mu_2_ * (t36 - GLOBAL(double, t31) * 6.0);
+			// r[i], p[i] = residual, residual
+			GLOBAL(double, r_ + t29 + 8uL) = residual_;
+			GLOBAL(double, p_ + t29 + 8uL) = residual_;
+			// rr += residual * residual
+			double partial_ = residual_ * residual_;
+			// worst = max(worst, math.Abs(residual))
+			double t37 = -fabs(residual_);
+			double partial_2_ = -as_double(as_ulong((t4 < t37) ? t4 : t37) | as_ulong((t37 < t4) ? t37 : t4));
+			ulong t38 = t5 + (row_3_ + (row_3_ >> 4uL)) * 8uL;
+			GROUP(double, t38 + 4352uL) = partial_;
+			GROUP(double, t38 + 13056uL) = partial_2_;
+			ulong i_2_ = i_ + quotient_4_;
+			ulong j_2_ = j_ + remainder_4_;
+			ulong k_2_ = k_ + remainder_3_;
+			bool t39 = (long)count_2_ <= (long)k_2_;
+			ulong j_3_ = j_2_ + 1uL;
+			ulong k_3_ = k_2_ - count_2_;
+			ulong j_4_ = t39 ? j_3_ : j_2_;
+			k_ = t39 ? k_3_ : k_2_;
+			bool t40 = (long)count_ <= (long)j_4_;
+			ulong i_3_ = i_2_ + 1uL;
+			ulong j_5_ = j_4_ - count_;
+			i_ = t40 ? i_3_ : i_2_;
+			j_ = t40 ? j_5_ : j_4_;
+			row_3_ = row_3_ + 256uL;
+		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong width_ = 1uL;
-		while ((long)width_ < 256L) {
-			ulong width_2_ = width_ * 2uL;
-			ulong left_ = width_2_ * lane_;
-			ulong right_ = left_ + width_;
-			if ((long)right_ < 256L) {
-				ulong t231 = left_ * 8uL;
-				double partial_33_ = GROUP(double, t231);
-				ulong t232 = t231 + 2048uL;
-				double partial_34_ = GROUP(double, t232);
-				ulong t233 = right_ * 8uL;
-				double partial_35_ = GROUP(double, t233);
-				double partial_36_ = GROUP(double, t233 + 2048uL);
-				double partial_37_ = partial_33_ + partial_35_;
-				double t234 = -partial_34_;
-				double t235 = -partial_36_;
-				double partial_38_ = -as_double(as_ulong((t234 < t235) ? t234 : t235) | as_ulong((t235 < t234) ? t235 : t234));
-				GROUP(double, t231) = partial_37_;
-				GROUP(double, t232) = partial_38_;
-			}
-			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-			width_ = width_2_;
+		double rr_ = GROUP(double, t6 + 4352uL);
+		double worst_ = GROUP(double, t6 + 13056uL);
+		double partial_3_ = GROUP(double, t6 + 4360uL);
+		double partial_4_ = GROUP(double, t6 + 13064uL);
+		// for z := 1; z < n-1; z++ {
+		double rr_2_ = rr_ + partial_3_;
+		double t41 = -worst_;
+		double t42 = -partial_4_;
+		double t43 = as_double(as_ulong((t41 < t42) ? t41 : t42) | as_ulong((t42 < t41) ? t42 : t41));
+		double rr_3_ = GROUP(double, t6 + 4368uL);
+		double worst_2_ = GROUP(double, t6 + 13072uL);
+		double partial_5_ = GROUP(double, t6 + 4376uL);
+		double partial_6_ = GROUP(double, t6 + 13080uL);
+		double partial_7_ = rr_3_ + partial_5_;
+		double t44 = -worst_2_;
+		double t45 = -partial_6_;
+		double t46 = as_double(as_ulong((t44 < t45) ? t44 : t45) | as_ulong((t45 < t44) ? t45 : t44));
+		double partial_8_ = rr_2_ + partial_7_;
+		double partial_9_ = -as_double(as_ulong((t43 < t46) ? t43 : t46) | as_ulong((t46 < t43) ? t46 : t43));
+		GROUP(double, t7) = partial_8_;
+		GROUP(double, t7 + 2048uL) = partial_9_;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (t8) {
+			double rr_4_ = GROUP(double, t9);
+			ulong t47 = t9 + 2048uL;
+			double worst_3_ = GROUP(double, t47);
+			double partial_10_ = GROUP(double, t10);
+			double partial_11_ = GROUP(double, t10 + 2048uL);
+			double rr_5_ = rr_4_ + partial_10_;
+			double t48 = -worst_3_;
+			double t49 = -partial_11_;
+			double t50 = as_double(as_ulong((t48 < t49) ? t48 : t49) | as_ulong((t49 < t48) ? t49 : t48));
+			double rr_6_ = GROUP(double, t11);
+			double worst_4_ = GROUP(double, t11 + 2048uL);
+			double partial_12_ = GROUP(double, t12);
+			double partial_13_ = GROUP(double, t12 + 2048uL);
+			double partial_14_ = rr_6_ + partial_12_;
+			double t51 = -worst_4_;
+			double t52 = -partial_13_;
+			double t53 = as_double(as_ulong((t51 < t52) ? t51 : t52) | as_ulong((t52 < t51) ? t52 : t51));
+			double rr_7_ = rr_5_ + partial_14_;
+			double t54 = as_double(as_ulong((t50 < t53) ? t50 : t53) | as_ulong((t53 < t50) ? t53 : t50));
+			double rr_8_ = GROUP(double, t13);
+			double worst_5_ = GROUP(double, t13 + 2048uL);
+			double partial_15_ = GROUP(double, t14);
+			double partial_16_ = GROUP(double, t14 + 2048uL);
+			double partial_17_ = rr_8_ + partial_15_;
+			double t55 = -worst_5_;
+			double t56 = -partial_16_;
+			double t57 = as_double(as_ulong((t55 < t56) ? t55 : t56) | as_ulong((t56 < t55) ? t56 : t55));
+			double rr_9_ = GROUP(double, t15);
+			double worst_6_ = GROUP(double, t15 + 2048uL);
+			double partial_18_ = GROUP(double, t16);
+			double partial_19_ = GROUP(double, t16 + 2048uL);
+			double partial_20_ = rr_9_ + partial_18_;
+			double t58 = -worst_6_;
+			double t59 = -partial_19_;
+			double t60 = as_double(as_ulong((t58 < t59) ? t58 : t59) | as_ulong((t59 < t58) ? t59 : t58));
+			double partial_21_ = partial_17_ + partial_20_;
+			double t61 = as_double(as_ulong((t57 < t60) ? t57 : t60) | as_ulong((t60 < t57) ? t60 : t57));
+			double rr_10_ = rr_7_ + partial_21_;
+			double t62 = as_double(as_ulong((t54 < t61) ? t54 : t61) | as_ulong((t61 < t54) ? t61 : t54));
+			double rr_11_ = GROUP(double, t17);
+			double worst_7_ = GROUP(double, t17 + 2048uL);
+			double partial_22_ = GROUP(double, t18);
+			double partial_23_ = GROUP(double, t18 + 2048uL);
+			double rr_12_ = rr_11_ + partial_22_;
+			double t63 = -worst_7_;
+			double t64 = -partial_23_;
+			double t65 = as_double(as_ulong((t63 < t64) ? t63 : t64) | as_ulong((t64 < t63) ? t64 : t63));
+			double rr_13_ = GROUP(double, t19);
+			double worst_8_ = GROUP(double, t19 + 2048uL);
+			double partial_24_ = GROUP(double, t20);
+			double partial_25_ = GROUP(double, t20 + 2048uL);
+			double partial_26_ = rr_13_ + partial_24_;
+			double t66 = -worst_8_;
+			double t67 = -partial_25_;
+			double t68 = as_double(as_ulong((t66 < t67) ? t66 : t67) | as_ulong((t67 < t66) ? t67 : t66));
+			double rr_14_ = rr_12_ + partial_26_;
+			double t69 = as_double(as_ulong((t65 < t68) ? t65 : t68) | as_ulong((t68 < t65) ? t68 : t65));
+			double rr_15_ = GROUP(double, t21);
+			double worst_9_ = GROUP(double, t21 + 2048uL);
+			double partial_27_ = GROUP(double, t22);
+			double partial_28_ = GROUP(double, t22 + 2048uL);
+			double partial_29_ = rr_15_ + partial_27_;
+			double t70 = -worst_9_;
+			double t71 = -partial_28_;
+			double t72 = as_double(as_ulong((t70 < t71) ? t70 : t71) | as_ulong((t71 < t70) ? t71 : t70));
+			double rr_16_ = GROUP(double, t23);
+			double worst_10_ = GROUP(double, t23 + 2048uL);
+			double partial_30_ = GROUP(double, t24);
+			double partial_31_ = GROUP(double, t24 + 2048uL);
+			double partial_32_ = rr_16_ + partial_30_;
+			double t73 = -worst_10_;
+			double t74 = -partial_31_;
+			double t75 = as_double(as_ulong((t73 < t74) ? t73 : t74) | as_ulong((t74 < t73) ? t74 : t73));
+			double partial_33_ = partial_29_ + partial_32_;
+			double t76 = as_double(as_ulong((t72 < t75) ? t72 : t75) | as_ulong((t75 < t72) ? t75 : t72));
+			double partial_34_ = rr_14_ + partial_33_;
+			double t77 = as_double(as_ulong((t69 < t76) ? t69 : t76) | as_ulong((t76 < t69) ? t76 : t69));
+			double partial_35_ = rr_10_ + partial_34_;
+			double partial_36_ = -as_double(as_ulong((t62 < t77) ? t62 : t77) | as_ulong((t77 < t62) ? t77 : t62));
+			GROUP(double, t9) = partial_35_;
+			GROUP(double, t47) = partial_36_;
 		}
-		if (t7) {
-			double partial_39_ = GROUP(double, 0uL);
-			double partial_40_ = GROUP(double, 2048uL);
-			ulong t236 = results_ + tile_ * 16uL;
-			GLOBAL(double, t236) = partial_39_;
-			GLOBAL(double, t236 + 8uL) = partial_40_;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (t25) {
+			double rr_17_ = GROUP(double, 0uL);
+			double worst_11_ = GROUP(double, 2048uL);
+			double partial_37_ = GROUP(double, 8uL);
+			double partial_38_ = GROUP(double, 2056uL);
+			double rr_18_ = rr_17_ + partial_37_;
+			double t78 = -worst_11_;
+			double t79 = -partial_38_;
+			double t80 = as_double(as_ulong((t78 < t79) ? t78 : t79) | as_ulong((t79 < t78) ? t79 : t78));
+			double rr_19_ = GROUP(double, 16uL);
+			double worst_12_ = GROUP(double, 2064uL);
+			double partial_39_ = GROUP(double, 24uL);
+			double partial_40_ = GROUP(double, 2072uL);
+			double partial_41_ = rr_19_ + partial_39_;
+			double t81 = -worst_12_;
+			double t82 = -partial_40_;
+			double t83 = as_double(as_ulong((t81 < t82) ? t81 : t82) | as_ulong((t82 < t81) ? t82 : t81));
+			double rr_20_ = rr_18_ + partial_41_;
+			double t84 = as_double(as_ulong((t80 < t83) ? t80 : t83) | as_ulong((t83 < t80) ? t83 : t80));
+			double rr_21_ = GROUP(double, 32uL);
+			double worst_13_ = GROUP(double, 2080uL);
+			double partial_42_ = GROUP(double, 40uL);
+			double partial_43_ = GROUP(double, 2088uL);
+			double partial_44_ = rr_21_ + partial_42_;
+			double t85 = -worst_13_;
+			double t86 = -partial_43_;
+			double t87 = as_double(as_ulong((t85 < t86) ? t85 : t86) | as_ulong((t86 < t85) ? t86 : t85));
+			double rr_22_ = GROUP(double, 48uL);
+			double worst_14_ = GROUP(double, 2096uL);
+			double partial_45_ = GROUP(double, 56uL);
+			double partial_46_ = GROUP(double, 2104uL);
+			double partial_47_ = rr_22_ + partial_45_;
+			double t88 = -worst_14_;
+			double t89 = -partial_46_;
+			double t90 = as_double(as_ulong((t88 < t89) ? t88 : t89) | as_ulong((t89 < t88) ? t89 : t88));
+			double partial_48_ = partial_44_ + partial_47_;
+			double t91 = as_double(as_ulong((t87 < t90) ? t87 : t90) | as_ulong((t90 < t87) ? t90 : t87));
+			double rr_23_ = rr_20_ + partial_48_;
+			double t92 = as_double(as_ulong((t84 < t91) ? t84 : t91) | as_ulong((t91 < t84) ? t91 : t84));
+			double rr_24_ = GROUP(double, 64uL);
+			double worst_15_ = GROUP(double, 2112uL);
+			double partial_49_ = GROUP(double, 72uL);
+			double partial_50_ = GROUP(double, 2120uL);
+			double rr_25_ = rr_24_ + partial_49_;
+			double t93 = -worst_15_;
+			double t94 = -partial_50_;
+			double t95 = as_double(as_ulong((t93 < t94) ? t93 : t94) | as_ulong((t94 < t93) ? t94 : t93));
+			double rr_26_ = GROUP(double, 80uL);
+			double worst_16_ = GROUP(double, 2128uL);
+			double partial_51_ = GROUP(double, 88uL);
+			double partial_52_ = GROUP(double, 2136uL);
+			double partial_53_ = rr_26_ + partial_51_;
+			double t96 = -worst_16_;
+			double t97 = -partial_52_;
+			double t98 = as_double(as_ulong((t96 < t97) ? t96 : t97) | as_ulong((t97 < t96) ? t97 : t96));
+			double rr_27_ = rr_25_ + partial_53_;
+			double t99 = as_double(as_ulong((t95 < t98) ? t95 : t98) | as_ulong((t98 < t95) ? t98 : t95));
+			double rr_28_ = GROUP(double, 96uL);
+			double worst_17_ = GROUP(double, 2144uL);
+			double partial_54_ = GROUP(double, 104uL);
+			double partial_55_ = GROUP(double, 2152uL);
+			double partial_56_ = rr_28_ + partial_54_;
+			double t100 = -worst_17_;
+			double t101 = -partial_55_;
+			double t102 = as_double(as_ulong((t100 < t101) ? t100 : t101) | as_ulong((t101 < t100) ? t101 : t100));
+			double rr_29_ = GROUP(double, 112uL);
+			double worst_18_ = GROUP(double, 2160uL);
+			double partial_57_ = GROUP(double, 120uL);
+			double partial_58_ = GROUP(double, 2168uL);
+			double partial_59_ = rr_29_ + partial_57_;
+			double t103 = -worst_18_;
+			double t104 = -partial_58_;
+			double t105 = as_double(as_ulong((t103 < t104) ? t103 : t104) | as_ulong((t104 < t103) ? t104 : t103));
+			double partial_60_ = partial_56_ + partial_59_;
+			double t106 = as_double(as_ulong((t102 < t105) ? t102 : t105) | as_ulong((t105 < t102) ? t105 : t102));
+			double partial_61_ = rr_27_ + partial_60_;
+			double t107 = as_double(as_ulong((t99 < t106) ? t99 : t106) | as_ulong((t106 < t99) ? t106 : t99));
+			double partial_62_ = rr_23_ + partial_61_;
+			double partial_63_ = -as_double(as_ulong((t92 < t107) ? t92 : t107) | as_ulong((t107 < t92) ? t107 : t92));
+			ulong t108 = results_ + turn_ * 16uL;
+			GLOBAL(double, t108) = partial_62_;
+			GLOBAL(double, t108 + 8uL) = partial_63_;
 		}
-		tile_ = tile_ + t8;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		turn_ = turn_ + t26;
 	}
 }
 
@@ -2752,23 +942,23 @@ kernel void Diffuse_loop1_fold(global uchar *memory, ulong results_, ulong parti
 	ulong lo_)
 {
 	local uchar group_bytes[4352] __attribute__((aligned(16)));
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
 	ulong t1 = lane_ * 4uL;
 	ulong t2 = lane_ * 8uL;
 	bool t3 = lane_ == 0uL;
 	ulong t4 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t5 = lo_ + tile_ * 1024uL;
-		if ((long)t5 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 1024uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - t5 + 3uL) / 4L), 256L);
-		ulong first_ = t5 + t1;
+		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - start_ + 3uL) / 4L), 256L);
+		ulong first_ = start_ + t1;
 		if ((long)lane_ < (long)runs_) {
-			ulong t6 = partials_ + first_ * 16uL;
-			double rr_ = GLOBAL(double, t6);
-			double worst_ = GLOBAL(double, t6 + 8uL);
+			ulong t5 = partials_ + first_ * 16uL;
+			double rr_ = GLOBAL(double, t5);
+			double worst_ = GLOBAL(double, t5 + 8uL);
 			ulong k_ = first_ + 1uL;
 			double partial_;
 			double partial_2_;
@@ -2776,18 +966,18 @@ kernel void Diffuse_loop1_fold(global uchar *memory, ulong results_, ulong parti
 				partial_ = rr_;
 				partial_2_ = worst_;
 			} else {
-				double partial_3_ = GLOBAL(double, t6 + 16uL);
-				double partial_4_ = GLOBAL(double, t6 + 24uL);
+				double partial_3_ = GLOBAL(double, t5 + 16uL);
+				double partial_4_ = GLOBAL(double, t5 + 24uL);
 				// for z := 1; z < n-1; z++ {
 				partial_ = rr_ + partial_3_;
-				double t7 = -worst_;
-				double t8 = -partial_4_;
-				partial_2_ = -as_double(as_ulong((t7 < t8) ? t7 : t8) | as_ulong((t8 < t7) ? t8 : t7));
+				double t6 = -worst_;
+				double t7 = -partial_4_;
+				partial_2_ = -as_double(as_ulong((t6 < t7) ? t6 : t7) | as_ulong((t7 < t6) ? t7 : t6));
 			}
 			ulong k_2_ = first_ + 2uL;
 			if ((long)hi_ > (long)k_2_) {
-				double rr_2_ = GLOBAL(double, t6 + 32uL);
-				double worst_2_ = GLOBAL(double, t6 + 40uL);
+				double rr_2_ = GLOBAL(double, t5 + 32uL);
+				double worst_2_ = GLOBAL(double, t5 + 40uL);
 				ulong k_3_ = first_ + 3uL;
 				double partial_5_;
 				double partial_6_;
@@ -2795,17 +985,17 @@ kernel void Diffuse_loop1_fold(global uchar *memory, ulong results_, ulong parti
 					partial_5_ = rr_2_;
 					partial_6_ = worst_2_;
 				} else {
-					double partial_7_ = GLOBAL(double, t6 + 48uL);
-					double partial_8_ = GLOBAL(double, t6 + 56uL);
+					double partial_7_ = GLOBAL(double, t5 + 48uL);
+					double partial_8_ = GLOBAL(double, t5 + 56uL);
 					partial_5_ = rr_2_ + partial_7_;
-					double t9 = -worst_2_;
-					double t10 = -partial_8_;
-					partial_6_ = -as_double(as_ulong((t9 < t10) ? t9 : t10) | as_ulong((t10 < t9) ? t10 : t9));
+					double t8 = -worst_2_;
+					double t9 = -partial_8_;
+					partial_6_ = -as_double(as_ulong((t8 < t9) ? t8 : t9) | as_ulong((t9 < t8) ? t9 : t8));
 				}
 				partial_ = partial_ + partial_5_;
-				double t11 = -partial_2_;
-				double t12 = -partial_6_;
-				partial_2_ = -as_double(as_ulong((t11 < t12) ? t11 : t12) | as_ulong((t12 < t11) ? t12 : t11));
+				double t10 = -partial_2_;
+				double t11 = -partial_6_;
+				partial_2_ = -as_double(as_ulong((t10 < t11) ? t10 : t11) | as_ulong((t11 < t10) ? t11 : t10));
 			}
 			GROUP(double, t2) = partial_;
 			GROUP(double, t2 + 2048uL) = partial_2_;
@@ -2817,19 +1007,19 @@ kernel void Diffuse_loop1_fold(global uchar *memory, ulong results_, ulong parti
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t13 = left_ * 8uL;
-				double partial_9_ = GROUP(double, t13);
-				ulong t14 = t13 + 2048uL;
-				double partial_10_ = GROUP(double, t14);
-				ulong t15 = right_ * 8uL;
-				double partial_11_ = GROUP(double, t15);
-				double partial_12_ = GROUP(double, t15 + 2048uL);
+				ulong t12 = left_ * 8uL;
+				double partial_9_ = GROUP(double, t12);
+				ulong t13 = t12 + 2048uL;
+				double partial_10_ = GROUP(double, t13);
+				ulong t14 = right_ * 8uL;
+				double partial_11_ = GROUP(double, t14);
+				double partial_12_ = GROUP(double, t14 + 2048uL);
 				double partial_13_ = partial_9_ + partial_11_;
-				double t16 = -partial_10_;
-				double t17 = -partial_12_;
-				double partial_14_ = -as_double(as_ulong((t16 < t17) ? t16 : t17) | as_ulong((t17 < t16) ? t17 : t16));
-				GROUP(double, t13) = partial_13_;
-				GROUP(double, t14) = partial_14_;
+				double t15 = -partial_10_;
+				double t16 = -partial_12_;
+				double partial_14_ = -as_double(as_ulong((t15 < t16) ? t15 : t16) | as_ulong((t16 < t15) ? t16 : t15));
+				GROUP(double, t12) = partial_13_;
+				GROUP(double, t13) = partial_14_;
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 			width_ = width_2_;
@@ -2837,11 +1027,11 @@ kernel void Diffuse_loop1_fold(global uchar *memory, ulong results_, ulong parti
 		if (t3) {
 			double partial_15_ = GROUP(double, 0uL);
 			double partial_16_ = GROUP(double, 2048uL);
-			ulong t18 = results_ + tile_ * 16uL;
-			GLOBAL(double, t18) = partial_15_;
-			GLOBAL(double, t18 + 8uL) = partial_16_;
+			ulong t17 = results_ + turn_ * 16uL;
+			GLOBAL(double, t17) = partial_15_;
+			GLOBAL(double, t17 + 8uL) = partial_16_;
 		}
-		tile_ = tile_ + t4;
+		turn_ = turn_ + t4;
 	}
 }
 
@@ -2850,9 +1040,9 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 {
 	local uchar group_bytes[2304] __attribute__((aligned(16)));
 	double mu_2_ = as_double(mu_);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
-	ulong t1 = lane_ * 16uL;
+	ulong t1 = lane_ * 8uL;
 	ulong t2 = (ulong)max((long)count_2_, 1L);
 	ulong t3 = (ulong)max((long)count_, 1L);
 	// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
@@ -2860,17 +1050,17 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 	// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 	double t5 = mu_2_ * 3.0 + 1.0;
 	double t6 = mu_2_ * 0.5;
-	ulong t7 = lane_ * 8uL;
+	ulong t7 = t1;
 	ulong t8 = lane_;
 	bool t9 = lane_ == 0uL;
 	ulong t10 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t11 = lo_ + tile_ * 4096uL;
-		if ((long)t11 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 2048uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - t11 + 15uL) / 16L), 256L);
-		ulong first_ = t11 + t1;
+		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - start_ + 7uL) / 8L), 256L);
+		ulong first_ = start_ + t1;
 		if ((long)lane_ >= (long)runs_) {
 			goto label1;
 		}
@@ -2882,8 +1072,8 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 		ulong counter1_ = remainder_2_ + 1uL;
 		ulong counter2_ = remainder_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t12 = (counter0_ * n_ + counter1_) * n_;
-		ulong i_ = t12 + counter2_;
+		ulong t11 = (counter0_ * n_ + counter1_) * n_;
+		ulong i_ = t11 + counter2_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		ulong o_ = i_ + -1uL;
 		ulong o_2_;
@@ -2897,11 +1087,11 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_ = -0.0;
 			goto label2;
 		}
-		ulong t13 = t12 + remainder_;
-		ulong t14 = t13 * 8uL;
-		ulong t15 = p_ + t14;
-		ulong t16 = t15 + 8uL;
-		double t17 = GLOBAL(double, t15);
+		ulong t12 = t11 + remainder_;
+		ulong t13 = t12 * 8uL;
+		ulong t14 = p_ + t13;
+		ulong t15 = t14 + 8uL;
+		double t16 = GLOBAL(double, t14);
 		o_ = i_ + 1uL;
 		if (o_ >= p_len_) {
 			o_2_ = first_;
@@ -2910,7 +1100,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_ = -0.0;
 			goto label2;
 		}
-		double t18 = t17 + GLOBAL(double, t15 + 16uL);
+		double t17 = t16 + GLOBAL(double, t14 + 16uL);
 		o_ = i_ - n_;
 		if (o_ >= p_len_) {
 			o_2_ = first_;
@@ -2919,7 +1109,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_ = -0.0;
 			goto label2;
 		}
-		double t19 = t18 + GLOBAL(double, p_ + (t13 - n_) * 8uL + 8uL);
+		double t18 = t17 + GLOBAL(double, p_ + (t12 - n_) * 8uL + 8uL);
 		o_ = i_ + n_;
 		if (o_ >= p_len_) {
 			o_2_ = first_;
@@ -2928,7 +1118,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_ = -0.0;
 			goto label2;
 		}
-		double t20 = t19 + GLOBAL(double, p_ + (t13 + n_) * 8uL + 8uL);
+		double t19 = t18 + GLOBAL(double, p_ + (t12 + n_) * 8uL + 8uL);
 		o_ = i_ - t4;
 		if (o_ >= p_len_) {
 			o_2_ = first_;
@@ -2937,7 +1127,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_ = -0.0;
 			goto label2;
 		}
-		double t21 = t20 + GLOBAL(double, p_ + (t13 - t4) * 8uL + 8uL);
+		double t20 = t19 + GLOBAL(double, p_ + (t12 - t4) * 8uL + 8uL);
 		o_ = i_ + t4;
 		if (o_ >= p_len_) {
 			o_2_ = first_;
@@ -2946,7 +1136,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_ = -0.0;
 			goto label2;
 		}
-		double t22 = t21 + GLOBAL(double, p_ + (t13 + t4) * 8uL + 8uL);
+		double t21 = t20 + GLOBAL(double, p_ + (t12 + t4) * 8uL + 8uL);
 		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 		if (i_ >= p_len_) {
 			o_2_ = first_;
@@ -2956,7 +1146,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_ = -0.0;
 			goto label2;
 		}
-		double t23 = t5 * GLOBAL(double, t16) - t6 * t22;
+		double t22 = t5 * GLOBAL(double, t15) - t6 * t21;
 		if (i_ >= q_len_) {
 			o_2_ = first_;
 			o_3_ = 453uL;
@@ -2965,22 +1155,22 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_ = -0.0;
 			goto label2;
 		}
-		GLOBAL(double, q_ + t14 + 8uL) = t23;
+		GLOBAL(double, q_ + t13 + 8uL) = t22;
 		// pq += p[i] * q[i]
-		partial_ = GLOBAL(double, t16) * t23;
+		partial_ = GLOBAL(double, t15) * t22;
 		ulong n_2_ = first_ + 1uL;
 		if ((long)hi_ > (long)n_2_) {
 			ulong quotient_3_ = n_2_ / t2;
-			ulong t24 = quotient_3_ * count_2_;
-			ulong remainder_3_ = n_2_ - t24;
+			ulong t23 = quotient_3_ * count_2_;
+			ulong remainder_3_ = n_2_ - t23;
 			ulong quotient_4_ = quotient_3_ / t3;
 			ulong remainder_4_ = quotient_3_ - quotient_4_ * count_;
 			ulong counter0_2_ = quotient_4_ + 1uL;
 			ulong counter1_2_ = remainder_4_ + 1uL;
 			ulong counter2_2_ = remainder_3_ + 1uL;
 			// i := (z*n+y)*n + x
-			ulong t25 = (counter0_2_ * n_ + counter1_2_) * n_;
-			ulong i_2_ = t25 + counter2_2_;
+			ulong t24 = (counter0_2_ * n_ + counter1_2_) * n_;
+			ulong i_2_ = t24 + counter2_2_;
 			// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 			o_ = i_2_ + -1uL;
 			if (o_ >= p_len_) {
@@ -2989,11 +1179,11 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label2;
 			}
-			ulong t26 = t25 + remainder_3_;
-			ulong t27 = (t25 + (first_ - t24)) * 8uL;
-			ulong t28 = p_ + t27;
-			ulong t29 = t28 + 16uL;
-			double t30 = GLOBAL(double, t28 + 8uL);
+			ulong t25 = t24 + remainder_3_;
+			ulong t26 = (t24 + (first_ - t23)) * 8uL;
+			ulong t27 = p_ + t26;
+			ulong t28 = t27 + 16uL;
+			double t29 = GLOBAL(double, t27 + 8uL);
 			o_ = i_2_ + 1uL;
 			if (o_ >= p_len_) {
 				o_2_ = n_2_;
@@ -3001,7 +1191,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label2;
 			}
-			double t31 = t30 + GLOBAL(double, t28 + 24uL);
+			double t30 = t29 + GLOBAL(double, t27 + 24uL);
 			o_ = i_2_ - n_;
 			if (o_ >= p_len_) {
 				o_2_ = n_2_;
@@ -3009,7 +1199,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label2;
 			}
-			double t32 = t31 + GLOBAL(double, p_ + (t26 - n_) * 8uL + 8uL);
+			double t31 = t30 + GLOBAL(double, p_ + (t25 - n_) * 8uL + 8uL);
 			o_ = i_2_ + n_;
 			if (o_ >= p_len_) {
 				o_2_ = n_2_;
@@ -3017,7 +1207,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label2;
 			}
-			double t33 = t32 + GLOBAL(double, p_ + (t26 + n_) * 8uL + 8uL);
+			double t32 = t31 + GLOBAL(double, p_ + (t25 + n_) * 8uL + 8uL);
 			o_ = i_2_ - t4;
 			if (o_ >= p_len_) {
 				o_2_ = n_2_;
@@ -3025,7 +1215,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label2;
 			}
-			double t34 = t33 + GLOBAL(double, p_ + (t26 - t4) * 8uL + 8uL);
+			double t33 = t32 + GLOBAL(double, p_ + (t25 - t4) * 8uL + 8uL);
 			o_ = i_2_ + t4;
 			if (o_ >= p_len_) {
 				o_2_ = n_2_;
@@ -3033,7 +1223,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label2;
 			}
-			double t35 = t34 + GLOBAL(double, p_ + (t26 + t4) * 8uL + 8uL);
+			double t34 = t33 + GLOBAL(double, p_ + (t25 + t4) * 8uL + 8uL);
 			// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 			if (i_2_ >= p_len_) {
 				o_2_ = n_2_;
@@ -3042,7 +1232,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label2;
 			}
-			double t36 = t5 * GLOBAL(double, t29) - t6 * t35;
+			double t35 = t5 * GLOBAL(double, t28) - t6 * t34;
 			if (i_2_ >= q_len_) {
 				o_2_ = n_2_;
 				o_3_ = 453uL;
@@ -3050,9 +1240,9 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = q_len_;
 				goto label2;
 			}
-			GLOBAL(double, q_ + t27 + 16uL) = t36;
+			GLOBAL(double, q_ + t26 + 16uL) = t35;
 			// pq += p[i] * q[i]
-			double partial_2_ = GLOBAL(double, t29) * t36;
+			double partial_2_ = GLOBAL(double, t28) * t35;
 			// for z := 1; z < n-1; z++ {
 			partial_ = partial_ + partial_2_;
 		}
@@ -3061,16 +1251,16 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			goto label3;
 		}
 		ulong quotient_5_ = n_3_ / t2;
-		ulong t37 = quotient_5_ * count_2_;
-		ulong remainder_5_ = n_3_ - t37;
+		ulong t36 = quotient_5_ * count_2_;
+		ulong remainder_5_ = n_3_ - t36;
 		ulong quotient_6_ = quotient_5_ / t3;
 		ulong remainder_6_ = quotient_5_ - quotient_6_ * count_;
 		ulong counter0_3_ = quotient_6_ + 1uL;
 		ulong counter1_3_ = remainder_6_ + 1uL;
 		ulong counter2_3_ = remainder_5_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t38 = (counter0_3_ * n_ + counter1_3_) * n_;
-		ulong i_3_ = t38 + counter2_3_;
+		ulong t37 = (counter0_3_ * n_ + counter1_3_) * n_;
+		ulong i_3_ = t37 + counter2_3_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		o_ = i_3_ + -1uL;
 		if (o_ >= p_len_) {
@@ -3079,11 +1269,11 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			o_4_ = p_len_;
 			goto label2;
 		}
-		ulong t39 = t38 + remainder_5_;
-		ulong t40 = (t38 + (first_ - t37)) * 8uL;
-		ulong t41 = p_ + t40;
-		ulong t42 = t41 + 24uL;
-		double t43 = GLOBAL(double, t41 + 16uL);
+		ulong t38 = t37 + remainder_5_;
+		ulong t39 = (t37 + (first_ - t36)) * 8uL;
+		ulong t40 = p_ + t39;
+		ulong t41 = t40 + 24uL;
+		double t42 = GLOBAL(double, t40 + 16uL);
 		o_ = i_3_ + 1uL;
 		if (o_ >= p_len_) {
 			o_2_ = n_3_;
@@ -3091,7 +1281,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			o_4_ = p_len_;
 			goto label2;
 		}
-		double t44 = t43 + GLOBAL(double, t41 + 32uL);
+		double t43 = t42 + GLOBAL(double, t40 + 32uL);
 		o_ = i_3_ - n_;
 		if (o_ >= p_len_) {
 			o_2_ = n_3_;
@@ -3099,7 +1289,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			o_4_ = p_len_;
 			goto label2;
 		}
-		double t45 = t44 + GLOBAL(double, p_ + (t39 - n_) * 8uL + 8uL);
+		double t44 = t43 + GLOBAL(double, p_ + (t38 - n_) * 8uL + 8uL);
 		o_ = i_3_ + n_;
 		if (o_ >= p_len_) {
 			o_2_ = n_3_;
@@ -3107,7 +1297,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			o_4_ = p_len_;
 			goto label2;
 		}
-		double t46 = t45 + GLOBAL(double, p_ + (t39 + n_) * 8uL + 8uL);
+		double t45 = t44 + GLOBAL(double, p_ + (t38 + n_) * 8uL + 8uL);
 		o_ = i_3_ - t4;
 		if (o_ >= p_len_) {
 			o_2_ = n_3_;
@@ -3115,7 +1305,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			o_4_ = p_len_;
 			goto label2;
 		}
-		double t47 = t46 + GLOBAL(double, p_ + (t39 - t4) * 8uL + 8uL);
+		double t46 = t45 + GLOBAL(double, p_ + (t38 - t4) * 8uL + 8uL);
 		o_ = i_3_ + t4;
 		if (o_ >= p_len_) {
 			o_2_ = n_3_;
@@ -3123,7 +1313,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			o_4_ = p_len_;
 			goto label2;
 		}
-		double t48 = t47 + GLOBAL(double, p_ + (t39 + t4) * 8uL + 8uL);
+		double t47 = t46 + GLOBAL(double, p_ + (t38 + t4) * 8uL + 8uL);
 		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 		if (i_3_ >= p_len_) {
 			o_2_ = n_3_;
@@ -3132,7 +1322,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			o_4_ = p_len_;
 			goto label2;
 		}
-		double t49 = t5 * GLOBAL(double, t42) - t6 * t48;
+		double t48 = t5 * GLOBAL(double, t41) - t6 * t47;
 		if (i_3_ >= q_len_) {
 			o_2_ = n_3_;
 			o_3_ = 453uL;
@@ -3140,9 +1330,9 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			o_4_ = q_len_;
 			goto label2;
 		}
-		GLOBAL(double, q_ + t40 + 24uL) = t49;
+		GLOBAL(double, q_ + t39 + 24uL) = t48;
 		// pq += p[i] * q[i]
-		double partial_3_ = GLOBAL(double, t42) * t49;
+		double partial_3_ = GLOBAL(double, t41) * t48;
 		ulong n_4_ = first_ + 3uL;
 		if ((long)hi_ <= (long)n_4_) {
 			// for z := 1; z < n-1; z++ {
@@ -3150,16 +1340,16 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			goto label3;
 		}
 		ulong quotient_7_ = n_4_ / t2;
-		ulong t50 = quotient_7_ * count_2_;
-		ulong remainder_7_ = n_4_ - t50;
+		ulong t49 = quotient_7_ * count_2_;
+		ulong remainder_7_ = n_4_ - t49;
 		ulong quotient_8_ = quotient_7_ / t3;
 		ulong remainder_8_ = quotient_7_ - quotient_8_ * count_;
 		ulong counter0_4_ = quotient_8_ + 1uL;
 		ulong counter1_4_ = remainder_8_ + 1uL;
 		ulong counter2_4_ = remainder_7_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t51 = (counter0_4_ * n_ + counter1_4_) * n_;
-		ulong i_4_ = t51 + counter2_4_;
+		ulong t50 = (counter0_4_ * n_ + counter1_4_) * n_;
+		ulong i_4_ = t50 + counter2_4_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		ulong f_ = i_4_ + -1uL;
 		ulong f_2_;
@@ -3169,37 +1359,37 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			f_3_ = p_len_;
 			goto label4;
 		}
-		ulong t52 = t51 + remainder_7_;
-		ulong t53 = (t51 + (first_ - t50)) * 8uL;
-		ulong t54 = p_ + t53;
-		ulong t55 = t54 + 32uL;
-		double t56 = GLOBAL(double, t54 + 24uL);
+		ulong t51 = t50 + remainder_7_;
+		ulong t52 = (t50 + (first_ - t49)) * 8uL;
+		ulong t53 = p_ + t52;
+		ulong t54 = t53 + 32uL;
+		double t55 = GLOBAL(double, t53 + 24uL);
 		f_ = i_4_ + 1uL;
 		if (f_ >= p_len_) {
 			f_2_ = 709uL;
 			f_3_ = p_len_;
 			goto label4;
 		}
-		double t57 = t56 + GLOBAL(double, t54 + 40uL);
+		double t56 = t55 + GLOBAL(double, t53 + 40uL);
 		f_ = i_4_ - n_;
 		if (f_ < p_len_) {
-			double t58 = t57 + GLOBAL(double, p_ + (t52 - n_) * 8uL + 8uL);
+			double t57 = t56 + GLOBAL(double, p_ + (t51 - n_) * 8uL + 8uL);
 			f_ = i_4_ + n_;
 			if (f_ < p_len_) {
-				double t59 = t58 + GLOBAL(double, p_ + (t52 + n_) * 8uL + 8uL);
+				double t58 = t57 + GLOBAL(double, p_ + (t51 + n_) * 8uL + 8uL);
 				f_ = i_4_ - t4;
 				if (f_ < p_len_) {
-					double t60 = t59 + GLOBAL(double, p_ + (t52 - t4) * 8uL + 8uL);
+					double t59 = t58 + GLOBAL(double, p_ + (t51 - t4) * 8uL + 8uL);
 					f_ = i_4_ + t4;
 					if (f_ < p_len_) {
-						double t61 = t60 + GLOBAL(double, p_ + (t52 + t4) * 8uL + 8uL);
+						double t60 = t59 + GLOBAL(double, p_ + (t51 + t4) * 8uL + 8uL);
 						// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 						if (i_4_ < p_len_) {
-							double t62 = t5 * GLOBAL(double, t55) - t6 * t61;
+							double t61 = t5 * GLOBAL(double, t54) - t6 * t60;
 							if (i_4_ < q_len_) {
-								GLOBAL(double, q_ + t53 + 32uL) = t62;
+								GLOBAL(double, q_ + t52 + 32uL) = t61;
 								// pq += p[i] * q[i]
-								double partial_4_ = GLOBAL(double, t55) * t62;
+								double partial_4_ = GLOBAL(double, t54) * t61;
 								// for z := 1; z < n-1; z++ {
 								double partial_5_ = partial_3_ + partial_4_;
 								partial_ = partial_ + partial_5_;
@@ -3238,20 +1428,22 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 		goto label5;
 	label3:;
 		ulong n_5_ = first_ + 4uL;
+		bool stopped_;
 		if ((long)hi_ <= (long)n_5_) {
+			stopped_ = false;
 			goto label6;
 		}
 		ulong quotient_9_ = n_5_ / t2;
-		ulong t63 = quotient_9_ * count_2_;
-		ulong remainder_9_ = n_5_ - t63;
+		ulong t62 = quotient_9_ * count_2_;
+		ulong remainder_9_ = n_5_ - t62;
 		ulong quotient_10_ = quotient_9_ / t3;
 		ulong remainder_10_ = quotient_9_ - quotient_10_ * count_;
 		ulong counter0_5_ = quotient_10_ + 1uL;
 		ulong counter1_5_ = remainder_10_ + 1uL;
 		ulong counter2_5_ = remainder_9_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t64 = (counter0_5_ * n_ + counter1_5_) * n_;
-		ulong i_5_ = t64 + counter2_5_;
+		ulong t63 = (counter0_5_ * n_ + counter1_5_) * n_;
+		ulong i_5_ = t63 + counter2_5_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		o_ = i_5_ + -1uL;
 		double partial_6_;
@@ -3262,11 +1454,11 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = -0.0;
 			goto label7;
 		}
-		ulong t65 = t64 + remainder_9_;
-		ulong t66 = (t64 + (first_ - t63)) * 8uL;
-		ulong t67 = p_ + t66;
-		ulong t68 = t67 + 40uL;
-		double t69 = GLOBAL(double, t67 + 32uL);
+		ulong t64 = t63 + remainder_9_;
+		ulong t65 = (t63 + (first_ - t62)) * 8uL;
+		ulong t66 = p_ + t65;
+		ulong t67 = t66 + 40uL;
+		double t68 = GLOBAL(double, t66 + 32uL);
 		o_ = i_5_ + 1uL;
 		if (o_ >= p_len_) {
 			o_2_ = n_5_;
@@ -3275,7 +1467,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = -0.0;
 			goto label7;
 		}
-		double t70 = t69 + GLOBAL(double, t67 + 48uL);
+		double t69 = t68 + GLOBAL(double, t66 + 48uL);
 		o_ = i_5_ - n_;
 		if (o_ >= p_len_) {
 			o_2_ = n_5_;
@@ -3284,7 +1476,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = -0.0;
 			goto label7;
 		}
-		double t71 = t70 + GLOBAL(double, p_ + (t65 - n_) * 8uL + 8uL);
+		double t70 = t69 + GLOBAL(double, p_ + (t64 - n_) * 8uL + 8uL);
 		o_ = i_5_ + n_;
 		if (o_ >= p_len_) {
 			o_2_ = n_5_;
@@ -3293,7 +1485,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = -0.0;
 			goto label7;
 		}
-		double t72 = t71 + GLOBAL(double, p_ + (t65 + n_) * 8uL + 8uL);
+		double t71 = t70 + GLOBAL(double, p_ + (t64 + n_) * 8uL + 8uL);
 		o_ = i_5_ - t4;
 		if (o_ >= p_len_) {
 			o_2_ = n_5_;
@@ -3302,7 +1494,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = -0.0;
 			goto label7;
 		}
-		double t73 = t72 + GLOBAL(double, p_ + (t65 - t4) * 8uL + 8uL);
+		double t72 = t71 + GLOBAL(double, p_ + (t64 - t4) * 8uL + 8uL);
 		o_ = i_5_ + t4;
 		if (o_ >= p_len_) {
 			o_2_ = n_5_;
@@ -3311,7 +1503,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = -0.0;
 			goto label7;
 		}
-		double t74 = t73 + GLOBAL(double, p_ + (t65 + t4) * 8uL + 8uL);
+		double t73 = t72 + GLOBAL(double, p_ + (t64 + t4) * 8uL + 8uL);
 		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 		if (i_5_ >= p_len_) {
 			o_2_ = n_5_;
@@ -3321,7 +1513,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = -0.0;
 			goto label7;
 		}
-		double t75 = t5 * GLOBAL(double, t68) - t6 * t74;
+		double t74 = t5 * GLOBAL(double, t67) - t6 * t73;
 		if (i_5_ >= q_len_) {
 			o_2_ = n_5_;
 			o_3_ = 453uL;
@@ -3330,22 +1522,22 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = -0.0;
 			goto label7;
 		}
-		GLOBAL(double, q_ + t66 + 40uL) = t75;
+		GLOBAL(double, q_ + t65 + 40uL) = t74;
 		// pq += p[i] * q[i]
-		partial_6_ = GLOBAL(double, t68) * t75;
+		partial_6_ = GLOBAL(double, t67) * t74;
 		ulong n_6_ = first_ + 5uL;
 		if ((long)hi_ > (long)n_6_) {
 			ulong quotient_11_ = n_6_ / t2;
-			ulong t76 = quotient_11_ * count_2_;
-			ulong remainder_11_ = n_6_ - t76;
+			ulong t75 = quotient_11_ * count_2_;
+			ulong remainder_11_ = n_6_ - t75;
 			ulong quotient_12_ = quotient_11_ / t3;
 			ulong remainder_12_ = quotient_11_ - quotient_12_ * count_;
 			ulong counter0_6_ = quotient_12_ + 1uL;
 			ulong counter1_6_ = remainder_12_ + 1uL;
 			ulong counter2_6_ = remainder_11_ + 1uL;
 			// i := (z*n+y)*n + x
-			ulong t77 = (counter0_6_ * n_ + counter1_6_) * n_;
-			ulong i_6_ = t77 + counter2_6_;
+			ulong t76 = (counter0_6_ * n_ + counter1_6_) * n_;
+			ulong i_6_ = t76 + counter2_6_;
 			// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 			o_ = i_6_ + -1uL;
 			if (o_ >= p_len_) {
@@ -3354,11 +1546,11 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label7;
 			}
-			ulong t78 = t77 + remainder_11_;
-			ulong t79 = (t77 + (first_ - t76)) * 8uL;
-			ulong t80 = p_ + t79;
-			ulong t81 = t80 + 48uL;
-			double t82 = GLOBAL(double, t80 + 40uL);
+			ulong t77 = t76 + remainder_11_;
+			ulong t78 = (t76 + (first_ - t75)) * 8uL;
+			ulong t79 = p_ + t78;
+			ulong t80 = t79 + 48uL;
+			double t81 = GLOBAL(double, t79 + 40uL);
 			o_ = i_6_ + 1uL;
 			if (o_ >= p_len_) {
 				o_2_ = n_6_;
@@ -3366,7 +1558,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label7;
 			}
-			double t83 = t82 + GLOBAL(double, t80 + 56uL);
+			double t82 = t81 + GLOBAL(double, t79 + 56uL);
 			o_ = i_6_ - n_;
 			if (o_ >= p_len_) {
 				o_2_ = n_6_;
@@ -3374,7 +1566,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label7;
 			}
-			double t84 = t83 + GLOBAL(double, p_ + (t78 - n_) * 8uL + 8uL);
+			double t83 = t82 + GLOBAL(double, p_ + (t77 - n_) * 8uL + 8uL);
 			o_ = i_6_ + n_;
 			if (o_ >= p_len_) {
 				o_2_ = n_6_;
@@ -3382,7 +1574,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label7;
 			}
-			double t85 = t84 + GLOBAL(double, p_ + (t78 + n_) * 8uL + 8uL);
+			double t84 = t83 + GLOBAL(double, p_ + (t77 + n_) * 8uL + 8uL);
 			o_ = i_6_ - t4;
 			if (o_ >= p_len_) {
 				o_2_ = n_6_;
@@ -3390,7 +1582,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label7;
 			}
-			double t86 = t85 + GLOBAL(double, p_ + (t78 - t4) * 8uL + 8uL);
+			double t85 = t84 + GLOBAL(double, p_ + (t77 - t4) * 8uL + 8uL);
 			o_ = i_6_ + t4;
 			if (o_ >= p_len_) {
 				o_2_ = n_6_;
@@ -3398,7 +1590,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label7;
 			}
-			double t87 = t86 + GLOBAL(double, p_ + (t78 + t4) * 8uL + 8uL);
+			double t86 = t85 + GLOBAL(double, p_ + (t77 + t4) * 8uL + 8uL);
 			// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 			if (i_6_ >= p_len_) {
 				o_2_ = n_6_;
@@ -3407,7 +1599,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = p_len_;
 				goto label7;
 			}
-			double t88 = t5 * GLOBAL(double, t81) - t6 * t87;
+			double t87 = t5 * GLOBAL(double, t80) - t6 * t86;
 			if (i_6_ >= q_len_) {
 				o_2_ = n_6_;
 				o_3_ = 453uL;
@@ -3415,9 +1607,9 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 				o_4_ = q_len_;
 				goto label7;
 			}
-			GLOBAL(double, q_ + t79 + 48uL) = t88;
+			GLOBAL(double, q_ + t78 + 48uL) = t87;
 			// pq += p[i] * q[i]
-			double partial_7_ = GLOBAL(double, t81) * t88;
+			double partial_7_ = GLOBAL(double, t80) * t87;
 			// for z := 1; z < n-1; z++ {
 			partial_6_ = partial_6_ + partial_7_;
 		}
@@ -3430,16 +1622,16 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			goto label7;
 		}
 		ulong quotient_13_ = n_7_ / t2;
-		ulong t89 = quotient_13_ * count_2_;
-		ulong remainder_13_ = n_7_ - t89;
+		ulong t88 = quotient_13_ * count_2_;
+		ulong remainder_13_ = n_7_ - t88;
 		ulong quotient_14_ = quotient_13_ / t3;
 		ulong remainder_14_ = quotient_13_ - quotient_14_ * count_;
 		ulong counter0_7_ = quotient_14_ + 1uL;
 		ulong counter1_7_ = remainder_14_ + 1uL;
 		ulong counter2_7_ = remainder_13_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t90 = (counter0_7_ * n_ + counter1_7_) * n_;
-		ulong i_7_ = t90 + counter2_7_;
+		ulong t89 = (counter0_7_ * n_ + counter1_7_) * n_;
+		ulong i_7_ = t89 + counter2_7_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		o_ = i_7_ + -1uL;
 		double partial_8_;
@@ -3450,11 +1642,11 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = -0.0;
 			goto label8;
 		}
-		ulong t91 = t90 + remainder_13_;
-		ulong t92 = (t90 + (first_ - t89)) * 8uL;
-		ulong t93 = p_ + t92;
-		ulong t94 = t93 + 56uL;
-		double t95 = GLOBAL(double, t93 + 48uL);
+		ulong t90 = t89 + remainder_13_;
+		ulong t91 = (t89 + (first_ - t88)) * 8uL;
+		ulong t92 = p_ + t91;
+		ulong t93 = t92 + 56uL;
+		double t94 = GLOBAL(double, t92 + 48uL);
 		o_ = i_7_ + 1uL;
 		if (o_ >= p_len_) {
 			o_2_ = n_7_;
@@ -3463,7 +1655,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = -0.0;
 			goto label8;
 		}
-		double t96 = t95 + GLOBAL(double, t93 + 64uL);
+		double t95 = t94 + GLOBAL(double, t92 + 64uL);
 		o_ = i_7_ - n_;
 		if (o_ >= p_len_) {
 			o_2_ = n_7_;
@@ -3472,7 +1664,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = -0.0;
 			goto label8;
 		}
-		double t97 = t96 + GLOBAL(double, p_ + (t91 - n_) * 8uL + 8uL);
+		double t96 = t95 + GLOBAL(double, p_ + (t90 - n_) * 8uL + 8uL);
 		o_ = i_7_ + n_;
 		if (o_ >= p_len_) {
 			o_2_ = n_7_;
@@ -3481,7 +1673,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = -0.0;
 			goto label8;
 		}
-		double t98 = t97 + GLOBAL(double, p_ + (t91 + n_) * 8uL + 8uL);
+		double t97 = t96 + GLOBAL(double, p_ + (t90 + n_) * 8uL + 8uL);
 		o_ = i_7_ - t4;
 		if (o_ >= p_len_) {
 			o_2_ = n_7_;
@@ -3490,7 +1682,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = -0.0;
 			goto label8;
 		}
-		double t99 = t98 + GLOBAL(double, p_ + (t91 - t4) * 8uL + 8uL);
+		double t98 = t97 + GLOBAL(double, p_ + (t90 - t4) * 8uL + 8uL);
 		o_ = i_7_ + t4;
 		if (o_ >= p_len_) {
 			o_2_ = n_7_;
@@ -3499,7 +1691,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = -0.0;
 			goto label8;
 		}
-		double t100 = t99 + GLOBAL(double, p_ + (t91 + t4) * 8uL + 8uL);
+		double t99 = t98 + GLOBAL(double, p_ + (t90 + t4) * 8uL + 8uL);
 		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 		if (i_7_ >= p_len_) {
 			o_2_ = n_7_;
@@ -3509,7 +1701,7 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = -0.0;
 			goto label8;
 		}
-		double t101 = t5 * GLOBAL(double, t94) - t6 * t100;
+		double t100 = t5 * GLOBAL(double, t93) - t6 * t99;
 		if (i_7_ >= q_len_) {
 			o_2_ = n_7_;
 			o_3_ = 453uL;
@@ -3518,9 +1710,9 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_8_ = -0.0;
 			goto label8;
 		}
-		GLOBAL(double, q_ + t92 + 56uL) = t101;
+		GLOBAL(double, q_ + t91 + 56uL) = t100;
 		// pq += p[i] * q[i]
-		partial_8_ = GLOBAL(double, t94) * t101;
+		partial_8_ = GLOBAL(double, t93) * t100;
 		ulong n_8_ = first_ + 7uL;
 		if ((long)hi_ <= (long)n_8_) {
 			o_2_ = 0uL;
@@ -3530,16 +1722,16 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			goto label8;
 		}
 		ulong quotient_15_ = n_8_ / t2;
-		ulong t102 = quotient_15_ * count_2_;
-		ulong remainder_15_ = n_8_ - t102;
+		ulong t101 = quotient_15_ * count_2_;
+		ulong remainder_15_ = n_8_ - t101;
 		ulong quotient_16_ = quotient_15_ / t3;
 		ulong remainder_16_ = quotient_15_ - quotient_16_ * count_;
 		ulong counter0_8_ = quotient_16_ + 1uL;
 		ulong counter1_8_ = remainder_16_ + 1uL;
 		ulong counter2_8_ = remainder_15_ + 1uL;
 		// i := (z*n+y)*n + x
-		ulong t103 = (counter0_8_ * n_ + counter1_8_) * n_;
-		ulong i_8_ = t103 + counter2_8_;
+		ulong t102 = (counter0_8_ * n_ + counter1_8_) * n_;
+		ulong i_8_ = t102 + counter2_8_;
 		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
 		ulong f_4_ = i_8_ + -1uL;
 		ulong f_5_;
@@ -3551,11 +1743,11 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_9_ = -0.0;
 			goto label9;
 		}
-		ulong t104 = t103 + remainder_15_;
-		ulong t105 = (t103 + (first_ - t102)) * 8uL;
-		ulong t106 = p_ + t105;
-		ulong t107 = t106 + 64uL;
-		double t108 = GLOBAL(double, t106 + 56uL);
+		ulong t103 = t102 + remainder_15_;
+		ulong t104 = (t102 + (first_ - t101)) * 8uL;
+		ulong t105 = p_ + t104;
+		ulong t106 = t105 + 64uL;
+		double t107 = GLOBAL(double, t105 + 56uL);
 		f_4_ = i_8_ + 1uL;
 		if (f_4_ >= p_len_) {
 			f_5_ = 709uL;
@@ -3563,26 +1755,26 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			partial_9_ = -0.0;
 			goto label9;
 		}
-		double t109 = t108 + GLOBAL(double, t106 + 72uL);
+		double t108 = t107 + GLOBAL(double, t105 + 72uL);
 		f_4_ = i_8_ - n_;
 		if (f_4_ < p_len_) {
-			double t110 = t109 + GLOBAL(double, p_ + (t104 - n_) * 8uL + 8uL);
+			double t109 = t108 + GLOBAL(double, p_ + (t103 - n_) * 8uL + 8uL);
 			f_4_ = i_8_ + n_;
 			if (f_4_ < p_len_) {
-				double t111 = t110 + GLOBAL(double, p_ + (t104 + n_) * 8uL + 8uL);
+				double t110 = t109 + GLOBAL(double, p_ + (t103 + n_) * 8uL + 8uL);
 				f_4_ = i_8_ - t4;
 				if (f_4_ < p_len_) {
-					double t112 = t111 + GLOBAL(double, p_ + (t104 - t4) * 8uL + 8uL);
+					double t111 = t110 + GLOBAL(double, p_ + (t103 - t4) * 8uL + 8uL);
 					f_4_ = i_8_ + t4;
 					if (f_4_ < p_len_) {
-						double t113 = t112 + GLOBAL(double, p_ + (t104 + t4) * 8uL + 8uL);
+						double t112 = t111 + GLOBAL(double, p_ + (t103 + t4) * 8uL + 8uL);
 						// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
 						if (i_8_ < p_len_) {
-							double t114 = t5 * GLOBAL(double, t107) - t6 * t113;
+							double t113 = t5 * GLOBAL(double, t106) - t6 * t112;
 							if (i_8_ < q_len_) {
-								GLOBAL(double, q_ + t105 + 64uL) = t114;
+								GLOBAL(double, q_ + t104 + 64uL) = t113;
 								// pq += p[i] * q[i]
-								partial_9_ = GLOBAL(double, t107) * t114;
+								partial_9_ = GLOBAL(double, t106) * t113;
 								f_5_ = 0uL;
 								f_4_ = 0uL;
 								f_6_ = 0uL;
@@ -3630,803 +1822,33 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 	label7:;
 		partial_ = partial_ + partial_6_;
 	label5:;
-		if (o_3_ != 0uL) {
-			goto label10;
-		}
-	label6:;
-		ulong n_9_ = first_ + 8uL;
-		bool stopped_;
-		if ((long)hi_ <= (long)n_9_) {
-			stopped_ = false;
-			goto label11;
-		}
-		ulong quotient_17_ = n_9_ / t2;
-		ulong t115 = quotient_17_ * count_2_;
-		ulong remainder_17_ = n_9_ - t115;
-		ulong quotient_18_ = quotient_17_ / t3;
-		ulong remainder_18_ = quotient_17_ - quotient_18_ * count_;
-		ulong counter0_9_ = quotient_18_ + 1uL;
-		ulong counter1_9_ = remainder_18_ + 1uL;
-		ulong counter2_9_ = remainder_17_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t116 = (counter0_9_ * n_ + counter1_9_) * n_;
-		ulong i_9_ = t116 + counter2_9_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_9_ + -1uL;
-		double partial_10_;
-		if (o_ >= p_len_) {
-			o_2_ = n_9_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_10_ = -0.0;
-			goto label12;
-		}
-		ulong t117 = t116 + remainder_17_;
-		ulong t118 = (t116 + (first_ - t115)) * 8uL;
-		ulong t119 = p_ + t118;
-		ulong t120 = t119 + 72uL;
-		double t121 = GLOBAL(double, t119 + 64uL);
-		o_ = i_9_ + 1uL;
-		if (o_ >= p_len_) {
-			o_2_ = n_9_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_10_ = -0.0;
-			goto label12;
-		}
-		double t122 = t121 + GLOBAL(double, t119 + 80uL);
-		o_ = i_9_ - n_;
-		if (o_ >= p_len_) {
-			o_2_ = n_9_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_10_ = -0.0;
-			goto label12;
-		}
-		double t123 = t122 + GLOBAL(double, p_ + (t117 - n_) * 8uL + 8uL);
-		o_ = i_9_ + n_;
-		if (o_ >= p_len_) {
-			o_2_ = n_9_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_10_ = -0.0;
-			goto label12;
-		}
-		double t124 = t123 + GLOBAL(double, p_ + (t117 + n_) * 8uL + 8uL);
-		o_ = i_9_ - t4;
-		if (o_ >= p_len_) {
-			o_2_ = n_9_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_10_ = -0.0;
-			goto label12;
-		}
-		double t125 = t124 + GLOBAL(double, p_ + (t117 - t4) * 8uL + 8uL);
-		o_ = i_9_ + t4;
-		if (o_ >= p_len_) {
-			o_2_ = n_9_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_10_ = -0.0;
-			goto label12;
-		}
-		double t126 = t125 + GLOBAL(double, p_ + (t117 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		if (i_9_ >= p_len_) {
-			o_2_ = n_9_;
-			o_3_ = 453uL;
-			o_ = i_9_;
-			o_4_ = p_len_;
-			partial_10_ = -0.0;
-			goto label12;
-		}
-		double t127 = t5 * GLOBAL(double, t120) - t6 * t126;
-		if (i_9_ >= q_len_) {
-			o_2_ = n_9_;
-			o_3_ = 453uL;
-			o_ = i_9_;
-			o_4_ = q_len_;
-			partial_10_ = -0.0;
-			goto label12;
-		}
-		GLOBAL(double, q_ + t118 + 72uL) = t127;
-		// pq += p[i] * q[i]
-		partial_10_ = GLOBAL(double, t120) * t127;
-		ulong n_10_ = first_ + 9uL;
-		if ((long)hi_ > (long)n_10_) {
-			ulong quotient_19_ = n_10_ / t2;
-			ulong t128 = quotient_19_ * count_2_;
-			ulong remainder_19_ = n_10_ - t128;
-			ulong quotient_20_ = quotient_19_ / t3;
-			ulong remainder_20_ = quotient_19_ - quotient_20_ * count_;
-			ulong counter0_10_ = quotient_20_ + 1uL;
-			ulong counter1_10_ = remainder_20_ + 1uL;
-			ulong counter2_10_ = remainder_19_ + 1uL;
-			// i := (z*n+y)*n + x
-			ulong t129 = (counter0_10_ * n_ + counter1_10_) * n_;
-			ulong i_10_ = t129 + counter2_10_;
-			// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-			o_ = i_10_ + -1uL;
-			if (o_ >= p_len_) {
-				o_2_ = n_10_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label12;
-			}
-			ulong t130 = t129 + remainder_19_;
-			ulong t131 = (t129 + (first_ - t128)) * 8uL;
-			ulong t132 = p_ + t131;
-			ulong t133 = t132 + 80uL;
-			double t134 = GLOBAL(double, t132 + 72uL);
-			o_ = i_10_ + 1uL;
-			if (o_ >= p_len_) {
-				o_2_ = n_10_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label12;
-			}
-			double t135 = t134 + GLOBAL(double, t132 + 88uL);
-			o_ = i_10_ - n_;
-			if (o_ >= p_len_) {
-				o_2_ = n_10_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label12;
-			}
-			double t136 = t135 + GLOBAL(double, p_ + (t130 - n_) * 8uL + 8uL);
-			o_ = i_10_ + n_;
-			if (o_ >= p_len_) {
-				o_2_ = n_10_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label12;
-			}
-			double t137 = t136 + GLOBAL(double, p_ + (t130 + n_) * 8uL + 8uL);
-			o_ = i_10_ - t4;
-			if (o_ >= p_len_) {
-				o_2_ = n_10_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label12;
-			}
-			double t138 = t137 + GLOBAL(double, p_ + (t130 - t4) * 8uL + 8uL);
-			o_ = i_10_ + t4;
-			if (o_ >= p_len_) {
-				o_2_ = n_10_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label12;
-			}
-			double t139 = t138 + GLOBAL(double, p_ + (t130 + t4) * 8uL + 8uL);
-			// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-			if (i_10_ >= p_len_) {
-				o_2_ = n_10_;
-				o_3_ = 453uL;
-				o_ = i_10_;
-				o_4_ = p_len_;
-				goto label12;
-			}
-			double t140 = t5 * GLOBAL(double, t133) - t6 * t139;
-			if (i_10_ >= q_len_) {
-				o_2_ = n_10_;
-				o_3_ = 453uL;
-				o_ = i_10_;
-				o_4_ = q_len_;
-				goto label12;
-			}
-			GLOBAL(double, q_ + t131 + 80uL) = t140;
-			// pq += p[i] * q[i]
-			double partial_11_ = GLOBAL(double, t133) * t140;
-			// for z := 1; z < n-1; z++ {
-			partial_10_ = partial_10_ + partial_11_;
-		}
-		ulong n_11_ = first_ + 10uL;
-		if ((long)hi_ <= (long)n_11_) {
-			goto label13;
-		}
-		ulong quotient_21_ = n_11_ / t2;
-		ulong t141 = quotient_21_ * count_2_;
-		ulong remainder_21_ = n_11_ - t141;
-		ulong quotient_22_ = quotient_21_ / t3;
-		ulong remainder_22_ = quotient_21_ - quotient_22_ * count_;
-		ulong counter0_11_ = quotient_22_ + 1uL;
-		ulong counter1_11_ = remainder_22_ + 1uL;
-		ulong counter2_11_ = remainder_21_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t142 = (counter0_11_ * n_ + counter1_11_) * n_;
-		ulong i_11_ = t142 + counter2_11_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_11_ + -1uL;
-		if (o_ >= p_len_) {
-			o_2_ = n_11_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			goto label12;
-		}
-		ulong t143 = t142 + remainder_21_;
-		ulong t144 = (t142 + (first_ - t141)) * 8uL;
-		ulong t145 = p_ + t144;
-		ulong t146 = t145 + 88uL;
-		double t147 = GLOBAL(double, t145 + 80uL);
-		o_ = i_11_ + 1uL;
-		if (o_ >= p_len_) {
-			o_2_ = n_11_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			goto label12;
-		}
-		double t148 = t147 + GLOBAL(double, t145 + 96uL);
-		o_ = i_11_ - n_;
-		if (o_ >= p_len_) {
-			o_2_ = n_11_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			goto label12;
-		}
-		double t149 = t148 + GLOBAL(double, p_ + (t143 - n_) * 8uL + 8uL);
-		o_ = i_11_ + n_;
-		if (o_ >= p_len_) {
-			o_2_ = n_11_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			goto label12;
-		}
-		double t150 = t149 + GLOBAL(double, p_ + (t143 + n_) * 8uL + 8uL);
-		o_ = i_11_ - t4;
-		if (o_ >= p_len_) {
-			o_2_ = n_11_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			goto label12;
-		}
-		double t151 = t150 + GLOBAL(double, p_ + (t143 - t4) * 8uL + 8uL);
-		o_ = i_11_ + t4;
-		if (o_ >= p_len_) {
-			o_2_ = n_11_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			goto label12;
-		}
-		double t152 = t151 + GLOBAL(double, p_ + (t143 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		if (i_11_ >= p_len_) {
-			o_2_ = n_11_;
-			o_3_ = 453uL;
-			o_ = i_11_;
-			o_4_ = p_len_;
-			goto label12;
-		}
-		double t153 = t5 * GLOBAL(double, t146) - t6 * t152;
-		if (i_11_ >= q_len_) {
-			o_2_ = n_11_;
-			o_3_ = 453uL;
-			o_ = i_11_;
-			o_4_ = q_len_;
-			goto label12;
-		}
-		GLOBAL(double, q_ + t144 + 88uL) = t153;
-		// pq += p[i] * q[i]
-		double partial_12_ = GLOBAL(double, t146) * t153;
-		ulong n_12_ = first_ + 11uL;
-		if ((long)hi_ <= (long)n_12_) {
-			// for z := 1; z < n-1; z++ {
-			partial_10_ = partial_10_ + partial_12_;
-			goto label13;
-		}
-		ulong quotient_23_ = n_12_ / t2;
-		ulong t154 = quotient_23_ * count_2_;
-		ulong remainder_23_ = n_12_ - t154;
-		ulong quotient_24_ = quotient_23_ / t3;
-		ulong remainder_24_ = quotient_23_ - quotient_24_ * count_;
-		ulong counter0_12_ = quotient_24_ + 1uL;
-		ulong counter1_12_ = remainder_24_ + 1uL;
-		ulong counter2_12_ = remainder_23_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t155 = (counter0_12_ * n_ + counter1_12_) * n_;
-		ulong i_12_ = t155 + counter2_12_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong f_7_ = i_12_ + -1uL;
-		ulong f_8_;
-		ulong f_9_;
-		if (f_7_ >= p_len_) {
-			f_8_ = 709uL;
-			f_9_ = p_len_;
-			goto label14;
-		}
-		ulong t156 = t155 + remainder_23_;
-		ulong t157 = (t155 + (first_ - t154)) * 8uL;
-		ulong t158 = p_ + t157;
-		ulong t159 = t158 + 96uL;
-		double t160 = GLOBAL(double, t158 + 88uL);
-		f_7_ = i_12_ + 1uL;
-		if (f_7_ >= p_len_) {
-			f_8_ = 709uL;
-			f_9_ = p_len_;
-			goto label14;
-		}
-		double t161 = t160 + GLOBAL(double, t158 + 104uL);
-		f_7_ = i_12_ - n_;
-		if (f_7_ < p_len_) {
-			double t162 = t161 + GLOBAL(double, p_ + (t156 - n_) * 8uL + 8uL);
-			f_7_ = i_12_ + n_;
-			if (f_7_ < p_len_) {
-				double t163 = t162 + GLOBAL(double, p_ + (t156 + n_) * 8uL + 8uL);
-				f_7_ = i_12_ - t4;
-				if (f_7_ < p_len_) {
-					double t164 = t163 + GLOBAL(double, p_ + (t156 - t4) * 8uL + 8uL);
-					f_7_ = i_12_ + t4;
-					if (f_7_ < p_len_) {
-						double t165 = t164 + GLOBAL(double, p_ + (t156 + t4) * 8uL + 8uL);
-						// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-						if (i_12_ < p_len_) {
-							double t166 = t5 * GLOBAL(double, t159) - t6 * t165;
-							if (i_12_ < q_len_) {
-								GLOBAL(double, q_ + t157 + 96uL) = t166;
-								// pq += p[i] * q[i]
-								double partial_13_ = GLOBAL(double, t159) * t166;
-								// for z := 1; z < n-1; z++ {
-								double partial_14_ = partial_12_ + partial_13_;
-								partial_10_ = partial_10_ + partial_14_;
-								goto label13;
-							}
-							f_8_ = 453uL;
-							f_7_ = i_12_;
-							f_9_ = q_len_;
-						} else {
-							f_8_ = 453uL;
-							f_7_ = i_12_;
-							f_9_ = p_len_;
-						}
-					} else {
-						f_8_ = 709uL;
-						f_9_ = p_len_;
-					}
-				} else {
-					f_8_ = 709uL;
-					f_9_ = p_len_;
-				}
-			} else {
-				f_8_ = 709uL;
-				f_9_ = p_len_;
-			}
-		} else {
-			f_8_ = 709uL;
-			f_9_ = p_len_;
-		}
-	label14:;
-		partial_10_ = partial_10_ + partial_12_;
-		o_2_ = n_12_;
-		o_3_ = f_8_;
-		o_ = f_7_;
-		o_4_ = f_9_;
-		goto label12;
-	label13:;
-		ulong n_13_ = first_ + 12uL;
-		if ((long)hi_ <= (long)n_13_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label12;
-		}
-		ulong quotient_25_ = n_13_ / t2;
-		ulong t167 = quotient_25_ * count_2_;
-		ulong remainder_25_ = n_13_ - t167;
-		ulong quotient_26_ = quotient_25_ / t3;
-		ulong remainder_26_ = quotient_25_ - quotient_26_ * count_;
-		ulong counter0_13_ = quotient_26_ + 1uL;
-		ulong counter1_13_ = remainder_26_ + 1uL;
-		ulong counter2_13_ = remainder_25_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t168 = (counter0_13_ * n_ + counter1_13_) * n_;
-		ulong i_13_ = t168 + counter2_13_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_13_ + -1uL;
-		double partial_15_;
-		if (o_ >= p_len_) {
-			o_2_ = n_13_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_15_ = -0.0;
-			goto label15;
-		}
-		ulong t169 = t168 + remainder_25_;
-		ulong t170 = (t168 + (first_ - t167)) * 8uL;
-		ulong t171 = p_ + t170;
-		ulong t172 = t171 + 104uL;
-		double t173 = GLOBAL(double, t171 + 96uL);
-		o_ = i_13_ + 1uL;
-		if (o_ >= p_len_) {
-			o_2_ = n_13_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_15_ = -0.0;
-			goto label15;
-		}
-		double t174 = t173 + GLOBAL(double, t171 + 112uL);
-		o_ = i_13_ - n_;
-		if (o_ >= p_len_) {
-			o_2_ = n_13_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_15_ = -0.0;
-			goto label15;
-		}
-		double t175 = t174 + GLOBAL(double, p_ + (t169 - n_) * 8uL + 8uL);
-		o_ = i_13_ + n_;
-		if (o_ >= p_len_) {
-			o_2_ = n_13_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_15_ = -0.0;
-			goto label15;
-		}
-		double t176 = t175 + GLOBAL(double, p_ + (t169 + n_) * 8uL + 8uL);
-		o_ = i_13_ - t4;
-		if (o_ >= p_len_) {
-			o_2_ = n_13_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_15_ = -0.0;
-			goto label15;
-		}
-		double t177 = t176 + GLOBAL(double, p_ + (t169 - t4) * 8uL + 8uL);
-		o_ = i_13_ + t4;
-		if (o_ >= p_len_) {
-			o_2_ = n_13_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_15_ = -0.0;
-			goto label15;
-		}
-		double t178 = t177 + GLOBAL(double, p_ + (t169 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		if (i_13_ >= p_len_) {
-			o_2_ = n_13_;
-			o_3_ = 453uL;
-			o_ = i_13_;
-			o_4_ = p_len_;
-			partial_15_ = -0.0;
-			goto label15;
-		}
-		double t179 = t5 * GLOBAL(double, t172) - t6 * t178;
-		if (i_13_ >= q_len_) {
-			o_2_ = n_13_;
-			o_3_ = 453uL;
-			o_ = i_13_;
-			o_4_ = q_len_;
-			partial_15_ = -0.0;
-			goto label15;
-		}
-		GLOBAL(double, q_ + t170 + 104uL) = t179;
-		// pq += p[i] * q[i]
-		partial_15_ = GLOBAL(double, t172) * t179;
-		ulong n_14_ = first_ + 13uL;
-		if ((long)hi_ > (long)n_14_) {
-			ulong quotient_27_ = n_14_ / t2;
-			ulong t180 = quotient_27_ * count_2_;
-			ulong remainder_27_ = n_14_ - t180;
-			ulong quotient_28_ = quotient_27_ / t3;
-			ulong remainder_28_ = quotient_27_ - quotient_28_ * count_;
-			ulong counter0_14_ = quotient_28_ + 1uL;
-			ulong counter1_14_ = remainder_28_ + 1uL;
-			ulong counter2_14_ = remainder_27_ + 1uL;
-			// i := (z*n+y)*n + x
-			ulong t181 = (counter0_14_ * n_ + counter1_14_) * n_;
-			ulong i_14_ = t181 + counter2_14_;
-			// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-			o_ = i_14_ + -1uL;
-			if (o_ >= p_len_) {
-				o_2_ = n_14_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label15;
-			}
-			ulong t182 = t181 + remainder_27_;
-			ulong t183 = (t181 + (first_ - t180)) * 8uL;
-			ulong t184 = p_ + t183;
-			ulong t185 = t184 + 112uL;
-			double t186 = GLOBAL(double, t184 + 104uL);
-			o_ = i_14_ + 1uL;
-			if (o_ >= p_len_) {
-				o_2_ = n_14_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label15;
-			}
-			double t187 = t186 + GLOBAL(double, t184 + 120uL);
-			o_ = i_14_ - n_;
-			if (o_ >= p_len_) {
-				o_2_ = n_14_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label15;
-			}
-			double t188 = t187 + GLOBAL(double, p_ + (t182 - n_) * 8uL + 8uL);
-			o_ = i_14_ + n_;
-			if (o_ >= p_len_) {
-				o_2_ = n_14_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label15;
-			}
-			double t189 = t188 + GLOBAL(double, p_ + (t182 + n_) * 8uL + 8uL);
-			o_ = i_14_ - t4;
-			if (o_ >= p_len_) {
-				o_2_ = n_14_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label15;
-			}
-			double t190 = t189 + GLOBAL(double, p_ + (t182 - t4) * 8uL + 8uL);
-			o_ = i_14_ + t4;
-			if (o_ >= p_len_) {
-				o_2_ = n_14_;
-				o_3_ = 709uL;
-				o_4_ = p_len_;
-				goto label15;
-			}
-			double t191 = t190 + GLOBAL(double, p_ + (t182 + t4) * 8uL + 8uL);
-			// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-			if (i_14_ >= p_len_) {
-				o_2_ = n_14_;
-				o_3_ = 453uL;
-				o_ = i_14_;
-				o_4_ = p_len_;
-				goto label15;
-			}
-			double t192 = t5 * GLOBAL(double, t185) - t6 * t191;
-			if (i_14_ >= q_len_) {
-				o_2_ = n_14_;
-				o_3_ = 453uL;
-				o_ = i_14_;
-				o_4_ = q_len_;
-				goto label15;
-			}
-			GLOBAL(double, q_ + t183 + 112uL) = t192;
-			// pq += p[i] * q[i]
-			double partial_16_ = GLOBAL(double, t185) * t192;
-			// for z := 1; z < n-1; z++ {
-			partial_15_ = partial_15_ + partial_16_;
-		}
-		ulong n_15_ = first_ + 14uL;
-		if ((long)hi_ <= (long)n_15_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label15;
-		}
-		ulong quotient_29_ = n_15_ / t2;
-		ulong t193 = quotient_29_ * count_2_;
-		ulong remainder_29_ = n_15_ - t193;
-		ulong quotient_30_ = quotient_29_ / t3;
-		ulong remainder_30_ = quotient_29_ - quotient_30_ * count_;
-		ulong counter0_15_ = quotient_30_ + 1uL;
-		ulong counter1_15_ = remainder_30_ + 1uL;
-		ulong counter2_15_ = remainder_29_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t194 = (counter0_15_ * n_ + counter1_15_) * n_;
-		ulong i_15_ = t194 + counter2_15_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		o_ = i_15_ + -1uL;
-		double partial_17_;
-		if (o_ >= p_len_) {
-			o_2_ = n_15_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_17_ = -0.0;
-			goto label16;
-		}
-		ulong t195 = t194 + remainder_29_;
-		ulong t196 = (t194 + (first_ - t193)) * 8uL;
-		ulong t197 = p_ + t196;
-		ulong t198 = t197 + 120uL;
-		double t199 = GLOBAL(double, t197 + 112uL);
-		o_ = i_15_ + 1uL;
-		if (o_ >= p_len_) {
-			o_2_ = n_15_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_17_ = -0.0;
-			goto label16;
-		}
-		double t200 = t199 + GLOBAL(double, t197 + 128uL);
-		o_ = i_15_ - n_;
-		if (o_ >= p_len_) {
-			o_2_ = n_15_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_17_ = -0.0;
-			goto label16;
-		}
-		double t201 = t200 + GLOBAL(double, p_ + (t195 - n_) * 8uL + 8uL);
-		o_ = i_15_ + n_;
-		if (o_ >= p_len_) {
-			o_2_ = n_15_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_17_ = -0.0;
-			goto label16;
-		}
-		double t202 = t201 + GLOBAL(double, p_ + (t195 + n_) * 8uL + 8uL);
-		o_ = i_15_ - t4;
-		if (o_ >= p_len_) {
-			o_2_ = n_15_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_17_ = -0.0;
-			goto label16;
-		}
-		double t203 = t202 + GLOBAL(double, p_ + (t195 - t4) * 8uL + 8uL);
-		o_ = i_15_ + t4;
-		if (o_ >= p_len_) {
-			o_2_ = n_15_;
-			o_3_ = 709uL;
-			o_4_ = p_len_;
-			partial_17_ = -0.0;
-			goto label16;
-		}
-		double t204 = t203 + GLOBAL(double, p_ + (t195 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		if (i_15_ >= p_len_) {
-			o_2_ = n_15_;
-			o_3_ = 453uL;
-			o_ = i_15_;
-			o_4_ = p_len_;
-			partial_17_ = -0.0;
-			goto label16;
-		}
-		double t205 = t5 * GLOBAL(double, t198) - t6 * t204;
-		if (i_15_ >= q_len_) {
-			o_2_ = n_15_;
-			o_3_ = 453uL;
-			o_ = i_15_;
-			o_4_ = q_len_;
-			partial_17_ = -0.0;
-			goto label16;
-		}
-		GLOBAL(double, q_ + t196 + 120uL) = t205;
-		// pq += p[i] * q[i]
-		partial_17_ = GLOBAL(double, t198) * t205;
-		ulong n_16_ = first_ + 15uL;
-		if ((long)hi_ <= (long)n_16_) {
-			o_2_ = 0uL;
-			o_3_ = 0uL;
-			o_ = 0uL;
-			o_4_ = 0uL;
-			goto label16;
-		}
-		ulong quotient_31_ = n_16_ / t2;
-		ulong t206 = quotient_31_ * count_2_;
-		ulong remainder_31_ = n_16_ - t206;
-		ulong quotient_32_ = quotient_31_ / t3;
-		ulong remainder_32_ = quotient_31_ - quotient_32_ * count_;
-		ulong counter0_16_ = quotient_32_ + 1uL;
-		ulong counter1_16_ = remainder_32_ + 1uL;
-		ulong counter2_16_ = remainder_31_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t207 = (counter0_16_ * n_ + counter1_16_) * n_;
-		ulong i_16_ = t207 + counter2_16_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong f_10_ = i_16_ + -1uL;
-		ulong f_11_;
-		ulong f_12_;
-		double partial_18_;
-		if (f_10_ >= p_len_) {
-			f_11_ = 709uL;
-			f_12_ = p_len_;
-			partial_18_ = -0.0;
-			goto label17;
-		}
-		ulong t208 = t207 + remainder_31_;
-		ulong t209 = (t207 + (first_ - t206)) * 8uL;
-		ulong t210 = p_ + t209;
-		ulong t211 = t210 + 128uL;
-		double t212 = GLOBAL(double, t210 + 120uL);
-		f_10_ = i_16_ + 1uL;
-		if (f_10_ >= p_len_) {
-			f_11_ = 709uL;
-			f_12_ = p_len_;
-			partial_18_ = -0.0;
-			goto label17;
-		}
-		double t213 = t212 + GLOBAL(double, t210 + 136uL);
-		f_10_ = i_16_ - n_;
-		if (f_10_ < p_len_) {
-			double t214 = t213 + GLOBAL(double, p_ + (t208 - n_) * 8uL + 8uL);
-			f_10_ = i_16_ + n_;
-			if (f_10_ < p_len_) {
-				double t215 = t214 + GLOBAL(double, p_ + (t208 + n_) * 8uL + 8uL);
-				f_10_ = i_16_ - t4;
-				if (f_10_ < p_len_) {
-					double t216 = t215 + GLOBAL(double, p_ + (t208 - t4) * 8uL + 8uL);
-					f_10_ = i_16_ + t4;
-					if (f_10_ < p_len_) {
-						double t217 = t216 + GLOBAL(double, p_ + (t208 + t4) * 8uL + 8uL);
-						// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-						if (i_16_ < p_len_) {
-							double t218 = t5 * GLOBAL(double, t211) - t6 * t217;
-							if (i_16_ < q_len_) {
-								GLOBAL(double, q_ + t209 + 128uL) = t218;
-								// pq += p[i] * q[i]
-								partial_18_ = GLOBAL(double, t211) * t218;
-								f_11_ = 0uL;
-								f_10_ = 0uL;
-								f_12_ = 0uL;
-							} else {
-								f_11_ = 453uL;
-								f_10_ = i_16_;
-								f_12_ = q_len_;
-								partial_18_ = -0.0;
-							}
-						} else {
-							f_11_ = 453uL;
-							f_10_ = i_16_;
-							f_12_ = p_len_;
-							partial_18_ = -0.0;
-						}
-					} else {
-						f_11_ = 709uL;
-						f_12_ = p_len_;
-						partial_18_ = -0.0;
-					}
-				} else {
-					f_11_ = 709uL;
-					f_12_ = p_len_;
-					partial_18_ = -0.0;
-				}
-			} else {
-				f_11_ = 709uL;
-				f_12_ = p_len_;
-				partial_18_ = -0.0;
-			}
-		} else {
-			f_11_ = 709uL;
-			f_12_ = p_len_;
-			partial_18_ = -0.0;
-		}
-	label17:;
-		// for z := 1; z < n-1; z++ {
-		partial_17_ = partial_17_ + partial_18_;
-		o_2_ = n_16_;
-		o_3_ = f_11_;
-		o_ = f_10_;
-		o_4_ = f_12_;
-	label16:;
-		partial_15_ = partial_15_ + partial_17_;
-	label15:;
-		partial_10_ = partial_10_ + partial_15_;
-	label12:;
-		partial_ = partial_ + partial_10_;
-	label10:;
 		if (o_3_ == 0uL) {
 			stopped_ = false;
-			goto label11;
+			goto label6;
 		}
 	label2:;
 		ulong rank_ = o_2_ << 16uL;
 		ulong value_ = rank_ | o_3_;
-		ulong t219 = atom_min(&GLOBAL(ulong, status_), value_);
-		ulong t220 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+		ulong t114 = atom_min(&GLOBAL(ulong, status_), value_);
+		ulong t115 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 		ulong value_2_ = rank_ | (o_ & 65535uL);
-		ulong t221 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+		ulong t116 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 		ulong value_3_ = rank_ | ((o_ >> 16uL) & 65535uL);
-		ulong t222 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+		ulong t117 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 		ulong value_4_ = rank_ | ((o_ >> 32uL) & 65535uL);
-		ulong t223 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+		ulong t118 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 		ulong value_5_ = rank_ | (o_ >> 48uL);
-		ulong t224 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+		ulong t119 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 		ulong value_6_ = rank_ | (o_4_ & 65535uL);
-		ulong t225 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+		ulong t120 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 		ulong value_7_ = rank_ | ((o_4_ >> 16uL) & 65535uL);
-		ulong t226 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+		ulong t121 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 		ulong value_8_ = rank_ | ((o_4_ >> 32uL) & 65535uL);
-		ulong t227 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+		ulong t122 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 		ulong value_9_ = rank_ | (o_4_ >> 48uL);
-		ulong t228 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+		ulong t123 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 		stopped_ = true;
-	label11:;
+	label6:;
 		GROUP(double, t7) = partial_;
 		GROUP(uchar, t8 + 2048uL) = stopped_;
 	label1:;
@@ -4437,495 +1859,228 @@ kernel void Diffuse_loop2(global uchar *memory, ulong results_, ulong status_, u
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t229 = left_ + 2048uL;
-				if (!((bool)GROUP(uchar, t229))) {
+				ulong t124 = left_ + 2048uL;
+				if (!((bool)GROUP(uchar, t124))) {
 					bool stopped_2_ = (bool)GROUP(uchar, right_ + 2048uL);
-					GROUP(uchar, t229) = stopped_2_;
-					ulong t230 = left_ * 8uL;
-					double partial_19_ = GROUP(double, t230);
-					double partial_20_ = GROUP(double, right_ * 8uL);
-					double partial_21_ = partial_19_ + partial_20_;
-					GROUP(double, t230) = partial_21_;
+					GROUP(uchar, t124) = stopped_2_;
+					ulong t125 = left_ * 8uL;
+					double partial_10_ = GROUP(double, t125);
+					double partial_11_ = GROUP(double, right_ * 8uL);
+					double partial_12_ = partial_10_ + partial_11_;
+					GROUP(double, t125) = partial_12_;
 				}
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 			width_ = width_2_;
 		}
 		if (t9) {
-			double partial_22_ = GROUP(double, 0uL);
-			GLOBAL(double, results_ + tile_ * 8uL) = partial_22_;
+			double partial_13_ = GROUP(double, 0uL);
+			GLOBAL(double, results_ + turn_ * 8uL) = partial_13_;
 		}
-		tile_ = tile_ + t10;
+		turn_ = turn_ + t10;
 	}
 }
 
 kernel void Diffuse_loop2_fast(global uchar *memory, ulong results_, ulong hi_, ulong lo_,
 	ulong count_, ulong count_2_, ulong n_, ulong p_, ulong q_, ulong mu_)
 {
-	local uchar group_bytes[2304] __attribute__((aligned(16)));
+	local uchar group_bytes[19712] __attribute__((aligned(16)));
 	double mu_2_ = as_double(mu_);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
-	ulong lane_ = (ulong)(uint)get_local_id(0);
-	ulong t1 = lane_ * 16uL;
-	ulong t2 = (ulong)max((long)count_2_, 1L);
-	ulong t3 = (ulong)max((long)count_, 1L);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
+	uint row_ = (uint)get_local_id(0);
+	ulong lane_ = (ulong)row_;
+	ulong run_ = lane_ * 8uL;
+	ulong t1 = (ulong)max((long)count_2_, 1L);
+	ulong t2 = (ulong)max((long)count_, 1L);
 	// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-	ulong t4 = n_ * n_;
+	ulong t3 = n_ * n_;
 	// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-	double t5 = mu_2_ * 3.0 + 1.0;
-	double t6 = mu_2_ * 0.5;
-	ulong t7 = lane_ * 8uL;
-	bool t8 = lane_ == 0uL;
-	ulong t9 = (ulong)(uint)get_num_groups(0);
+	double t4 = mu_2_ * 3.0 + 1.0;
+	double t5 = mu_2_ * 0.5;
+	ulong t6 = (lane_ + (lane_ >> 4uL)) * 8uL;
+	ulong t7 = (run_ + (run_ >> 4uL)) * 8uL;
+	uint row_2_ = row_ >> 4u;
+	uint at_ = row_ & 15u;
+	ulong lane_2_ = (ulong)(at_ * 16u + (row_2_ ^ at_));
+	ulong t8 = lane_2_ * 8uL;
+	bool t9 = row_ < 16u;
+	ulong t10 = run_;
+	ulong lane_3_ = (ulong)((row_ ^ 1u) + 16u);
+	ulong t11 = lane_3_ * 8uL;
+	ulong lane_4_ = (ulong)((row_ ^ 2u) + 32u);
+	ulong t12 = lane_4_ * 8uL;
+	ulong lane_5_ = (ulong)((row_ ^ 3u) + 48u);
+	ulong t13 = lane_5_ * 8uL;
+	ulong lane_6_ = (ulong)((row_ ^ 4u) + 64u);
+	ulong t14 = lane_6_ * 8uL;
+	ulong lane_7_ = (ulong)((row_ ^ 5u) + 80u);
+	ulong t15 = lane_7_ * 8uL;
+	ulong lane_8_ = (ulong)((row_ ^ 6u) + 96u);
+	ulong t16 = lane_8_ * 8uL;
+	ulong lane_9_ = (ulong)((row_ ^ 7u) + 112u);
+	ulong t17 = lane_9_ * 8uL;
+	ulong lane_10_ = (ulong)((row_ ^ 8u) + 128u);
+	ulong t18 = lane_10_ * 8uL;
+	ulong lane_11_ = (ulong)((row_ ^ 9u) + 144u);
+	ulong t19 = lane_11_ * 8uL;
+	ulong lane_12_ = (ulong)((row_ ^ 10u) + 160u);
+	ulong t20 = lane_12_ * 8uL;
+	ulong lane_13_ = (ulong)((row_ ^ 11u) + 176u);
+	ulong t21 = lane_13_ * 8uL;
+	ulong lane_14_ = (ulong)((row_ ^ 12u) + 192u);
+	ulong t22 = lane_14_ * 8uL;
+	ulong lane_15_ = (ulong)((row_ ^ 13u) + 208u);
+	ulong t23 = lane_15_ * 8uL;
+	ulong lane_16_ = (ulong)((row_ ^ 14u) + 224u);
+	ulong t24 = lane_16_ * 8uL;
+	ulong lane_17_ = (ulong)((row_ ^ 15u) + 240u);
+	ulong t25 = lane_17_ * 8uL;
+	bool t26 = lane_ == 0uL;
+	ulong t27 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t10 = lo_ + tile_ * 4096uL;
-		if ((long)t10 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 2048uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong first_ = t10 + t1;
-		ulong quotient_ = first_ / t2;
-		ulong remainder_ = first_ - quotient_ * count_2_;
-		ulong quotient_2_ = quotient_ / t3;
+		ulong n_2_ = start_ + lane_;
+		ulong quotient_ = n_2_ / t1;
+		ulong remainder_ = n_2_ - quotient_ * count_2_;
+		ulong quotient_2_ = quotient_ / t2;
 		ulong remainder_2_ = quotient_ - quotient_2_ * count_;
-		ulong counter0_ = quotient_2_ + 1uL;
-		ulong counter1_ = remainder_2_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t11 = (counter0_ * n_ + counter1_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t12 = t11 + remainder_;
-		ulong t13 = t12 * 8uL;
-		ulong t14 = p_ + t13;
-		ulong t15 = t14 + 8uL;
-		double t16 = GLOBAL(double, t14) + GLOBAL(double, t14 + 16uL);
-		ulong t17 = p_ + (t12 - n_) * 8uL;
-		double t18 = t16 + GLOBAL(double, t17 + 8uL) + GLOBAL(double, p_ + (t12 + n_) * 8uL + 8uL);
-		ulong t19 = p_ + (t12 - t4) * 8uL;
-		double t20 = t18 + GLOBAL(double, t19 + 8uL) + GLOBAL(double, p_ + (t12 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t21 = t5 * GLOBAL(double, t15) - t6 * t20;
-		GLOBAL(double, q_ + t13 + 8uL) = t21;
-		// pq += p[i] * q[i]
-		double partial_ = GLOBAL(double, t15) * t21;
-		ulong n_2_ = first_ + 1uL;
-		ulong quotient_3_ = n_2_ / t2;
-		ulong t22 = quotient_3_ * count_2_;
-		ulong remainder_3_ = n_2_ - t22;
-		ulong quotient_4_ = quotient_3_ / t3;
+		ulong quotient_3_ = 256uL / t1;
+		ulong remainder_3_ = 256uL - quotient_3_ * count_2_;
+		ulong quotient_4_ = quotient_3_ / t2;
 		ulong remainder_4_ = quotient_3_ - quotient_4_ * count_;
-		ulong counter0_2_ = quotient_4_ + 1uL;
-		ulong counter1_2_ = remainder_4_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t23 = (counter0_2_ * n_ + counter1_2_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t24 = t23 + remainder_3_;
-		ulong t25 = (t23 + (first_ - t22)) * 8uL;
-		ulong t26 = p_ + t25;
-		ulong t27 = t26 + 16uL;
-		double t28 = GLOBAL(double, t26 + 8uL) + GLOBAL(double, t26 + 24uL);
-		ulong t29 = p_ + (t24 - n_) * 8uL;
-		double t30 = t28 + GLOBAL(double, t29 + 8uL) + GLOBAL(double, p_ + (t24 + n_) * 8uL + 8uL);
-		ulong t31 = p_ + (t24 - t4) * 8uL;
-		double t32 = t30 + GLOBAL(double, t31 + 8uL) + GLOBAL(double, p_ + (t24 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t33 = t5 * GLOBAL(double, t27) - t6 * t32;
-		GLOBAL(double, q_ + t25 + 16uL) = t33;
-		// pq += p[i] * q[i]
-		double partial_2_ = GLOBAL(double, t27) * t33;
-		// for z := 1; z < n-1; z++ {
-		double partial_3_ = partial_ + partial_2_;
-		ulong n_3_ = first_ + 2uL;
-		ulong quotient_5_ = n_3_ / t2;
-		ulong t34 = quotient_5_ * count_2_;
-		ulong remainder_5_ = n_3_ - t34;
-		ulong quotient_6_ = quotient_5_ / t3;
-		ulong remainder_6_ = quotient_5_ - quotient_6_ * count_;
-		ulong counter0_3_ = quotient_6_ + 1uL;
-		ulong counter1_3_ = remainder_6_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t35 = (counter0_3_ * n_ + counter1_3_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t36 = t35 + remainder_5_;
-		ulong t37 = (t35 + (first_ - t34)) * 8uL;
-		ulong t38 = p_ + t37;
-		ulong t39 = t38 + 24uL;
-		double t40 = GLOBAL(double, t38 + 16uL) + GLOBAL(double, t38 + 32uL);
-		ulong t41 = p_ + (t36 - n_) * 8uL;
-		double t42 = t40 + GLOBAL(double, t41 + 8uL) + GLOBAL(double, p_ + (t36 + n_) * 8uL + 8uL);
-		ulong t43 = p_ + (t36 - t4) * 8uL;
-		double t44 = t42 + GLOBAL(double, t43 + 8uL) + GLOBAL(double, p_ + (t36 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t45 = t5 * GLOBAL(double, t39) - t6 * t44;
-		GLOBAL(double, q_ + t37 + 24uL) = t45;
-		// pq += p[i] * q[i]
-		double partial_4_ = GLOBAL(double, t39) * t45;
-		ulong n_4_ = first_ + 3uL;
-		ulong quotient_7_ = n_4_ / t2;
-		ulong t46 = quotient_7_ * count_2_;
-		ulong remainder_7_ = n_4_ - t46;
-		ulong quotient_8_ = quotient_7_ / t3;
-		ulong remainder_8_ = quotient_7_ - quotient_8_ * count_;
-		ulong counter0_4_ = quotient_8_ + 1uL;
-		ulong counter1_4_ = remainder_8_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t47 = (counter0_4_ * n_ + counter1_4_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t48 = t47 + remainder_7_;
-		ulong t49 = (t47 + (first_ - t46)) * 8uL;
-		ulong t50 = p_ + t49;
-		ulong t51 = t50 + 32uL;
-		double t52 = GLOBAL(double, t50 + 24uL) + GLOBAL(double, t50 + 40uL);
-		ulong t53 = p_ + (t48 - n_) * 8uL;
-		double t54 = t52 + GLOBAL(double, t53 + 8uL) + GLOBAL(double, p_ + (t48 + n_) * 8uL + 8uL);
-		ulong t55 = p_ + (t48 - t4) * 8uL;
-		double t56 = t54 + GLOBAL(double, t55 + 8uL) + GLOBAL(double, p_ + (t48 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t57 = t5 * GLOBAL(double, t51) - t6 * t56;
-		GLOBAL(double, q_ + t49 + 32uL) = t57;
-		// pq += p[i] * q[i]
-		double partial_5_ = GLOBAL(double, t51) * t57;
-		// for z := 1; z < n-1; z++ {
-		double partial_6_ = partial_4_ + partial_5_;
-		double partial_7_ = partial_3_ + partial_6_;
-		ulong n_5_ = first_ + 4uL;
-		ulong quotient_9_ = n_5_ / t2;
-		ulong t58 = quotient_9_ * count_2_;
-		ulong remainder_9_ = n_5_ - t58;
-		ulong quotient_10_ = quotient_9_ / t3;
-		ulong remainder_10_ = quotient_9_ - quotient_10_ * count_;
-		ulong counter0_5_ = quotient_10_ + 1uL;
-		ulong counter1_5_ = remainder_10_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t59 = (counter0_5_ * n_ + counter1_5_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t60 = t59 + remainder_9_;
-		ulong t61 = (t59 + (first_ - t58)) * 8uL;
-		ulong t62 = p_ + t61;
-		ulong t63 = t62 + 40uL;
-		double t64 = GLOBAL(double, t62 + 32uL) + GLOBAL(double, t62 + 48uL);
-		ulong t65 = p_ + (t60 - n_) * 8uL;
-		double t66 = t64 + GLOBAL(double, t65 + 8uL) + GLOBAL(double, p_ + (t60 + n_) * 8uL + 8uL);
-		ulong t67 = p_ + (t60 - t4) * 8uL;
-		double t68 = t66 + GLOBAL(double, t67 + 8uL) + GLOBAL(double, p_ + (t60 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t69 = t5 * GLOBAL(double, t63) - t6 * t68;
-		GLOBAL(double, q_ + t61 + 40uL) = t69;
-		// pq += p[i] * q[i]
-		double partial_8_ = GLOBAL(double, t63) * t69;
-		ulong n_6_ = first_ + 5uL;
-		ulong quotient_11_ = n_6_ / t2;
-		ulong t70 = quotient_11_ * count_2_;
-		ulong remainder_11_ = n_6_ - t70;
-		ulong quotient_12_ = quotient_11_ / t3;
-		ulong remainder_12_ = quotient_11_ - quotient_12_ * count_;
-		ulong counter0_6_ = quotient_12_ + 1uL;
-		ulong counter1_6_ = remainder_12_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t71 = (counter0_6_ * n_ + counter1_6_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t72 = t71 + remainder_11_;
-		ulong t73 = (t71 + (first_ - t70)) * 8uL;
-		ulong t74 = p_ + t73;
-		ulong t75 = t74 + 48uL;
-		double t76 = GLOBAL(double, t74 + 40uL) + GLOBAL(double, t74 + 56uL);
-		ulong t77 = p_ + (t72 - n_) * 8uL;
-		double t78 = t76 + GLOBAL(double, t77 + 8uL) + GLOBAL(double, p_ + (t72 + n_) * 8uL + 8uL);
-		ulong t79 = p_ + (t72 - t4) * 8uL;
-		double t80 = t78 + GLOBAL(double, t79 + 8uL) + GLOBAL(double, p_ + (t72 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t81 = t5 * GLOBAL(double, t75) - t6 * t80;
-		GLOBAL(double, q_ + t73 + 48uL) = t81;
-		// pq += p[i] * q[i]
-		double partial_9_ = GLOBAL(double, t75) * t81;
-		// for z := 1; z < n-1; z++ {
-		double partial_10_ = partial_8_ + partial_9_;
-		ulong n_7_ = first_ + 6uL;
-		ulong quotient_13_ = n_7_ / t2;
-		ulong t82 = quotient_13_ * count_2_;
-		ulong remainder_13_ = n_7_ - t82;
-		ulong quotient_14_ = quotient_13_ / t3;
-		ulong remainder_14_ = quotient_13_ - quotient_14_ * count_;
-		ulong counter0_7_ = quotient_14_ + 1uL;
-		ulong counter1_7_ = remainder_14_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t83 = (counter0_7_ * n_ + counter1_7_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t84 = t83 + remainder_13_;
-		ulong t85 = (t83 + (first_ - t82)) * 8uL;
-		ulong t86 = p_ + t85;
-		ulong t87 = t86 + 56uL;
-		double t88 = GLOBAL(double, t86 + 48uL) + GLOBAL(double, t86 + 64uL);
-		ulong t89 = p_ + (t84 - n_) * 8uL;
-		double t90 = t88 + GLOBAL(double, t89 + 8uL) + GLOBAL(double, p_ + (t84 + n_) * 8uL + 8uL);
-		ulong t91 = p_ + (t84 - t4) * 8uL;
-		double t92 = t90 + GLOBAL(double, t91 + 8uL) + GLOBAL(double, p_ + (t84 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t93 = t5 * GLOBAL(double, t87) - t6 * t92;
-		GLOBAL(double, q_ + t85 + 56uL) = t93;
-		// pq += p[i] * q[i]
-		double partial_11_ = GLOBAL(double, t87) * t93;
-		ulong n_8_ = first_ + 7uL;
-		ulong quotient_15_ = n_8_ / t2;
-		ulong t94 = quotient_15_ * count_2_;
-		ulong remainder_15_ = n_8_ - t94;
-		ulong quotient_16_ = quotient_15_ / t3;
-		ulong remainder_16_ = quotient_15_ - quotient_16_ * count_;
-		ulong counter0_8_ = quotient_16_ + 1uL;
-		ulong counter1_8_ = remainder_16_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t95 = (counter0_8_ * n_ + counter1_8_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t96 = t95 + remainder_15_;
-		ulong t97 = (t95 + (first_ - t94)) * 8uL;
-		ulong t98 = p_ + t97;
-		ulong t99 = t98 + 64uL;
-		double t100 = GLOBAL(double, t98 + 56uL) + GLOBAL(double, t98 + 72uL);
-		ulong t101 = p_ + (t96 - n_) * 8uL;
-		double t102 = t100 + GLOBAL(double, t101 + 8uL) + GLOBAL(double, p_ + (t96 + n_) * 8uL + 8uL);
-		ulong t103 = p_ + (t96 - t4) * 8uL;
-		double t104 = t102 + GLOBAL(double, t103 + 8uL) + GLOBAL(double, p_ + (t96 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t105 = t5 * GLOBAL(double, t99) - t6 * t104;
-		GLOBAL(double, q_ + t97 + 64uL) = t105;
-		// pq += p[i] * q[i]
-		double partial_12_ = GLOBAL(double, t99) * t105;
-		// for z := 1; z < n-1; z++ {
-		double partial_13_ = partial_11_ + partial_12_;
-		double partial_14_ = partial_10_ + partial_13_;
-		double partial_15_ = partial_7_ + partial_14_;
-		ulong n_9_ = first_ + 8uL;
-		ulong quotient_17_ = n_9_ / t2;
-		ulong t106 = quotient_17_ * count_2_;
-		ulong remainder_17_ = n_9_ - t106;
-		ulong quotient_18_ = quotient_17_ / t3;
-		ulong remainder_18_ = quotient_17_ - quotient_18_ * count_;
-		ulong counter0_9_ = quotient_18_ + 1uL;
-		ulong counter1_9_ = remainder_18_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t107 = (counter0_9_ * n_ + counter1_9_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t108 = t107 + remainder_17_;
-		ulong t109 = (t107 + (first_ - t106)) * 8uL;
-		ulong t110 = p_ + t109;
-		ulong t111 = t110 + 72uL;
-		double t112 = GLOBAL(double, t110 + 64uL) + GLOBAL(double, t110 + 80uL);
-		ulong t113 = p_ + (t108 - n_) * 8uL;
-		double t114 = t112 + GLOBAL(double, t113 + 8uL) + GLOBAL(double, p_ + (t108 + n_) * 8uL + 8uL);
-		ulong t115 = p_ + (t108 - t4) * 8uL;
-		double t116 = t114 + GLOBAL(double, t115 + 8uL) + GLOBAL(double, p_ + (t108 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t117 = t5 * GLOBAL(double, t111) - t6 * t116;
-		GLOBAL(double, q_ + t109 + 72uL) = t117;
-		// pq += p[i] * q[i]
-		double partial_16_ = GLOBAL(double, t111) * t117;
-		ulong n_10_ = first_ + 9uL;
-		ulong quotient_19_ = n_10_ / t2;
-		ulong t118 = quotient_19_ * count_2_;
-		ulong remainder_19_ = n_10_ - t118;
-		ulong quotient_20_ = quotient_19_ / t3;
-		ulong remainder_20_ = quotient_19_ - quotient_20_ * count_;
-		ulong counter0_10_ = quotient_20_ + 1uL;
-		ulong counter1_10_ = remainder_20_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t119 = (counter0_10_ * n_ + counter1_10_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t120 = t119 + remainder_19_;
-		ulong t121 = (t119 + (first_ - t118)) * 8uL;
-		ulong t122 = p_ + t121;
-		ulong t123 = t122 + 80uL;
-		double t124 = GLOBAL(double, t122 + 72uL) + GLOBAL(double, t122 + 88uL);
-		ulong t125 = p_ + (t120 - n_) * 8uL;
-		double t126 = t124 + GLOBAL(double, t125 + 8uL) + GLOBAL(double, p_ + (t120 + n_) * 8uL + 8uL);
-		ulong t127 = p_ + (t120 - t4) * 8uL;
-		double t128 = t126 + GLOBAL(double, t127 + 8uL) + GLOBAL(double, p_ + (t120 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t129 = t5 * GLOBAL(double, t123) - t6 * t128;
-		GLOBAL(double, q_ + t121 + 80uL) = t129;
-		// pq += p[i] * q[i]
-		double partial_17_ = GLOBAL(double, t123) * t129;
-		// for z := 1; z < n-1; z++ {
-		double partial_18_ = partial_16_ + partial_17_;
-		ulong n_11_ = first_ + 10uL;
-		ulong quotient_21_ = n_11_ / t2;
-		ulong t130 = quotient_21_ * count_2_;
-		ulong remainder_21_ = n_11_ - t130;
-		ulong quotient_22_ = quotient_21_ / t3;
-		ulong remainder_22_ = quotient_21_ - quotient_22_ * count_;
-		ulong counter0_11_ = quotient_22_ + 1uL;
-		ulong counter1_11_ = remainder_22_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t131 = (counter0_11_ * n_ + counter1_11_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t132 = t131 + remainder_21_;
-		ulong t133 = (t131 + (first_ - t130)) * 8uL;
-		ulong t134 = p_ + t133;
-		ulong t135 = t134 + 88uL;
-		double t136 = GLOBAL(double, t134 + 80uL) + GLOBAL(double, t134 + 96uL);
-		ulong t137 = p_ + (t132 - n_) * 8uL;
-		double t138 = t136 + GLOBAL(double, t137 + 8uL) + GLOBAL(double, p_ + (t132 + n_) * 8uL + 8uL);
-		ulong t139 = p_ + (t132 - t4) * 8uL;
-		double t140 = t138 + GLOBAL(double, t139 + 8uL) + GLOBAL(double, p_ + (t132 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t141 = t5 * GLOBAL(double, t135) - t6 * t140;
-		GLOBAL(double, q_ + t133 + 88uL) = t141;
-		// pq += p[i] * q[i]
-		double partial_19_ = GLOBAL(double, t135) * t141;
-		ulong n_12_ = first_ + 11uL;
-		ulong quotient_23_ = n_12_ / t2;
-		ulong t142 = quotient_23_ * count_2_;
-		ulong remainder_23_ = n_12_ - t142;
-		ulong quotient_24_ = quotient_23_ / t3;
-		ulong remainder_24_ = quotient_23_ - quotient_24_ * count_;
-		ulong counter0_12_ = quotient_24_ + 1uL;
-		ulong counter1_12_ = remainder_24_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t143 = (counter0_12_ * n_ + counter1_12_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t144 = t143 + remainder_23_;
-		ulong t145 = (t143 + (first_ - t142)) * 8uL;
-		ulong t146 = p_ + t145;
-		ulong t147 = t146 + 96uL;
-		double t148 = GLOBAL(double, t146 + 88uL) + GLOBAL(double, t146 + 104uL);
-		ulong t149 = p_ + (t144 - n_) * 8uL;
-		double t150 = t148 + GLOBAL(double, t149 + 8uL) + GLOBAL(double, p_ + (t144 + n_) * 8uL + 8uL);
-		ulong t151 = p_ + (t144 - t4) * 8uL;
-		double t152 = t150 + GLOBAL(double, t151 + 8uL) + GLOBAL(double, p_ + (t144 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t153 = t5 * GLOBAL(double, t147) - t6 * t152;
-		GLOBAL(double, q_ + t145 + 96uL) = t153;
-		// pq += p[i] * q[i]
-		double partial_20_ = GLOBAL(double, t147) * t153;
-		// for z := 1; z < n-1; z++ {
-		double partial_21_ = partial_19_ + partial_20_;
-		double partial_22_ = partial_18_ + partial_21_;
-		ulong n_13_ = first_ + 12uL;
-		ulong quotient_25_ = n_13_ / t2;
-		ulong t154 = quotient_25_ * count_2_;
-		ulong remainder_25_ = n_13_ - t154;
-		ulong quotient_26_ = quotient_25_ / t3;
-		ulong remainder_26_ = quotient_25_ - quotient_26_ * count_;
-		ulong counter0_13_ = quotient_26_ + 1uL;
-		ulong counter1_13_ = remainder_26_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t155 = (counter0_13_ * n_ + counter1_13_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t156 = t155 + remainder_25_;
-		ulong t157 = (t155 + (first_ - t154)) * 8uL;
-		ulong t158 = p_ + t157;
-		ulong t159 = t158 + 104uL;
-		double t160 = GLOBAL(double, t158 + 96uL) + GLOBAL(double, t158 + 112uL);
-		ulong t161 = p_ + (t156 - n_) * 8uL;
-		double t162 = t160 + GLOBAL(double, t161 + 8uL) + GLOBAL(double, p_ + (t156 + n_) * 8uL + 8uL);
-		ulong t163 = p_ + (t156 - t4) * 8uL;
-		double t164 = t162 + GLOBAL(double, t163 + 8uL) + GLOBAL(double, p_ + (t156 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t165 = t5 * GLOBAL(double, t159) - t6 * t164;
-		GLOBAL(double, q_ + t157 + 104uL) = t165;
-		// pq += p[i] * q[i]
-		double partial_23_ = GLOBAL(double, t159) * t165;
-		ulong n_14_ = first_ + 13uL;
-		ulong quotient_27_ = n_14_ / t2;
-		ulong t166 = quotient_27_ * count_2_;
-		ulong remainder_27_ = n_14_ - t166;
-		ulong quotient_28_ = quotient_27_ / t3;
-		ulong remainder_28_ = quotient_27_ - quotient_28_ * count_;
-		ulong counter0_14_ = quotient_28_ + 1uL;
-		ulong counter1_14_ = remainder_28_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t167 = (counter0_14_ * n_ + counter1_14_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t168 = t167 + remainder_27_;
-		ulong t169 = (t167 + (first_ - t166)) * 8uL;
-		ulong t170 = p_ + t169;
-		ulong t171 = t170 + 112uL;
-		double t172 = GLOBAL(double, t170 + 104uL) + GLOBAL(double, t170 + 120uL);
-		ulong t173 = p_ + (t168 - n_) * 8uL;
-		double t174 = t172 + GLOBAL(double, t173 + 8uL) + GLOBAL(double, p_ + (t168 + n_) * 8uL + 8uL);
-		ulong t175 = p_ + (t168 - t4) * 8uL;
-		double t176 = t174 + GLOBAL(double, t175 + 8uL) + GLOBAL(double, p_ + (t168 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t177 = t5 * GLOBAL(double, t171) - t6 * t176;
-		GLOBAL(double, q_ + t169 + 112uL) = t177;
-		// pq += p[i] * q[i]
-		double partial_24_ = GLOBAL(double, t171) * t177;
-		// for z := 1; z < n-1; z++ {
-		double partial_25_ = partial_23_ + partial_24_;
-		ulong n_15_ = first_ + 14uL;
-		ulong quotient_29_ = n_15_ / t2;
-		ulong t178 = quotient_29_ * count_2_;
-		ulong remainder_29_ = n_15_ - t178;
-		ulong quotient_30_ = quotient_29_ / t3;
-		ulong remainder_30_ = quotient_29_ - quotient_30_ * count_;
-		ulong counter0_15_ = quotient_30_ + 1uL;
-		ulong counter1_15_ = remainder_30_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t179 = (counter0_15_ * n_ + counter1_15_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t180 = t179 + remainder_29_;
-		ulong t181 = (t179 + (first_ - t178)) * 8uL;
-		ulong t182 = p_ + t181;
-		ulong t183 = t182 + 120uL;
-		double t184 = GLOBAL(double, t182 + 112uL) + GLOBAL(double, t182 + 128uL);
-		ulong t185 = p_ + (t180 - n_) * 8uL;
-		double t186 = t184 + GLOBAL(double, t185 + 8uL) + GLOBAL(double, p_ + (t180 + n_) * 8uL + 8uL);
-		ulong t187 = p_ + (t180 - t4) * 8uL;
-		double t188 = t186 + GLOBAL(double, t187 + 8uL) + GLOBAL(double, p_ + (t180 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t189 = t5 * GLOBAL(double, t183) - t6 * t188;
-		GLOBAL(double, q_ + t181 + 120uL) = t189;
-		// pq += p[i] * q[i]
-		double partial_26_ = GLOBAL(double, t183) * t189;
-		ulong n_16_ = first_ + 15uL;
-		ulong quotient_31_ = n_16_ / t2;
-		ulong t190 = quotient_31_ * count_2_;
-		ulong remainder_31_ = n_16_ - t190;
-		ulong quotient_32_ = quotient_31_ / t3;
-		ulong remainder_32_ = quotient_31_ - quotient_32_ * count_;
-		ulong counter0_16_ = quotient_32_ + 1uL;
-		ulong counter1_16_ = remainder_32_ + 1uL;
-		// i := (z*n+y)*n + x
-		ulong t191 = (counter0_16_ * n_ + counter1_16_) * n_;
-		// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
-		ulong t192 = t191 + remainder_31_;
-		ulong t193 = (t191 + (first_ - t190)) * 8uL;
-		ulong t194 = p_ + t193;
-		ulong t195 = t194 + 128uL;
-		double t196 = GLOBAL(double, t194 + 120uL) + GLOBAL(double, t194 + 136uL);
-		ulong t197 = p_ + (t192 - n_) * 8uL;
-		double t198 = t196 + GLOBAL(double, t197 + 8uL) + GLOBAL(double, p_ + (t192 + n_) * 8uL + 8uL);
-		ulong t199 = p_ + (t192 - t4) * 8uL;
-		double t200 = t198 + GLOBAL(double, t199 + 8uL) + GLOBAL(double, p_ + (t192 + t4) * 8uL + 8uL);
-		// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
-		double t201 = t5 * GLOBAL(double, t195) - t6 * t200;
-		GLOBAL(double, q_ + t193 + 128uL) = t201;
-		// pq += p[i] * q[i]
-		double partial_27_ = GLOBAL(double, t195) * t201;
-		// for z := 1; z < n-1; z++ {
-		double partial_28_ = partial_26_ + partial_27_;
-		double partial_29_ = partial_25_ + partial_28_;
-		double partial_30_ = partial_22_ + partial_29_;
-		double partial_31_ = partial_15_ + partial_30_;
-		GROUP(double, t7) = partial_31_;
+		ulong i_ = quotient_2_;
+		ulong j_ = remainder_2_;
+		ulong k_ = remainder_;
+		ulong row_3_ = 0uL;
+		while ((long)row_3_ < 2048L) {
+			ulong counter0_ = i_ + 1uL;
+			ulong counter1_ = j_ + 1uL;
+			// i := (z*n+y)*n + x
+			ulong t28 = (counter0_ * n_ + counter1_) * n_;
+			// return u[i-1] + u[i+1] + u[i-n] + u[i+n] + u[i-n*n] + u[i+n*n]
+			ulong t29 = t28 + k_;
+			ulong t30 = t29 * 8uL;
+			ulong t31 = p_ + t30;
+			ulong t32 = t31 + 8uL;
+			double t33 = GLOBAL(double, t31) + GLOBAL(double, t31 + 16uL);
+			ulong t34 = p_ + (t29 - n_) * 8uL;
+			double t35 = t33 + GLOBAL(double, t34 + 8uL) + GLOBAL(double, p_ + (t29 + n_) * 8uL + 8uL);
+			ulong t36 = p_ + (t29 - t3) * 8uL;
+			double t37 = t35 + GLOBAL(double, t36 + 8uL) + GLOBAL(double, p_ + (t29 + t3) * 8uL + 8uL);
+			// q[i] = (1+3*mu)*p[i] - mu/2*neighbours(p, i, n)
+			double t38 = t4 * GLOBAL(double, t32) - t5 * t37;
+			GLOBAL(double, q_ + t30 + 8uL) = t38;
+			// pq += p[i] * q[i]
+			double partial_ = GLOBAL(double, t32) * t38;
+			GROUP(double, t6 + (row_3_ + (row_3_ >> 4uL)) * 8uL + 2304uL) = partial_;
+			ulong i_2_ = i_ + quotient_4_;
+			ulong j_2_ = j_ + remainder_4_;
+			ulong k_2_ = k_ + remainder_3_;
+			bool t39 = (long)count_2_ <= (long)k_2_;
+			ulong j_3_ = j_2_ + 1uL;
+			ulong k_3_ = k_2_ - count_2_;
+			ulong j_4_ = t39 ? j_3_ : j_2_;
+			k_ = t39 ? k_3_ : k_2_;
+			bool t40 = (long)count_ <= (long)j_4_;
+			ulong i_3_ = i_2_ + 1uL;
+			ulong j_5_ = j_4_ - count_;
+			i_ = t40 ? i_3_ : i_2_;
+			j_ = t40 ? j_5_ : j_4_;
+			row_3_ = row_3_ + 256uL;
+		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong width_ = 1uL;
-		while ((long)width_ < 256L) {
-			ulong width_2_ = width_ * 2uL;
-			ulong left_ = width_2_ * lane_;
-			ulong right_ = left_ + width_;
-			if ((long)right_ < 256L) {
-				ulong t202 = left_ * 8uL;
-				double partial_32_ = GROUP(double, t202);
-				double partial_33_ = GROUP(double, right_ * 8uL);
-				double partial_34_ = partial_32_ + partial_33_;
-				GROUP(double, t202) = partial_34_;
-			}
-			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-			width_ = width_2_;
+		double pq_ = GROUP(double, t7 + 2304uL);
+		double partial_2_ = GROUP(double, t7 + 2312uL);
+		// for z := 1; z < n-1; z++ {
+		double pq_2_ = pq_ + partial_2_;
+		double pq_3_ = GROUP(double, t7 + 2320uL);
+		double partial_3_ = GROUP(double, t7 + 2328uL);
+		double partial_4_ = pq_3_ + partial_3_;
+		double pq_4_ = pq_2_ + partial_4_;
+		double pq_5_ = GROUP(double, t7 + 2336uL);
+		double partial_5_ = GROUP(double, t7 + 2344uL);
+		double pq_6_ = pq_5_ + partial_5_;
+		double pq_7_ = GROUP(double, t7 + 2352uL);
+		double partial_6_ = GROUP(double, t7 + 2360uL);
+		double partial_7_ = pq_7_ + partial_6_;
+		double partial_8_ = pq_6_ + partial_7_;
+		double partial_9_ = pq_4_ + partial_8_;
+		GROUP(double, t8) = partial_9_;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (t9) {
+			double pq_8_ = GROUP(double, t10);
+			double partial_10_ = GROUP(double, t11);
+			double pq_9_ = pq_8_ + partial_10_;
+			double pq_10_ = GROUP(double, t12);
+			double partial_11_ = GROUP(double, t13);
+			double partial_12_ = pq_10_ + partial_11_;
+			double pq_11_ = pq_9_ + partial_12_;
+			double pq_12_ = GROUP(double, t14);
+			double partial_13_ = GROUP(double, t15);
+			double partial_14_ = pq_12_ + partial_13_;
+			double pq_13_ = GROUP(double, t16);
+			double partial_15_ = GROUP(double, t17);
+			double partial_16_ = pq_13_ + partial_15_;
+			double partial_17_ = partial_14_ + partial_16_;
+			double pq_14_ = pq_11_ + partial_17_;
+			double pq_15_ = GROUP(double, t18);
+			double partial_18_ = GROUP(double, t19);
+			double pq_16_ = pq_15_ + partial_18_;
+			double pq_17_ = GROUP(double, t20);
+			double partial_19_ = GROUP(double, t21);
+			double partial_20_ = pq_17_ + partial_19_;
+			double pq_18_ = pq_16_ + partial_20_;
+			double pq_19_ = GROUP(double, t22);
+			double partial_21_ = GROUP(double, t23);
+			double partial_22_ = pq_19_ + partial_21_;
+			double pq_20_ = GROUP(double, t24);
+			double partial_23_ = GROUP(double, t25);
+			double partial_24_ = pq_20_ + partial_23_;
+			double partial_25_ = partial_22_ + partial_24_;
+			double partial_26_ = pq_18_ + partial_25_;
+			double partial_27_ = pq_14_ + partial_26_;
+			GROUP(double, t10) = partial_27_;
 		}
-		if (t8) {
-			double partial_35_ = GROUP(double, 0uL);
-			GLOBAL(double, results_ + tile_ * 8uL) = partial_35_;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (t26) {
+			double pq_21_ = GROUP(double, 0uL);
+			double partial_28_ = GROUP(double, 8uL);
+			double pq_22_ = pq_21_ + partial_28_;
+			double pq_23_ = GROUP(double, 16uL);
+			double partial_29_ = GROUP(double, 24uL);
+			double partial_30_ = pq_23_ + partial_29_;
+			double pq_24_ = pq_22_ + partial_30_;
+			double pq_25_ = GROUP(double, 32uL);
+			double partial_31_ = GROUP(double, 40uL);
+			double partial_32_ = pq_25_ + partial_31_;
+			double pq_26_ = GROUP(double, 48uL);
+			double partial_33_ = GROUP(double, 56uL);
+			double partial_34_ = pq_26_ + partial_33_;
+			double partial_35_ = partial_32_ + partial_34_;
+			double pq_27_ = pq_24_ + partial_35_;
+			double pq_28_ = GROUP(double, 64uL);
+			double partial_36_ = GROUP(double, 72uL);
+			double pq_29_ = pq_28_ + partial_36_;
+			double pq_30_ = GROUP(double, 80uL);
+			double partial_37_ = GROUP(double, 88uL);
+			double partial_38_ = pq_30_ + partial_37_;
+			double pq_31_ = pq_29_ + partial_38_;
+			double pq_32_ = GROUP(double, 96uL);
+			double partial_39_ = GROUP(double, 104uL);
+			double partial_40_ = pq_32_ + partial_39_;
+			double pq_33_ = GROUP(double, 112uL);
+			double partial_41_ = GROUP(double, 120uL);
+			double partial_42_ = pq_33_ + partial_41_;
+			double partial_43_ = partial_40_ + partial_42_;
+			double partial_44_ = pq_31_ + partial_43_;
+			double partial_45_ = pq_27_ + partial_44_;
+			GLOBAL(double, results_ + turn_ * 8uL) = partial_45_;
 		}
-		tile_ = tile_ + t9;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		turn_ = turn_ + t27;
 	}
 }
 
@@ -4933,40 +2088,40 @@ kernel void Diffuse_loop2_fold(global uchar *memory, ulong results_, ulong parti
 	ulong lo_)
 {
 	local uchar group_bytes[2304] __attribute__((aligned(16)));
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
 	ulong t1 = lane_ * 4uL;
 	ulong t2 = lane_ * 8uL;
 	bool t3 = lane_ == 0uL;
 	ulong t4 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t5 = lo_ + tile_ * 1024uL;
-		if ((long)t5 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 1024uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - t5 + 3uL) / 4L), 256L);
-		ulong first_ = t5 + t1;
+		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - start_ + 3uL) / 4L), 256L);
+		ulong first_ = start_ + t1;
 		if ((long)lane_ < (long)runs_) {
-			ulong t6 = partials_ + first_ * 8uL;
-			double pq_ = GLOBAL(double, t6);
+			ulong t5 = partials_ + first_ * 8uL;
+			double pq_ = GLOBAL(double, t5);
 			ulong k_ = first_ + 1uL;
 			double partial_;
 			if ((long)hi_ <= (long)k_) {
 				partial_ = pq_;
 			} else {
-				double partial_2_ = GLOBAL(double, t6 + 8uL);
+				double partial_2_ = GLOBAL(double, t5 + 8uL);
 				// for z := 1; z < n-1; z++ {
 				partial_ = pq_ + partial_2_;
 			}
 			ulong k_2_ = first_ + 2uL;
 			if ((long)hi_ > (long)k_2_) {
-				double pq_2_ = GLOBAL(double, t6 + 16uL);
+				double pq_2_ = GLOBAL(double, t5 + 16uL);
 				ulong k_3_ = first_ + 3uL;
 				double partial_3_;
 				if ((long)hi_ <= (long)k_3_) {
 					partial_3_ = pq_2_;
 				} else {
-					double partial_4_ = GLOBAL(double, t6 + 24uL);
+					double partial_4_ = GLOBAL(double, t5 + 24uL);
 					partial_3_ = pq_2_ + partial_4_;
 				}
 				partial_ = partial_ + partial_3_;
@@ -4980,20 +2135,20 @@ kernel void Diffuse_loop2_fold(global uchar *memory, ulong results_, ulong parti
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t7 = left_ * 8uL;
-				double partial_5_ = GROUP(double, t7);
+				ulong t6 = left_ * 8uL;
+				double partial_5_ = GROUP(double, t6);
 				double partial_6_ = GROUP(double, right_ * 8uL);
 				double partial_7_ = partial_5_ + partial_6_;
-				GROUP(double, t7) = partial_7_;
+				GROUP(double, t6) = partial_7_;
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 			width_ = width_2_;
 		}
 		if (t3) {
 			double partial_8_ = GROUP(double, 0uL);
-			GLOBAL(double, results_ + tile_ * 8uL) = partial_8_;
+			GLOBAL(double, results_ + turn_ * 8uL) = partial_8_;
 		}
-		tile_ = tile_ + t4;
+		turn_ = turn_ + t4;
 	}
 }
 
@@ -5003,7 +2158,7 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 	local uchar group_bytes[4352] __attribute__((aligned(16)));
 	double alpha_2_ = as_double(alpha_);
 	double start_2_ = as_double(start_);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
 	ulong t1 = lane_ * 16uL;
 	// worst = max(worst, math.Abs(r[i]))
@@ -5013,12 +2168,12 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 	bool t5 = lane_ == 0uL;
 	ulong t6 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t7 = lo_ + tile_ * 4096uL;
-		if ((long)t7 >= (long)hi_) {
+		ulong start_3_ = lo_ + turn_ * 4096uL;
+		if ((long)start_3_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - t7 + 15uL) / 16L), 256L);
-		ulong first_ = t7 + t1;
+		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - start_3_ + 15uL) / 16L), 256L);
+		ulong first_ = start_3_ + t1;
 		if ((long)lane_ >= (long)runs_) {
 			goto label1;
 		}
@@ -5038,9 +2193,9 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		ulong t8 = first_ * 8uL;
-		ulong t9 = q_ + t8;
-		double t10 = alpha_2_ * GLOBAL(double, t9);
+		ulong t7 = first_ * 8uL;
+		ulong t8 = q_ + t7;
+		double t9 = alpha_2_ * GLOBAL(double, t8);
 		if (first_ >= r_len_) {
 			o_ = first_;
 			o_2_ = 453uL;
@@ -5050,15 +2205,15 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_2_ = start_2_;
 			goto label2;
 		}
-		ulong t11 = r_ + t8;
-		double t12 = GLOBAL(double, t11) - t10;
-		GLOBAL(double, t11) = t12;
+		ulong t10 = r_ + t7;
+		double t11 = GLOBAL(double, t10) - t9;
+		GLOBAL(double, t10) = t11;
 		// rr += r[i] * r[i]
-		partial_ = t12 * t12;
+		partial_ = t11 * t11;
 		// worst = max(worst, math.Abs(r[i]))
-		double t13 = -fabs(t12);
-		double t14 = as_double(as_ulong((t2 < t13) ? t2 : t13) | as_ulong((t13 < t2) ? t13 : t2));
-		partial_2_ = -t14;
+		double t12 = -fabs(t11);
+		double t13 = as_double(as_ulong((t2 < t12) ? t2 : t12) | as_ulong((t12 < t2) ? t12 : t2));
+		partial_2_ = -t13;
 		ulong n_ = first_ + 1uL;
 		if ((long)hi_ > (long)n_) {
 			double partial_3_;
@@ -5068,16 +2223,16 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			ulong f_3_;
 			// r[i] -= alpha * q[i]
 			if (n_ < q_len_) {
-				double t15 = alpha_2_ * GLOBAL(double, t9 + 8uL);
+				double t14 = alpha_2_ * GLOBAL(double, t8 + 8uL);
 				if (n_ < r_len_) {
-					ulong t16 = t11 + 8uL;
-					double t17 = GLOBAL(double, t16) - t15;
-					GLOBAL(double, t16) = t17;
+					ulong t15 = t10 + 8uL;
+					double t16 = GLOBAL(double, t15) - t14;
+					GLOBAL(double, t15) = t16;
 					// rr += r[i] * r[i]
-					partial_3_ = t17 * t17;
+					partial_3_ = t16 * t16;
 					// worst = max(worst, math.Abs(r[i]))
-					double t18 = -fabs(t17);
-					partial_4_ = -as_double(as_ulong((t2 < t18) ? t2 : t18) | as_ulong((t18 < t2) ? t18 : t2));
+					double t17 = -fabs(t16);
+					partial_4_ = -as_double(as_ulong((t2 < t17) ? t2 : t17) | as_ulong((t17 < t2) ? t17 : t2));
 					f_ = 0uL;
 					f_2_ = 0uL;
 					f_3_ = 0uL;
@@ -5097,8 +2252,8 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			}
 			// for i := range r {
 			partial_ = partial_ + partial_3_;
-			double t19 = -partial_4_;
-			partial_2_ = -as_double(as_ulong((t14 < t19) ? t14 : t19) | as_ulong((t19 < t14) ? t19 : t14));
+			double t18 = -partial_4_;
+			partial_2_ = -as_double(as_ulong((t13 < t18) ? t13 : t18) | as_ulong((t18 < t13) ? t18 : t13));
 			if (f_ != 0uL) {
 				o_ = n_;
 				o_2_ = f_;
@@ -5115,17 +2270,17 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 		double partial_6_;
 		// r[i] -= alpha * q[i]
 		if (n_2_ < q_len_) {
-			double t20 = alpha_2_ * GLOBAL(double, t9 + 16uL);
+			double t19 = alpha_2_ * GLOBAL(double, t8 + 16uL);
 			if (n_2_ < r_len_) {
-				ulong t21 = t11 + 16uL;
-				double t22 = GLOBAL(double, t21) - t20;
-				GLOBAL(double, t21) = t22;
+				ulong t20 = t10 + 16uL;
+				double t21 = GLOBAL(double, t20) - t19;
+				GLOBAL(double, t20) = t21;
 				// rr += r[i] * r[i]
-				partial_5_ = t22 * t22;
+				partial_5_ = t21 * t21;
 				// worst = max(worst, math.Abs(r[i]))
-				double t23 = -fabs(t22);
-				double t24 = as_double(as_ulong((t2 < t23) ? t2 : t23) | as_ulong((t23 < t2) ? t23 : t2));
-				partial_6_ = -t24;
+				double t22 = -fabs(t21);
+				double t23 = as_double(as_ulong((t2 < t22) ? t2 : t22) | as_ulong((t22 < t2) ? t22 : t2));
+				partial_6_ = -t23;
 				ulong n_3_ = first_ + 3uL;
 				if ((long)hi_ <= (long)n_3_) {
 					o_ = 0uL;
@@ -5140,16 +2295,16 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 					ulong f_6_;
 					// r[i] -= alpha * q[i]
 					if (n_3_ < q_len_) {
-						double t25 = alpha_2_ * GLOBAL(double, t9 + 24uL);
+						double t24 = alpha_2_ * GLOBAL(double, t8 + 24uL);
 						if (n_3_ < r_len_) {
-							ulong t26 = t11 + 24uL;
-							double t27 = GLOBAL(double, t26) - t25;
-							GLOBAL(double, t26) = t27;
+							ulong t25 = t10 + 24uL;
+							double t26 = GLOBAL(double, t25) - t24;
+							GLOBAL(double, t25) = t26;
 							// rr += r[i] * r[i]
-							partial_7_ = t27 * t27;
+							partial_7_ = t26 * t26;
 							// worst = max(worst, math.Abs(r[i]))
-							double t28 = -fabs(t27);
-							partial_8_ = -as_double(as_ulong((t2 < t28) ? t2 : t28) | as_ulong((t28 < t2) ? t28 : t2));
+							double t27 = -fabs(t26);
+							partial_8_ = -as_double(as_ulong((t2 < t27) ? t2 : t27) | as_ulong((t27 < t2) ? t27 : t2));
 							f_4_ = 0uL;
 							f_5_ = 0uL;
 							f_6_ = 0uL;
@@ -5169,8 +2324,8 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 					}
 					// for i := range r {
 					partial_5_ = partial_5_ + partial_7_;
-					double t29 = -partial_8_;
-					partial_6_ = -as_double(as_ulong((t24 < t29) ? t24 : t29) | as_ulong((t29 < t24) ? t29 : t24));
+					double t28 = -partial_8_;
+					partial_6_ = -as_double(as_ulong((t23 < t28) ? t23 : t28) | as_ulong((t28 < t23) ? t28 : t23));
 					o_ = n_3_;
 					o_2_ = f_4_;
 					o_3_ = f_5_;
@@ -5193,9 +2348,9 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_6_ = start_2_;
 		}
 		partial_ = partial_ + partial_5_;
-		double t30 = -partial_2_;
-		double t31 = -partial_6_;
-		partial_2_ = -as_double(as_ulong((t30 < t31) ? t30 : t31) | as_ulong((t31 < t30) ? t31 : t30));
+		double t29 = -partial_2_;
+		double t30 = -partial_6_;
+		partial_2_ = -as_double(as_ulong((t29 < t30) ? t29 : t30) | as_ulong((t30 < t29) ? t30 : t29));
 	label3:;
 		if (o_2_ != 0uL) {
 			goto label5;
@@ -5217,7 +2372,7 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_10_ = start_2_;
 			goto label7;
 		}
-		double t32 = alpha_2_ * GLOBAL(double, t9 + 32uL);
+		double t31 = alpha_2_ * GLOBAL(double, t8 + 32uL);
 		if (n_4_ >= r_len_) {
 			o_ = n_4_;
 			o_2_ = 453uL;
@@ -5227,15 +2382,15 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_10_ = start_2_;
 			goto label7;
 		}
-		ulong t33 = t11 + 32uL;
-		double t34 = GLOBAL(double, t33) - t32;
-		GLOBAL(double, t33) = t34;
+		ulong t32 = t10 + 32uL;
+		double t33 = GLOBAL(double, t32) - t31;
+		GLOBAL(double, t32) = t33;
 		// rr += r[i] * r[i]
-		partial_9_ = t34 * t34;
+		partial_9_ = t33 * t33;
 		// worst = max(worst, math.Abs(r[i]))
-		double t35 = -fabs(t34);
-		double t36 = as_double(as_ulong((t2 < t35) ? t2 : t35) | as_ulong((t35 < t2) ? t35 : t2));
-		partial_10_ = -t36;
+		double t34 = -fabs(t33);
+		double t35 = as_double(as_ulong((t2 < t34) ? t2 : t34) | as_ulong((t34 < t2) ? t34 : t2));
+		partial_10_ = -t35;
 		ulong n_5_ = first_ + 5uL;
 		if ((long)hi_ > (long)n_5_) {
 			double partial_11_;
@@ -5245,16 +2400,16 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			ulong f_9_;
 			// r[i] -= alpha * q[i]
 			if (n_5_ < q_len_) {
-				double t37 = alpha_2_ * GLOBAL(double, t9 + 40uL);
+				double t36 = alpha_2_ * GLOBAL(double, t8 + 40uL);
 				if (n_5_ < r_len_) {
-					ulong t38 = t11 + 40uL;
-					double t39 = GLOBAL(double, t38) - t37;
-					GLOBAL(double, t38) = t39;
+					ulong t37 = t10 + 40uL;
+					double t38 = GLOBAL(double, t37) - t36;
+					GLOBAL(double, t37) = t38;
 					// rr += r[i] * r[i]
-					partial_11_ = t39 * t39;
+					partial_11_ = t38 * t38;
 					// worst = max(worst, math.Abs(r[i]))
-					double t40 = -fabs(t39);
-					partial_12_ = -as_double(as_ulong((t2 < t40) ? t2 : t40) | as_ulong((t40 < t2) ? t40 : t2));
+					double t39 = -fabs(t38);
+					partial_12_ = -as_double(as_ulong((t2 < t39) ? t2 : t39) | as_ulong((t39 < t2) ? t39 : t2));
 					f_7_ = 0uL;
 					f_8_ = 0uL;
 					f_9_ = 0uL;
@@ -5274,8 +2429,8 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			}
 			// for i := range r {
 			partial_9_ = partial_9_ + partial_11_;
-			double t41 = -partial_12_;
-			partial_10_ = -as_double(as_ulong((t36 < t41) ? t36 : t41) | as_ulong((t41 < t36) ? t41 : t36));
+			double t40 = -partial_12_;
+			partial_10_ = -as_double(as_ulong((t35 < t40) ? t35 : t40) | as_ulong((t40 < t35) ? t40 : t35));
 			if (f_7_ != 0uL) {
 				o_ = n_5_;
 				o_2_ = f_7_;
@@ -5295,17 +2450,17 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			double partial_14_;
 			// r[i] -= alpha * q[i]
 			if (n_6_ < q_len_) {
-				double t42 = alpha_2_ * GLOBAL(double, t9 + 48uL);
+				double t41 = alpha_2_ * GLOBAL(double, t8 + 48uL);
 				if (n_6_ < r_len_) {
-					ulong t43 = t11 + 48uL;
-					double t44 = GLOBAL(double, t43) - t42;
-					GLOBAL(double, t43) = t44;
+					ulong t42 = t10 + 48uL;
+					double t43 = GLOBAL(double, t42) - t41;
+					GLOBAL(double, t42) = t43;
 					// rr += r[i] * r[i]
-					partial_13_ = t44 * t44;
+					partial_13_ = t43 * t43;
 					// worst = max(worst, math.Abs(r[i]))
-					double t45 = -fabs(t44);
-					double t46 = as_double(as_ulong((t2 < t45) ? t2 : t45) | as_ulong((t45 < t2) ? t45 : t2));
-					partial_14_ = -t46;
+					double t44 = -fabs(t43);
+					double t45 = as_double(as_ulong((t2 < t44) ? t2 : t44) | as_ulong((t44 < t2) ? t44 : t2));
+					partial_14_ = -t45;
 					ulong n_7_ = first_ + 7uL;
 					if ((long)hi_ <= (long)n_7_) {
 						o_ = 0uL;
@@ -5320,16 +2475,16 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 						ulong f_12_;
 						// r[i] -= alpha * q[i]
 						if (n_7_ < q_len_) {
-							double t47 = alpha_2_ * GLOBAL(double, t9 + 56uL);
+							double t46 = alpha_2_ * GLOBAL(double, t8 + 56uL);
 							if (n_7_ < r_len_) {
-								ulong t48 = t11 + 56uL;
-								double t49 = GLOBAL(double, t48) - t47;
-								GLOBAL(double, t48) = t49;
+								ulong t47 = t10 + 56uL;
+								double t48 = GLOBAL(double, t47) - t46;
+								GLOBAL(double, t47) = t48;
 								// rr += r[i] * r[i]
-								partial_15_ = t49 * t49;
+								partial_15_ = t48 * t48;
 								// worst = max(worst, math.Abs(r[i]))
-								double t50 = -fabs(t49);
-								partial_16_ = -as_double(as_ulong((t2 < t50) ? t2 : t50) | as_ulong((t50 < t2) ? t50 : t2));
+								double t49 = -fabs(t48);
+								partial_16_ = -as_double(as_ulong((t2 < t49) ? t2 : t49) | as_ulong((t49 < t2) ? t49 : t2));
 								f_10_ = 0uL;
 								f_11_ = 0uL;
 								f_12_ = 0uL;
@@ -5349,8 +2504,8 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 						}
 						// for i := range r {
 						partial_13_ = partial_13_ + partial_15_;
-						double t51 = -partial_16_;
-						partial_14_ = -as_double(as_ulong((t46 < t51) ? t46 : t51) | as_ulong((t51 < t46) ? t51 : t46));
+						double t50 = -partial_16_;
+						partial_14_ = -as_double(as_ulong((t45 < t50) ? t45 : t50) | as_ulong((t50 < t45) ? t50 : t45));
 						o_ = n_7_;
 						o_2_ = f_10_;
 						o_3_ = f_11_;
@@ -5373,15 +2528,15 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 				partial_14_ = start_2_;
 			}
 			partial_9_ = partial_9_ + partial_13_;
-			double t52 = -partial_10_;
-			double t53 = -partial_14_;
-			partial_10_ = -as_double(as_ulong((t52 < t53) ? t52 : t53) | as_ulong((t53 < t52) ? t53 : t52));
+			double t51 = -partial_10_;
+			double t52 = -partial_14_;
+			partial_10_ = -as_double(as_ulong((t51 < t52) ? t51 : t52) | as_ulong((t52 < t51) ? t52 : t51));
 		}
 	label7:;
 		partial_ = partial_ + partial_9_;
-		double t54 = -partial_2_;
-		double t55 = -partial_10_;
-		partial_2_ = -as_double(as_ulong((t54 < t55) ? t54 : t55) | as_ulong((t55 < t54) ? t55 : t54));
+		double t53 = -partial_2_;
+		double t54 = -partial_10_;
+		partial_2_ = -as_double(as_ulong((t53 < t54) ? t53 : t54) | as_ulong((t54 < t53) ? t54 : t53));
 	label5:;
 		if (o_2_ != 0uL) {
 			goto label8;
@@ -5405,7 +2560,7 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_18_ = start_2_;
 			goto label10;
 		}
-		double t56 = alpha_2_ * GLOBAL(double, t9 + 64uL);
+		double t55 = alpha_2_ * GLOBAL(double, t8 + 64uL);
 		if (n_8_ >= r_len_) {
 			o_ = n_8_;
 			o_2_ = 453uL;
@@ -5415,15 +2570,15 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_18_ = start_2_;
 			goto label10;
 		}
-		ulong t57 = t11 + 64uL;
-		double t58 = GLOBAL(double, t57) - t56;
-		GLOBAL(double, t57) = t58;
+		ulong t56 = t10 + 64uL;
+		double t57 = GLOBAL(double, t56) - t55;
+		GLOBAL(double, t56) = t57;
 		// rr += r[i] * r[i]
-		partial_17_ = t58 * t58;
+		partial_17_ = t57 * t57;
 		// worst = max(worst, math.Abs(r[i]))
-		double t59 = -fabs(t58);
-		double t60 = as_double(as_ulong((t2 < t59) ? t2 : t59) | as_ulong((t59 < t2) ? t59 : t2));
-		partial_18_ = -t60;
+		double t58 = -fabs(t57);
+		double t59 = as_double(as_ulong((t2 < t58) ? t2 : t58) | as_ulong((t58 < t2) ? t58 : t2));
+		partial_18_ = -t59;
 		ulong n_9_ = first_ + 9uL;
 		if ((long)hi_ > (long)n_9_) {
 			double partial_19_;
@@ -5433,16 +2588,16 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			ulong f_15_;
 			// r[i] -= alpha * q[i]
 			if (n_9_ < q_len_) {
-				double t61 = alpha_2_ * GLOBAL(double, t9 + 72uL);
+				double t60 = alpha_2_ * GLOBAL(double, t8 + 72uL);
 				if (n_9_ < r_len_) {
-					ulong t62 = t11 + 72uL;
-					double t63 = GLOBAL(double, t62) - t61;
-					GLOBAL(double, t62) = t63;
+					ulong t61 = t10 + 72uL;
+					double t62 = GLOBAL(double, t61) - t60;
+					GLOBAL(double, t61) = t62;
 					// rr += r[i] * r[i]
-					partial_19_ = t63 * t63;
+					partial_19_ = t62 * t62;
 					// worst = max(worst, math.Abs(r[i]))
-					double t64 = -fabs(t63);
-					partial_20_ = -as_double(as_ulong((t2 < t64) ? t2 : t64) | as_ulong((t64 < t2) ? t64 : t2));
+					double t63 = -fabs(t62);
+					partial_20_ = -as_double(as_ulong((t2 < t63) ? t2 : t63) | as_ulong((t63 < t2) ? t63 : t2));
 					f_13_ = 0uL;
 					f_14_ = 0uL;
 					f_15_ = 0uL;
@@ -5462,8 +2617,8 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			}
 			// for i := range r {
 			partial_17_ = partial_17_ + partial_19_;
-			double t65 = -partial_20_;
-			partial_18_ = -as_double(as_ulong((t60 < t65) ? t60 : t65) | as_ulong((t65 < t60) ? t65 : t60));
+			double t64 = -partial_20_;
+			partial_18_ = -as_double(as_ulong((t59 < t64) ? t59 : t64) | as_ulong((t64 < t59) ? t64 : t59));
 			if (f_13_ != 0uL) {
 				o_ = n_9_;
 				o_2_ = f_13_;
@@ -5480,17 +2635,17 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 		double partial_22_;
 		// r[i] -= alpha * q[i]
 		if (n_10_ < q_len_) {
-			double t66 = alpha_2_ * GLOBAL(double, t9 + 80uL);
+			double t65 = alpha_2_ * GLOBAL(double, t8 + 80uL);
 			if (n_10_ < r_len_) {
-				ulong t67 = t11 + 80uL;
-				double t68 = GLOBAL(double, t67) - t66;
-				GLOBAL(double, t67) = t68;
+				ulong t66 = t10 + 80uL;
+				double t67 = GLOBAL(double, t66) - t65;
+				GLOBAL(double, t66) = t67;
 				// rr += r[i] * r[i]
-				partial_21_ = t68 * t68;
+				partial_21_ = t67 * t67;
 				// worst = max(worst, math.Abs(r[i]))
-				double t69 = -fabs(t68);
-				double t70 = as_double(as_ulong((t2 < t69) ? t2 : t69) | as_ulong((t69 < t2) ? t69 : t2));
-				partial_22_ = -t70;
+				double t68 = -fabs(t67);
+				double t69 = as_double(as_ulong((t2 < t68) ? t2 : t68) | as_ulong((t68 < t2) ? t68 : t2));
+				partial_22_ = -t69;
 				ulong n_11_ = first_ + 11uL;
 				if ((long)hi_ <= (long)n_11_) {
 					o_ = 0uL;
@@ -5505,16 +2660,16 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 					ulong f_18_;
 					// r[i] -= alpha * q[i]
 					if (n_11_ < q_len_) {
-						double t71 = alpha_2_ * GLOBAL(double, t9 + 88uL);
+						double t70 = alpha_2_ * GLOBAL(double, t8 + 88uL);
 						if (n_11_ < r_len_) {
-							ulong t72 = t11 + 88uL;
-							double t73 = GLOBAL(double, t72) - t71;
-							GLOBAL(double, t72) = t73;
+							ulong t71 = t10 + 88uL;
+							double t72 = GLOBAL(double, t71) - t70;
+							GLOBAL(double, t71) = t72;
 							// rr += r[i] * r[i]
-							partial_23_ = t73 * t73;
+							partial_23_ = t72 * t72;
 							// worst = max(worst, math.Abs(r[i]))
-							double t74 = -fabs(t73);
-							partial_24_ = -as_double(as_ulong((t2 < t74) ? t2 : t74) | as_ulong((t74 < t2) ? t74 : t2));
+							double t73 = -fabs(t72);
+							partial_24_ = -as_double(as_ulong((t2 < t73) ? t2 : t73) | as_ulong((t73 < t2) ? t73 : t2));
 							f_16_ = 0uL;
 							f_17_ = 0uL;
 							f_18_ = 0uL;
@@ -5534,8 +2689,8 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 					}
 					// for i := range r {
 					partial_21_ = partial_21_ + partial_23_;
-					double t75 = -partial_24_;
-					partial_22_ = -as_double(as_ulong((t70 < t75) ? t70 : t75) | as_ulong((t75 < t70) ? t75 : t70));
+					double t74 = -partial_24_;
+					partial_22_ = -as_double(as_ulong((t69 < t74) ? t69 : t74) | as_ulong((t74 < t69) ? t74 : t69));
 					o_ = n_11_;
 					o_2_ = f_16_;
 					o_3_ = f_17_;
@@ -5558,9 +2713,9 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_22_ = start_2_;
 		}
 		partial_17_ = partial_17_ + partial_21_;
-		double t76 = -partial_18_;
-		double t77 = -partial_22_;
-		partial_18_ = -as_double(as_ulong((t76 < t77) ? t76 : t77) | as_ulong((t77 < t76) ? t77 : t76));
+		double t75 = -partial_18_;
+		double t76 = -partial_22_;
+		partial_18_ = -as_double(as_ulong((t75 < t76) ? t75 : t76) | as_ulong((t76 < t75) ? t76 : t75));
 	label11:;
 		if (o_2_ != 0uL) {
 			goto label10;
@@ -5586,7 +2741,7 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_26_ = start_2_;
 			goto label13;
 		}
-		double t78 = alpha_2_ * GLOBAL(double, t9 + 96uL);
+		double t77 = alpha_2_ * GLOBAL(double, t8 + 96uL);
 		if (n_12_ >= r_len_) {
 			o_ = n_12_;
 			o_2_ = 453uL;
@@ -5596,15 +2751,15 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			partial_26_ = start_2_;
 			goto label13;
 		}
-		ulong t79 = t11 + 96uL;
-		double t80 = GLOBAL(double, t79) - t78;
-		GLOBAL(double, t79) = t80;
+		ulong t78 = t10 + 96uL;
+		double t79 = GLOBAL(double, t78) - t77;
+		GLOBAL(double, t78) = t79;
 		// rr += r[i] * r[i]
-		partial_25_ = t80 * t80;
+		partial_25_ = t79 * t79;
 		// worst = max(worst, math.Abs(r[i]))
-		double t81 = -fabs(t80);
-		double t82 = as_double(as_ulong((t2 < t81) ? t2 : t81) | as_ulong((t81 < t2) ? t81 : t2));
-		partial_26_ = -t82;
+		double t80 = -fabs(t79);
+		double t81 = as_double(as_ulong((t2 < t80) ? t2 : t80) | as_ulong((t80 < t2) ? t80 : t2));
+		partial_26_ = -t81;
 		ulong n_13_ = first_ + 13uL;
 		if ((long)hi_ > (long)n_13_) {
 			double partial_27_;
@@ -5614,16 +2769,16 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			ulong f_21_;
 			// r[i] -= alpha * q[i]
 			if (n_13_ < q_len_) {
-				double t83 = alpha_2_ * GLOBAL(double, t9 + 104uL);
+				double t82 = alpha_2_ * GLOBAL(double, t8 + 104uL);
 				if (n_13_ < r_len_) {
-					ulong t84 = t11 + 104uL;
-					double t85 = GLOBAL(double, t84) - t83;
-					GLOBAL(double, t84) = t85;
+					ulong t83 = t10 + 104uL;
+					double t84 = GLOBAL(double, t83) - t82;
+					GLOBAL(double, t83) = t84;
 					// rr += r[i] * r[i]
-					partial_27_ = t85 * t85;
+					partial_27_ = t84 * t84;
 					// worst = max(worst, math.Abs(r[i]))
-					double t86 = -fabs(t85);
-					partial_28_ = -as_double(as_ulong((t2 < t86) ? t2 : t86) | as_ulong((t86 < t2) ? t86 : t2));
+					double t85 = -fabs(t84);
+					partial_28_ = -as_double(as_ulong((t2 < t85) ? t2 : t85) | as_ulong((t85 < t2) ? t85 : t2));
 					f_19_ = 0uL;
 					f_20_ = 0uL;
 					f_21_ = 0uL;
@@ -5643,8 +2798,8 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			}
 			// for i := range r {
 			partial_25_ = partial_25_ + partial_27_;
-			double t87 = -partial_28_;
-			partial_26_ = -as_double(as_ulong((t82 < t87) ? t82 : t87) | as_ulong((t87 < t82) ? t87 : t82));
+			double t86 = -partial_28_;
+			partial_26_ = -as_double(as_ulong((t81 < t86) ? t81 : t86) | as_ulong((t86 < t81) ? t86 : t81));
 			if (f_19_ != 0uL) {
 				o_ = n_13_;
 				o_2_ = f_19_;
@@ -5664,17 +2819,17 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			double partial_30_;
 			// r[i] -= alpha * q[i]
 			if (n_14_ < q_len_) {
-				double t88 = alpha_2_ * GLOBAL(double, t9 + 112uL);
+				double t87 = alpha_2_ * GLOBAL(double, t8 + 112uL);
 				if (n_14_ < r_len_) {
-					ulong t89 = t11 + 112uL;
-					double t90 = GLOBAL(double, t89) - t88;
-					GLOBAL(double, t89) = t90;
+					ulong t88 = t10 + 112uL;
+					double t89 = GLOBAL(double, t88) - t87;
+					GLOBAL(double, t88) = t89;
 					// rr += r[i] * r[i]
-					partial_29_ = t90 * t90;
+					partial_29_ = t89 * t89;
 					// worst = max(worst, math.Abs(r[i]))
-					double t91 = -fabs(t90);
-					double t92 = as_double(as_ulong((t2 < t91) ? t2 : t91) | as_ulong((t91 < t2) ? t91 : t2));
-					partial_30_ = -t92;
+					double t90 = -fabs(t89);
+					double t91 = as_double(as_ulong((t2 < t90) ? t2 : t90) | as_ulong((t90 < t2) ? t90 : t2));
+					partial_30_ = -t91;
 					ulong n_15_ = first_ + 15uL;
 					if ((long)hi_ <= (long)n_15_) {
 						o_ = 0uL;
@@ -5689,16 +2844,16 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 						ulong f_24_;
 						// r[i] -= alpha * q[i]
 						if (n_15_ < q_len_) {
-							double t93 = alpha_2_ * GLOBAL(double, t9 + 120uL);
+							double t92 = alpha_2_ * GLOBAL(double, t8 + 120uL);
 							if (n_15_ < r_len_) {
-								ulong t94 = t11 + 120uL;
-								double t95 = GLOBAL(double, t94) - t93;
-								GLOBAL(double, t94) = t95;
+								ulong t93 = t10 + 120uL;
+								double t94 = GLOBAL(double, t93) - t92;
+								GLOBAL(double, t93) = t94;
 								// rr += r[i] * r[i]
-								partial_31_ = t95 * t95;
+								partial_31_ = t94 * t94;
 								// worst = max(worst, math.Abs(r[i]))
-								double t96 = -fabs(t95);
-								partial_32_ = -as_double(as_ulong((t2 < t96) ? t2 : t96) | as_ulong((t96 < t2) ? t96 : t2));
+								double t95 = -fabs(t94);
+								partial_32_ = -as_double(as_ulong((t2 < t95) ? t2 : t95) | as_ulong((t95 < t2) ? t95 : t2));
 								f_22_ = 0uL;
 								f_23_ = 0uL;
 								f_24_ = 0uL;
@@ -5718,8 +2873,8 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 						}
 						// for i := range r {
 						partial_29_ = partial_29_ + partial_31_;
-						double t97 = -partial_32_;
-						partial_30_ = -as_double(as_ulong((t92 < t97) ? t92 : t97) | as_ulong((t97 < t92) ? t97 : t92));
+						double t96 = -partial_32_;
+						partial_30_ = -as_double(as_ulong((t91 < t96) ? t91 : t96) | as_ulong((t96 < t91) ? t96 : t91));
 						o_ = n_15_;
 						o_2_ = f_22_;
 						o_3_ = f_23_;
@@ -5742,20 +2897,20 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 				partial_30_ = start_2_;
 			}
 			partial_25_ = partial_25_ + partial_29_;
-			double t98 = -partial_26_;
-			double t99 = -partial_30_;
-			partial_26_ = -as_double(as_ulong((t98 < t99) ? t98 : t99) | as_ulong((t99 < t98) ? t99 : t98));
+			double t97 = -partial_26_;
+			double t98 = -partial_30_;
+			partial_26_ = -as_double(as_ulong((t97 < t98) ? t97 : t98) | as_ulong((t98 < t97) ? t98 : t97));
 		}
 	label13:;
 		partial_17_ = partial_17_ + partial_25_;
-		double t100 = -partial_18_;
-		double t101 = -partial_26_;
-		partial_18_ = -as_double(as_ulong((t100 < t101) ? t100 : t101) | as_ulong((t101 < t100) ? t101 : t100));
+		double t99 = -partial_18_;
+		double t100 = -partial_26_;
+		partial_18_ = -as_double(as_ulong((t99 < t100) ? t99 : t100) | as_ulong((t100 < t99) ? t100 : t99));
 	label10:;
 		partial_ = partial_ + partial_17_;
-		double t102 = -partial_2_;
-		double t103 = -partial_18_;
-		partial_2_ = -as_double(as_ulong((t102 < t103) ? t102 : t103) | as_ulong((t103 < t102) ? t103 : t102));
+		double t101 = -partial_2_;
+		double t102 = -partial_18_;
+		partial_2_ = -as_double(as_ulong((t101 < t102) ? t101 : t102) | as_ulong((t102 < t101) ? t102 : t101));
 	label8:;
 		if (o_2_ == 0uL) {
 			stopped_ = false;
@@ -5764,24 +2919,24 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 	label2:;
 		ulong rank_ = o_ << 16uL;
 		ulong value_ = rank_ | o_2_;
-		ulong t104 = atom_min(&GLOBAL(ulong, status_), value_);
-		ulong t105 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+		ulong t103 = atom_min(&GLOBAL(ulong, status_), value_);
+		ulong t104 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 		ulong value_2_ = rank_ | (o_3_ & 65535uL);
-		ulong t106 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+		ulong t105 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 		ulong value_3_ = rank_ | ((o_3_ >> 16uL) & 65535uL);
-		ulong t107 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+		ulong t106 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 		ulong value_4_ = rank_ | ((o_3_ >> 32uL) & 65535uL);
-		ulong t108 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+		ulong t107 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 		ulong value_5_ = rank_ | (o_3_ >> 48uL);
-		ulong t109 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+		ulong t108 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 		ulong value_6_ = rank_ | (o_4_ & 65535uL);
-		ulong t110 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+		ulong t109 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 		ulong value_7_ = rank_ | ((o_4_ >> 16uL) & 65535uL);
-		ulong t111 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+		ulong t110 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 		ulong value_8_ = rank_ | ((o_4_ >> 32uL) & 65535uL);
-		ulong t112 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+		ulong t111 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 		ulong value_9_ = rank_ | (o_4_ >> 48uL);
-		ulong t113 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+		ulong t112 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 		stopped_ = true;
 	label9:;
 		GROUP(double, t3) = partial_;
@@ -5795,23 +2950,23 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t114 = left_ + 4096uL;
-				if (!((bool)GROUP(uchar, t114))) {
+				ulong t113 = left_ + 4096uL;
+				if (!((bool)GROUP(uchar, t113))) {
 					bool stopped_2_ = (bool)GROUP(uchar, right_ + 4096uL);
-					GROUP(uchar, t114) = stopped_2_;
-					ulong t115 = left_ * 8uL;
-					double partial_33_ = GROUP(double, t115);
-					ulong t116 = t115 + 2048uL;
-					double partial_34_ = GROUP(double, t116);
-					ulong t117 = right_ * 8uL;
-					double partial_35_ = GROUP(double, t117);
-					double partial_36_ = GROUP(double, t117 + 2048uL);
+					GROUP(uchar, t113) = stopped_2_;
+					ulong t114 = left_ * 8uL;
+					double partial_33_ = GROUP(double, t114);
+					ulong t115 = t114 + 2048uL;
+					double partial_34_ = GROUP(double, t115);
+					ulong t116 = right_ * 8uL;
+					double partial_35_ = GROUP(double, t116);
+					double partial_36_ = GROUP(double, t116 + 2048uL);
 					double partial_37_ = partial_33_ + partial_35_;
-					double t118 = -partial_34_;
-					double t119 = -partial_36_;
-					double partial_38_ = -as_double(as_ulong((t118 < t119) ? t118 : t119) | as_ulong((t119 < t118) ? t119 : t118));
-					GROUP(double, t115) = partial_37_;
-					GROUP(double, t116) = partial_38_;
+					double t117 = -partial_34_;
+					double t118 = -partial_36_;
+					double partial_38_ = -as_double(as_ulong((t117 < t118) ? t117 : t118) | as_ulong((t118 < t117) ? t118 : t117));
+					GROUP(double, t114) = partial_37_;
+					GROUP(double, t115) = partial_38_;
 				}
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -5820,11 +2975,11 @@ kernel void Diffuse_loop3(global uchar *memory, ulong results_, ulong status_, u
 		if (t5) {
 			double partial_39_ = GROUP(double, 0uL);
 			double partial_40_ = GROUP(double, 2048uL);
-			ulong t120 = results_ + tile_ * 16uL;
-			GLOBAL(double, t120) = partial_39_;
-			GLOBAL(double, t120 + 8uL) = partial_40_;
+			ulong t119 = results_ + turn_ * 16uL;
+			GLOBAL(double, t119) = partial_39_;
+			GLOBAL(double, t119 + 8uL) = partial_40_;
 		}
-		tile_ = tile_ + t6;
+		turn_ = turn_ + t6;
 	}
 }
 
@@ -5834,278 +2989,452 @@ kernel void Diffuse_loop3_fast(global uchar *memory, ulong results_, ulong hi_, 
 	local uchar group_bytes[4352] __attribute__((aligned(16)));
 	double alpha_2_ = as_double(alpha_);
 	double start_2_ = as_double(start_);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
-	ulong lane_ = (ulong)(uint)get_local_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
+	uint row_ = (uint)get_local_id(0);
+	ulong lane_ = (ulong)row_;
 	ulong t1 = lane_ * 16uL;
 	// worst = max(worst, math.Abs(r[i]))
 	double t2 = -start_2_;
-	ulong t3 = lane_ * 8uL;
-	bool t4 = lane_ == 0uL;
-	ulong t5 = (ulong)(uint)get_num_groups(0);
+	uint row_2_ = row_ >> 4u;
+	uint at_ = row_ & 15u;
+	ulong lane_2_ = (ulong)(at_ * 16u + (row_2_ ^ at_));
+	ulong t3 = lane_2_ * 8uL;
+	bool t4 = row_ < 16u;
+	ulong t5 = lane_ * 8uL;
+	ulong lane_3_ = (ulong)((row_ ^ 1u) + 16u);
+	ulong t6 = lane_3_ * 8uL;
+	ulong lane_4_ = (ulong)((row_ ^ 2u) + 32u);
+	ulong t7 = lane_4_ * 8uL;
+	ulong lane_5_ = (ulong)((row_ ^ 3u) + 48u);
+	ulong t8 = lane_5_ * 8uL;
+	ulong lane_6_ = (ulong)((row_ ^ 4u) + 64u);
+	ulong t9 = lane_6_ * 8uL;
+	ulong lane_7_ = (ulong)((row_ ^ 5u) + 80u);
+	ulong t10 = lane_7_ * 8uL;
+	ulong lane_8_ = (ulong)((row_ ^ 6u) + 96u);
+	ulong t11 = lane_8_ * 8uL;
+	ulong lane_9_ = (ulong)((row_ ^ 7u) + 112u);
+	ulong t12 = lane_9_ * 8uL;
+	ulong lane_10_ = (ulong)((row_ ^ 8u) + 128u);
+	ulong t13 = lane_10_ * 8uL;
+	ulong lane_11_ = (ulong)((row_ ^ 9u) + 144u);
+	ulong t14 = lane_11_ * 8uL;
+	ulong lane_12_ = (ulong)((row_ ^ 10u) + 160u);
+	ulong t15 = lane_12_ * 8uL;
+	ulong lane_13_ = (ulong)((row_ ^ 11u) + 176u);
+	ulong t16 = lane_13_ * 8uL;
+	ulong lane_14_ = (ulong)((row_ ^ 12u) + 192u);
+	ulong t17 = lane_14_ * 8uL;
+	ulong lane_15_ = (ulong)((row_ ^ 13u) + 208u);
+	ulong t18 = lane_15_ * 8uL;
+	ulong lane_16_ = (ulong)((row_ ^ 14u) + 224u);
+	ulong t19 = lane_16_ * 8uL;
+	ulong lane_17_ = (ulong)((row_ ^ 15u) + 240u);
+	ulong t20 = lane_17_ * 8uL;
+	bool t21 = lane_ == 0uL;
+	ulong t22 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t6 = lo_ + tile_ * 4096uL;
-		if ((long)t6 >= (long)hi_) {
+		ulong start_3_ = lo_ + turn_ * 4096uL;
+		if ((long)start_3_ >= (long)hi_) {
 			break;
 		}
-		ulong first_ = t6 + t1;
-		ulong t7 = first_ * 8uL;
-		ulong t8 = q_ + t7;
-		ulong2 t9 = GLOBAL(ulong2, t8);
-		double element_ = as_double(t9.s0);
-		double element_2_ = as_double(t9.s1);
-		ulong2 t10 = GLOBAL(ulong2, t8 + 16uL);
-		double element_3_ = as_double(t10.s0);
-		double element_4_ = as_double(t10.s1);
-		ulong2 t11 = GLOBAL(ulong2, t8 + 32uL);
-		double element_5_ = as_double(t11.s0);
-		double element_6_ = as_double(t11.s1);
-		ulong2 t12 = GLOBAL(ulong2, t8 + 48uL);
-		double element_7_ = as_double(t12.s0);
-		double element_8_ = as_double(t12.s1);
-		ulong2 t13 = GLOBAL(ulong2, t8 + 64uL);
-		double element_9_ = as_double(t13.s0);
-		double element_10_ = as_double(t13.s1);
-		ulong2 t14 = GLOBAL(ulong2, t8 + 80uL);
-		double element_11_ = as_double(t14.s0);
-		double element_12_ = as_double(t14.s1);
-		ulong2 t15 = GLOBAL(ulong2, t8 + 96uL);
-		double element_13_ = as_double(t15.s0);
-		double element_14_ = as_double(t15.s1);
-		ulong2 t16 = GLOBAL(ulong2, t8 + 112uL);
-		double element_15_ = as_double(t16.s0);
-		double element_16_ = as_double(t16.s1);
-		ulong t17 = r_ + t7;
-		ulong2 t18 = GLOBAL(ulong2, t17);
-		double element_17_ = as_double(t18.s0);
-		double element_18_ = as_double(t18.s1);
-		ulong t19 = t17 + 16uL;
-		ulong2 t20 = GLOBAL(ulong2, t19);
-		double element_19_ = as_double(t20.s0);
-		double element_20_ = as_double(t20.s1);
-		ulong t21 = t17 + 32uL;
-		ulong2 t22 = GLOBAL(ulong2, t21);
-		double element_21_ = as_double(t22.s0);
-		double element_22_ = as_double(t22.s1);
-		ulong t23 = t17 + 48uL;
-		ulong2 t24 = GLOBAL(ulong2, t23);
-		double element_23_ = as_double(t24.s0);
-		double element_24_ = as_double(t24.s1);
-		ulong t25 = t17 + 64uL;
-		ulong2 t26 = GLOBAL(ulong2, t25);
-		double element_25_ = as_double(t26.s0);
-		double element_26_ = as_double(t26.s1);
-		ulong t27 = t17 + 80uL;
-		ulong2 t28 = GLOBAL(ulong2, t27);
-		double element_27_ = as_double(t28.s0);
-		double element_28_ = as_double(t28.s1);
-		ulong t29 = t17 + 96uL;
-		ulong2 t30 = GLOBAL(ulong2, t29);
-		double element_29_ = as_double(t30.s0);
-		double element_30_ = as_double(t30.s1);
-		ulong t31 = t17 + 112uL;
-		ulong2 t32 = GLOBAL(ulong2, t31);
-		double element_31_ = as_double(t32.s0);
-		double element_32_ = as_double(t32.s1);
+		ulong first_ = start_3_ + t1;
+		ulong t23 = first_ * 8uL;
+		ulong t24 = q_ + t23;
+		ulong2 t25 = GLOBAL(ulong2, t24);
+		double element_ = as_double(t25.s0);
+		double element_2_ = as_double(t25.s1);
+		ulong2 t26 = GLOBAL(ulong2, t24 + 16uL);
+		double element_3_ = as_double(t26.s0);
+		double element_4_ = as_double(t26.s1);
+		ulong2 t27 = GLOBAL(ulong2, t24 + 32uL);
+		double element_5_ = as_double(t27.s0);
+		double element_6_ = as_double(t27.s1);
+		ulong2 t28 = GLOBAL(ulong2, t24 + 48uL);
+		double element_7_ = as_double(t28.s0);
+		double element_8_ = as_double(t28.s1);
+		ulong2 t29 = GLOBAL(ulong2, t24 + 64uL);
+		double element_9_ = as_double(t29.s0);
+		double element_10_ = as_double(t29.s1);
+		ulong2 t30 = GLOBAL(ulong2, t24 + 80uL);
+		double element_11_ = as_double(t30.s0);
+		double element_12_ = as_double(t30.s1);
+		ulong2 t31 = GLOBAL(ulong2, t24 + 96uL);
+		double element_13_ = as_double(t31.s0);
+		double element_14_ = as_double(t31.s1);
+		ulong2 t32 = GLOBAL(ulong2, t24 + 112uL);
+		double element_15_ = as_double(t32.s0);
+		double element_16_ = as_double(t32.s1);
+		ulong t33 = r_ + t23;
+		ulong2 t34 = GLOBAL(ulong2, t33);
+		double element_17_ = as_double(t34.s0);
+		double element_18_ = as_double(t34.s1);
+		ulong t35 = t33 + 16uL;
+		ulong2 t36 = GLOBAL(ulong2, t35);
+		double element_19_ = as_double(t36.s0);
+		double element_20_ = as_double(t36.s1);
+		ulong t37 = t33 + 32uL;
+		ulong2 t38 = GLOBAL(ulong2, t37);
+		double element_21_ = as_double(t38.s0);
+		double element_22_ = as_double(t38.s1);
+		ulong t39 = t33 + 48uL;
+		ulong2 t40 = GLOBAL(ulong2, t39);
+		double element_23_ = as_double(t40.s0);
+		double element_24_ = as_double(t40.s1);
+		ulong t41 = t33 + 64uL;
+		ulong2 t42 = GLOBAL(ulong2, t41);
+		double element_25_ = as_double(t42.s0);
+		double element_26_ = as_double(t42.s1);
+		ulong t43 = t33 + 80uL;
+		ulong2 t44 = GLOBAL(ulong2, t43);
+		double element_27_ = as_double(t44.s0);
+		double element_28_ = as_double(t44.s1);
+		ulong t45 = t33 + 96uL;
+		ulong2 t46 = GLOBAL(ulong2, t45);
+		double element_29_ = as_double(t46.s0);
+		double element_30_ = as_double(t46.s1);
+		ulong t47 = t33 + 112uL;
+		ulong2 t48 = GLOBAL(ulong2, t47);
+		double element_31_ = as_double(t48.s0);
+		double element_32_ = as_double(t48.s1);
 		// r[i] -= alpha * q[i]
-		double t33 = element_17_ - alpha_2_ * element_;
-		GLOBAL(double, t17) = t33;
+		double t49 = element_17_ - alpha_2_ * element_;
+		GLOBAL(double, t33) = t49;
 		// rr += r[i] * r[i]
-		double partial_ = t33 * t33;
+		double partial_ = t49 * t49;
 		// worst = max(worst, math.Abs(r[i]))
-		double t34 = -fabs(t33);
-		double t35 = as_double(as_ulong((t2 < t34) ? t2 : t34) | as_ulong((t34 < t2) ? t34 : t2));
+		double t50 = -fabs(t49);
+		double t51 = as_double(as_ulong((t2 < t50) ? t2 : t50) | as_ulong((t50 < t2) ? t50 : t2));
 		// r[i] -= alpha * q[i]
-		double t36 = element_18_ - alpha_2_ * element_2_;
-		GLOBAL(double, t17 + 8uL) = t36;
+		double t52 = element_18_ - alpha_2_ * element_2_;
+		GLOBAL(double, t33 + 8uL) = t52;
 		// rr += r[i] * r[i]
-		double partial_2_ = t36 * t36;
+		double partial_2_ = t52 * t52;
 		// worst = max(worst, math.Abs(r[i]))
-		double t37 = -fabs(t36);
-		double t38 = as_double(as_ulong((t2 < t37) ? t2 : t37) | as_ulong((t37 < t2) ? t37 : t2));
+		double t53 = -fabs(t52);
+		double t54 = as_double(as_ulong((t2 < t53) ? t2 : t53) | as_ulong((t53 < t2) ? t53 : t2));
 		// for i := range r {
 		double partial_3_ = partial_ + partial_2_;
-		double t39 = as_double(as_ulong((t35 < t38) ? t35 : t38) | as_ulong((t38 < t35) ? t38 : t35));
+		double t55 = as_double(as_ulong((t51 < t54) ? t51 : t54) | as_ulong((t54 < t51) ? t54 : t51));
 		// r[i] -= alpha * q[i]
-		double t40 = element_19_ - alpha_2_ * element_3_;
-		GLOBAL(double, t19) = t40;
+		double t56 = element_19_ - alpha_2_ * element_3_;
+		GLOBAL(double, t35) = t56;
 		// rr += r[i] * r[i]
-		double partial_4_ = t40 * t40;
+		double partial_4_ = t56 * t56;
 		// worst = max(worst, math.Abs(r[i]))
-		double t41 = -fabs(t40);
-		double t42 = as_double(as_ulong((t2 < t41) ? t2 : t41) | as_ulong((t41 < t2) ? t41 : t2));
+		double t57 = -fabs(t56);
+		double t58 = as_double(as_ulong((t2 < t57) ? t2 : t57) | as_ulong((t57 < t2) ? t57 : t2));
 		// r[i] -= alpha * q[i]
-		double t43 = element_20_ - alpha_2_ * element_4_;
-		GLOBAL(double, t17 + 24uL) = t43;
+		double t59 = element_20_ - alpha_2_ * element_4_;
+		GLOBAL(double, t33 + 24uL) = t59;
 		// rr += r[i] * r[i]
-		double partial_5_ = t43 * t43;
+		double partial_5_ = t59 * t59;
 		// worst = max(worst, math.Abs(r[i]))
-		double t44 = -fabs(t43);
-		double t45 = as_double(as_ulong((t2 < t44) ? t2 : t44) | as_ulong((t44 < t2) ? t44 : t2));
+		double t60 = -fabs(t59);
+		double t61 = as_double(as_ulong((t2 < t60) ? t2 : t60) | as_ulong((t60 < t2) ? t60 : t2));
 		// for i := range r {
 		double partial_6_ = partial_4_ + partial_5_;
-		double t46 = as_double(as_ulong((t42 < t45) ? t42 : t45) | as_ulong((t45 < t42) ? t45 : t42));
+		double t62 = as_double(as_ulong((t58 < t61) ? t58 : t61) | as_ulong((t61 < t58) ? t61 : t58));
 		double partial_7_ = partial_3_ + partial_6_;
-		double t47 = as_double(as_ulong((t39 < t46) ? t39 : t46) | as_ulong((t46 < t39) ? t46 : t39));
+		double t63 = as_double(as_ulong((t55 < t62) ? t55 : t62) | as_ulong((t62 < t55) ? t62 : t55));
 		// r[i] -= alpha * q[i]
-		double t48 = element_21_ - alpha_2_ * element_5_;
-		GLOBAL(double, t21) = t48;
+		double t64 = element_21_ - alpha_2_ * element_5_;
+		GLOBAL(double, t37) = t64;
 		// rr += r[i] * r[i]
-		double partial_8_ = t48 * t48;
-		// worst = max(worst, math.Abs(r[i]))
-		double t49 = -fabs(t48);
-		double t50 = as_double(as_ulong((t2 < t49) ? t2 : t49) | as_ulong((t49 < t2) ? t49 : t2));
-		// r[i] -= alpha * q[i]
-		double t51 = element_22_ - alpha_2_ * element_6_;
-		GLOBAL(double, t17 + 40uL) = t51;
-		// rr += r[i] * r[i]
-		double partial_9_ = t51 * t51;
-		// worst = max(worst, math.Abs(r[i]))
-		double t52 = -fabs(t51);
-		double t53 = as_double(as_ulong((t2 < t52) ? t2 : t52) | as_ulong((t52 < t2) ? t52 : t2));
-		// for i := range r {
-		double partial_10_ = partial_8_ + partial_9_;
-		double t54 = as_double(as_ulong((t50 < t53) ? t50 : t53) | as_ulong((t53 < t50) ? t53 : t50));
-		// r[i] -= alpha * q[i]
-		double t55 = element_23_ - alpha_2_ * element_7_;
-		GLOBAL(double, t23) = t55;
-		// rr += r[i] * r[i]
-		double partial_11_ = t55 * t55;
-		// worst = max(worst, math.Abs(r[i]))
-		double t56 = -fabs(t55);
-		double t57 = as_double(as_ulong((t2 < t56) ? t2 : t56) | as_ulong((t56 < t2) ? t56 : t2));
-		// r[i] -= alpha * q[i]
-		double t58 = element_24_ - alpha_2_ * element_8_;
-		GLOBAL(double, t17 + 56uL) = t58;
-		// rr += r[i] * r[i]
-		double partial_12_ = t58 * t58;
-		// worst = max(worst, math.Abs(r[i]))
-		double t59 = -fabs(t58);
-		double t60 = as_double(as_ulong((t2 < t59) ? t2 : t59) | as_ulong((t59 < t2) ? t59 : t2));
-		// for i := range r {
-		double partial_13_ = partial_11_ + partial_12_;
-		double t61 = as_double(as_ulong((t57 < t60) ? t57 : t60) | as_ulong((t60 < t57) ? t60 : t57));
-		double partial_14_ = partial_10_ + partial_13_;
-		double t62 = as_double(as_ulong((t54 < t61) ? t54 : t61) | as_ulong((t61 < t54) ? t61 : t54));
-		double partial_15_ = partial_7_ + partial_14_;
-		double t63 = as_double(as_ulong((t47 < t62) ? t47 : t62) | as_ulong((t62 < t47) ? t62 : t47));
-		// r[i] -= alpha * q[i]
-		double t64 = element_25_ - alpha_2_ * element_9_;
-		GLOBAL(double, t25) = t64;
-		// rr += r[i] * r[i]
-		double partial_16_ = t64 * t64;
+		double partial_8_ = t64 * t64;
 		// worst = max(worst, math.Abs(r[i]))
 		double t65 = -fabs(t64);
 		double t66 = as_double(as_ulong((t2 < t65) ? t2 : t65) | as_ulong((t65 < t2) ? t65 : t2));
 		// r[i] -= alpha * q[i]
-		double t67 = element_26_ - alpha_2_ * element_10_;
-		GLOBAL(double, t17 + 72uL) = t67;
+		double t67 = element_22_ - alpha_2_ * element_6_;
+		GLOBAL(double, t33 + 40uL) = t67;
 		// rr += r[i] * r[i]
-		double partial_17_ = t67 * t67;
+		double partial_9_ = t67 * t67;
 		// worst = max(worst, math.Abs(r[i]))
 		double t68 = -fabs(t67);
 		double t69 = as_double(as_ulong((t2 < t68) ? t2 : t68) | as_ulong((t68 < t2) ? t68 : t2));
 		// for i := range r {
-		double partial_18_ = partial_16_ + partial_17_;
+		double partial_10_ = partial_8_ + partial_9_;
 		double t70 = as_double(as_ulong((t66 < t69) ? t66 : t69) | as_ulong((t69 < t66) ? t69 : t66));
 		// r[i] -= alpha * q[i]
-		double t71 = element_27_ - alpha_2_ * element_11_;
-		GLOBAL(double, t27) = t71;
+		double t71 = element_23_ - alpha_2_ * element_7_;
+		GLOBAL(double, t39) = t71;
 		// rr += r[i] * r[i]
-		double partial_19_ = t71 * t71;
+		double partial_11_ = t71 * t71;
 		// worst = max(worst, math.Abs(r[i]))
 		double t72 = -fabs(t71);
 		double t73 = as_double(as_ulong((t2 < t72) ? t2 : t72) | as_ulong((t72 < t2) ? t72 : t2));
 		// r[i] -= alpha * q[i]
-		double t74 = element_28_ - alpha_2_ * element_12_;
-		GLOBAL(double, t17 + 88uL) = t74;
+		double t74 = element_24_ - alpha_2_ * element_8_;
+		GLOBAL(double, t33 + 56uL) = t74;
 		// rr += r[i] * r[i]
-		double partial_20_ = t74 * t74;
+		double partial_12_ = t74 * t74;
 		// worst = max(worst, math.Abs(r[i]))
 		double t75 = -fabs(t74);
 		double t76 = as_double(as_ulong((t2 < t75) ? t2 : t75) | as_ulong((t75 < t2) ? t75 : t2));
 		// for i := range r {
-		double partial_21_ = partial_19_ + partial_20_;
+		double partial_13_ = partial_11_ + partial_12_;
 		double t77 = as_double(as_ulong((t73 < t76) ? t73 : t76) | as_ulong((t76 < t73) ? t76 : t73));
-		double partial_22_ = partial_18_ + partial_21_;
+		double partial_14_ = partial_10_ + partial_13_;
 		double t78 = as_double(as_ulong((t70 < t77) ? t70 : t77) | as_ulong((t77 < t70) ? t77 : t70));
+		double partial_15_ = partial_7_ + partial_14_;
+		double t79 = as_double(as_ulong((t63 < t78) ? t63 : t78) | as_ulong((t78 < t63) ? t78 : t63));
 		// r[i] -= alpha * q[i]
-		double t79 = element_29_ - alpha_2_ * element_13_;
-		GLOBAL(double, t29) = t79;
+		double t80 = element_25_ - alpha_2_ * element_9_;
+		GLOBAL(double, t41) = t80;
 		// rr += r[i] * r[i]
-		double partial_23_ = t79 * t79;
+		double partial_16_ = t80 * t80;
 		// worst = max(worst, math.Abs(r[i]))
-		double t80 = -fabs(t79);
-		double t81 = as_double(as_ulong((t2 < t80) ? t2 : t80) | as_ulong((t80 < t2) ? t80 : t2));
+		double t81 = -fabs(t80);
+		double t82 = as_double(as_ulong((t2 < t81) ? t2 : t81) | as_ulong((t81 < t2) ? t81 : t2));
 		// r[i] -= alpha * q[i]
-		double t82 = element_30_ - alpha_2_ * element_14_;
-		GLOBAL(double, t17 + 104uL) = t82;
+		double t83 = element_26_ - alpha_2_ * element_10_;
+		GLOBAL(double, t33 + 72uL) = t83;
 		// rr += r[i] * r[i]
-		double partial_24_ = t82 * t82;
+		double partial_17_ = t83 * t83;
 		// worst = max(worst, math.Abs(r[i]))
-		double t83 = -fabs(t82);
-		double t84 = as_double(as_ulong((t2 < t83) ? t2 : t83) | as_ulong((t83 < t2) ? t83 : t2));
+		double t84 = -fabs(t83);
+		double t85 = as_double(as_ulong((t2 < t84) ? t2 : t84) | as_ulong((t84 < t2) ? t84 : t2));
+		// for i := range r {
+		double partial_18_ = partial_16_ + partial_17_;
+		double t86 = as_double(as_ulong((t82 < t85) ? t82 : t85) | as_ulong((t85 < t82) ? t85 : t82));
+		// r[i] -= alpha * q[i]
+		double t87 = element_27_ - alpha_2_ * element_11_;
+		GLOBAL(double, t43) = t87;
+		// rr += r[i] * r[i]
+		double partial_19_ = t87 * t87;
+		// worst = max(worst, math.Abs(r[i]))
+		double t88 = -fabs(t87);
+		double t89 = as_double(as_ulong((t2 < t88) ? t2 : t88) | as_ulong((t88 < t2) ? t88 : t2));
+		// r[i] -= alpha * q[i]
+		double t90 = element_28_ - alpha_2_ * element_12_;
+		GLOBAL(double, t33 + 88uL) = t90;
+		// rr += r[i] * r[i]
+		double partial_20_ = t90 * t90;
+		// worst = max(worst, math.Abs(r[i]))
+		double t91 = -fabs(t90);
+		double t92 = as_double(as_ulong((t2 < t91) ? t2 : t91) | as_ulong((t91 < t2) ? t91 : t2));
+		// for i := range r {
+		double partial_21_ = partial_19_ + partial_20_;
+		double t93 = as_double(as_ulong((t89 < t92) ? t89 : t92) | as_ulong((t92 < t89) ? t92 : t89));
+		double partial_22_ = partial_18_ + partial_21_;
+		double t94 = as_double(as_ulong((t86 < t93) ? t86 : t93) | as_ulong((t93 < t86) ? t93 : t86));
+		// r[i] -= alpha * q[i]
+		double t95 = element_29_ - alpha_2_ * element_13_;
+		GLOBAL(double, t45) = t95;
+		// rr += r[i] * r[i]
+		double partial_23_ = t95 * t95;
+		// worst = max(worst, math.Abs(r[i]))
+		double t96 = -fabs(t95);
+		double t97 = as_double(as_ulong((t2 < t96) ? t2 : t96) | as_ulong((t96 < t2) ? t96 : t2));
+		// r[i] -= alpha * q[i]
+		double t98 = element_30_ - alpha_2_ * element_14_;
+		GLOBAL(double, t33 + 104uL) = t98;
+		// rr += r[i] * r[i]
+		double partial_24_ = t98 * t98;
+		// worst = max(worst, math.Abs(r[i]))
+		double t99 = -fabs(t98);
+		double t100 = as_double(as_ulong((t2 < t99) ? t2 : t99) | as_ulong((t99 < t2) ? t99 : t2));
 		// for i := range r {
 		double partial_25_ = partial_23_ + partial_24_;
-		double t85 = as_double(as_ulong((t81 < t84) ? t81 : t84) | as_ulong((t84 < t81) ? t84 : t81));
+		double t101 = as_double(as_ulong((t97 < t100) ? t97 : t100) | as_ulong((t100 < t97) ? t100 : t97));
 		// r[i] -= alpha * q[i]
-		double t86 = element_31_ - alpha_2_ * element_15_;
-		GLOBAL(double, t31) = t86;
+		double t102 = element_31_ - alpha_2_ * element_15_;
+		GLOBAL(double, t47) = t102;
 		// rr += r[i] * r[i]
-		double partial_26_ = t86 * t86;
+		double partial_26_ = t102 * t102;
 		// worst = max(worst, math.Abs(r[i]))
-		double t87 = -fabs(t86);
-		double t88 = as_double(as_ulong((t2 < t87) ? t2 : t87) | as_ulong((t87 < t2) ? t87 : t2));
+		double t103 = -fabs(t102);
+		double t104 = as_double(as_ulong((t2 < t103) ? t2 : t103) | as_ulong((t103 < t2) ? t103 : t2));
 		// r[i] -= alpha * q[i]
-		double t89 = element_32_ - alpha_2_ * element_16_;
-		GLOBAL(double, t17 + 120uL) = t89;
+		double t105 = element_32_ - alpha_2_ * element_16_;
+		GLOBAL(double, t33 + 120uL) = t105;
 		// rr += r[i] * r[i]
-		double partial_27_ = t89 * t89;
+		double partial_27_ = t105 * t105;
 		// worst = max(worst, math.Abs(r[i]))
-		double t90 = -fabs(t89);
-		double t91 = as_double(as_ulong((t2 < t90) ? t2 : t90) | as_ulong((t90 < t2) ? t90 : t2));
+		double t106 = -fabs(t105);
+		double t107 = as_double(as_ulong((t2 < t106) ? t2 : t106) | as_ulong((t106 < t2) ? t106 : t2));
 		// for i := range r {
 		double partial_28_ = partial_26_ + partial_27_;
-		double t92 = as_double(as_ulong((t88 < t91) ? t88 : t91) | as_ulong((t91 < t88) ? t91 : t88));
+		double t108 = as_double(as_ulong((t104 < t107) ? t104 : t107) | as_ulong((t107 < t104) ? t107 : t104));
 		double partial_29_ = partial_25_ + partial_28_;
-		double t93 = as_double(as_ulong((t85 < t92) ? t85 : t92) | as_ulong((t92 < t85) ? t92 : t85));
+		double t109 = as_double(as_ulong((t101 < t108) ? t101 : t108) | as_ulong((t108 < t101) ? t108 : t101));
 		double partial_30_ = partial_22_ + partial_29_;
-		double t94 = as_double(as_ulong((t78 < t93) ? t78 : t93) | as_ulong((t93 < t78) ? t93 : t78));
+		double t110 = as_double(as_ulong((t94 < t109) ? t94 : t109) | as_ulong((t109 < t94) ? t109 : t94));
 		double partial_31_ = partial_15_ + partial_30_;
-		double partial_32_ = -as_double(as_ulong((t63 < t94) ? t63 : t94) | as_ulong((t94 < t63) ? t94 : t63));
+		double partial_32_ = -as_double(as_ulong((t79 < t110) ? t79 : t110) | as_ulong((t110 < t79) ? t110 : t79));
 		GROUP(double, t3) = partial_31_;
 		GROUP(double, t3 + 2048uL) = partial_32_;
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong width_ = 1uL;
-		while ((long)width_ < 256L) {
-			ulong width_2_ = width_ * 2uL;
-			ulong left_ = width_2_ * lane_;
-			ulong right_ = left_ + width_;
-			if ((long)right_ < 256L) {
-				ulong t95 = left_ * 8uL;
-				double partial_33_ = GROUP(double, t95);
-				ulong t96 = t95 + 2048uL;
-				double partial_34_ = GROUP(double, t96);
-				ulong t97 = right_ * 8uL;
-				double partial_35_ = GROUP(double, t97);
-				double partial_36_ = GROUP(double, t97 + 2048uL);
-				double partial_37_ = partial_33_ + partial_35_;
-				double t98 = -partial_34_;
-				double t99 = -partial_36_;
-				double partial_38_ = -as_double(as_ulong((t98 < t99) ? t98 : t99) | as_ulong((t99 < t98) ? t99 : t98));
-				GROUP(double, t95) = partial_37_;
-				GROUP(double, t96) = partial_38_;
-			}
-			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-			width_ = width_2_;
-		}
 		if (t4) {
-			double partial_39_ = GROUP(double, 0uL);
-			double partial_40_ = GROUP(double, 2048uL);
-			ulong t100 = results_ + tile_ * 16uL;
-			GLOBAL(double, t100) = partial_39_;
-			GLOBAL(double, t100 + 8uL) = partial_40_;
+			double rr_ = GROUP(double, t5);
+			ulong t111 = t5 + 2048uL;
+			double worst_ = GROUP(double, t111);
+			double partial_33_ = GROUP(double, t6);
+			double partial_34_ = GROUP(double, t6 + 2048uL);
+			double rr_2_ = rr_ + partial_33_;
+			double t112 = -worst_;
+			double t113 = -partial_34_;
+			double t114 = as_double(as_ulong((t112 < t113) ? t112 : t113) | as_ulong((t113 < t112) ? t113 : t112));
+			double rr_3_ = GROUP(double, t7);
+			double worst_2_ = GROUP(double, t7 + 2048uL);
+			double partial_35_ = GROUP(double, t8);
+			double partial_36_ = GROUP(double, t8 + 2048uL);
+			double partial_37_ = rr_3_ + partial_35_;
+			double t115 = -worst_2_;
+			double t116 = -partial_36_;
+			double t117 = as_double(as_ulong((t115 < t116) ? t115 : t116) | as_ulong((t116 < t115) ? t116 : t115));
+			double rr_4_ = rr_2_ + partial_37_;
+			double t118 = as_double(as_ulong((t114 < t117) ? t114 : t117) | as_ulong((t117 < t114) ? t117 : t114));
+			double rr_5_ = GROUP(double, t9);
+			double worst_3_ = GROUP(double, t9 + 2048uL);
+			double partial_38_ = GROUP(double, t10);
+			double partial_39_ = GROUP(double, t10 + 2048uL);
+			double partial_40_ = rr_5_ + partial_38_;
+			double t119 = -worst_3_;
+			double t120 = -partial_39_;
+			double t121 = as_double(as_ulong((t119 < t120) ? t119 : t120) | as_ulong((t120 < t119) ? t120 : t119));
+			double rr_6_ = GROUP(double, t11);
+			double worst_4_ = GROUP(double, t11 + 2048uL);
+			double partial_41_ = GROUP(double, t12);
+			double partial_42_ = GROUP(double, t12 + 2048uL);
+			double partial_43_ = rr_6_ + partial_41_;
+			double t122 = -worst_4_;
+			double t123 = -partial_42_;
+			double t124 = as_double(as_ulong((t122 < t123) ? t122 : t123) | as_ulong((t123 < t122) ? t123 : t122));
+			double partial_44_ = partial_40_ + partial_43_;
+			double t125 = as_double(as_ulong((t121 < t124) ? t121 : t124) | as_ulong((t124 < t121) ? t124 : t121));
+			double rr_7_ = rr_4_ + partial_44_;
+			double t126 = as_double(as_ulong((t118 < t125) ? t118 : t125) | as_ulong((t125 < t118) ? t125 : t118));
+			double rr_8_ = GROUP(double, t13);
+			double worst_5_ = GROUP(double, t13 + 2048uL);
+			double partial_45_ = GROUP(double, t14);
+			double partial_46_ = GROUP(double, t14 + 2048uL);
+			double rr_9_ = rr_8_ + partial_45_;
+			double t127 = -worst_5_;
+			double t128 = -partial_46_;
+			double t129 = as_double(as_ulong((t127 < t128) ? t127 : t128) | as_ulong((t128 < t127) ? t128 : t127));
+			double rr_10_ = GROUP(double, t15);
+			double worst_6_ = GROUP(double, t15 + 2048uL);
+			double partial_47_ = GROUP(double, t16);
+			double partial_48_ = GROUP(double, t16 + 2048uL);
+			double partial_49_ = rr_10_ + partial_47_;
+			double t130 = -worst_6_;
+			double t131 = -partial_48_;
+			double t132 = as_double(as_ulong((t130 < t131) ? t130 : t131) | as_ulong((t131 < t130) ? t131 : t130));
+			double rr_11_ = rr_9_ + partial_49_;
+			double t133 = as_double(as_ulong((t129 < t132) ? t129 : t132) | as_ulong((t132 < t129) ? t132 : t129));
+			double rr_12_ = GROUP(double, t17);
+			double worst_7_ = GROUP(double, t17 + 2048uL);
+			double partial_50_ = GROUP(double, t18);
+			double partial_51_ = GROUP(double, t18 + 2048uL);
+			double partial_52_ = rr_12_ + partial_50_;
+			double t134 = -worst_7_;
+			double t135 = -partial_51_;
+			double t136 = as_double(as_ulong((t134 < t135) ? t134 : t135) | as_ulong((t135 < t134) ? t135 : t134));
+			double rr_13_ = GROUP(double, t19);
+			double worst_8_ = GROUP(double, t19 + 2048uL);
+			double partial_53_ = GROUP(double, t20);
+			double partial_54_ = GROUP(double, t20 + 2048uL);
+			double partial_55_ = rr_13_ + partial_53_;
+			double t137 = -worst_8_;
+			double t138 = -partial_54_;
+			double t139 = as_double(as_ulong((t137 < t138) ? t137 : t138) | as_ulong((t138 < t137) ? t138 : t137));
+			double partial_56_ = partial_52_ + partial_55_;
+			double t140 = as_double(as_ulong((t136 < t139) ? t136 : t139) | as_ulong((t139 < t136) ? t139 : t136));
+			double partial_57_ = rr_11_ + partial_56_;
+			double t141 = as_double(as_ulong((t133 < t140) ? t133 : t140) | as_ulong((t140 < t133) ? t140 : t133));
+			double partial_58_ = rr_7_ + partial_57_;
+			double partial_59_ = -as_double(as_ulong((t126 < t141) ? t126 : t141) | as_ulong((t141 < t126) ? t141 : t126));
+			GROUP(double, t5) = partial_58_;
+			GROUP(double, t111) = partial_59_;
 		}
-		tile_ = tile_ + t5;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (t21) {
+			double rr_14_ = GROUP(double, 0uL);
+			double worst_9_ = GROUP(double, 2048uL);
+			double partial_60_ = GROUP(double, 8uL);
+			double partial_61_ = GROUP(double, 2056uL);
+			double rr_15_ = rr_14_ + partial_60_;
+			double t142 = -worst_9_;
+			double t143 = -partial_61_;
+			double t144 = as_double(as_ulong((t142 < t143) ? t142 : t143) | as_ulong((t143 < t142) ? t143 : t142));
+			double rr_16_ = GROUP(double, 16uL);
+			double worst_10_ = GROUP(double, 2064uL);
+			double partial_62_ = GROUP(double, 24uL);
+			double partial_63_ = GROUP(double, 2072uL);
+			double partial_64_ = rr_16_ + partial_62_;
+			double t145 = -worst_10_;
+			double t146 = -partial_63_;
+			double t147 = as_double(as_ulong((t145 < t146) ? t145 : t146) | as_ulong((t146 < t145) ? t146 : t145));
+			double rr_17_ = rr_15_ + partial_64_;
+			double t148 = as_double(as_ulong((t144 < t147) ? t144 : t147) | as_ulong((t147 < t144) ? t147 : t144));
+			double rr_18_ = GROUP(double, 32uL);
+			double worst_11_ = GROUP(double, 2080uL);
+			double partial_65_ = GROUP(double, 40uL);
+			double partial_66_ = GROUP(double, 2088uL);
+			double partial_67_ = rr_18_ + partial_65_;
+			double t149 = -worst_11_;
+			double t150 = -partial_66_;
+			double t151 = as_double(as_ulong((t149 < t150) ? t149 : t150) | as_ulong((t150 < t149) ? t150 : t149));
+			double rr_19_ = GROUP(double, 48uL);
+			double worst_12_ = GROUP(double, 2096uL);
+			double partial_68_ = GROUP(double, 56uL);
+			double partial_69_ = GROUP(double, 2104uL);
+			double partial_70_ = rr_19_ + partial_68_;
+			double t152 = -worst_12_;
+			double t153 = -partial_69_;
+			double t154 = as_double(as_ulong((t152 < t153) ? t152 : t153) | as_ulong((t153 < t152) ? t153 : t152));
+			double partial_71_ = partial_67_ + partial_70_;
+			double t155 = as_double(as_ulong((t151 < t154) ? t151 : t154) | as_ulong((t154 < t151) ? t154 : t151));
+			double rr_20_ = rr_17_ + partial_71_;
+			double t156 = as_double(as_ulong((t148 < t155) ? t148 : t155) | as_ulong((t155 < t148) ? t155 : t148));
+			double rr_21_ = GROUP(double, 64uL);
+			double worst_13_ = GROUP(double, 2112uL);
+			double partial_72_ = GROUP(double, 72uL);
+			double partial_73_ = GROUP(double, 2120uL);
+			double rr_22_ = rr_21_ + partial_72_;
+			double t157 = -worst_13_;
+			double t158 = -partial_73_;
+			double t159 = as_double(as_ulong((t157 < t158) ? t157 : t158) | as_ulong((t158 < t157) ? t158 : t157));
+			double rr_23_ = GROUP(double, 80uL);
+			double worst_14_ = GROUP(double, 2128uL);
+			double partial_74_ = GROUP(double, 88uL);
+			double partial_75_ = GROUP(double, 2136uL);
+			double partial_76_ = rr_23_ + partial_74_;
+			double t160 = -worst_14_;
+			double t161 = -partial_75_;
+			double t162 = as_double(as_ulong((t160 < t161) ? t160 : t161) | as_ulong((t161 < t160) ? t161 : t160));
+			double rr_24_ = rr_22_ + partial_76_;
+			double t163 = as_double(as_ulong((t159 < t162) ? t159 : t162) | as_ulong((t162 < t159) ? t162 : t159));
+			double rr_25_ = GROUP(double, 96uL);
+			double worst_15_ = GROUP(double, 2144uL);
+			double partial_77_ = GROUP(double, 104uL);
+			double partial_78_ = GROUP(double, 2152uL);
+			double partial_79_ = rr_25_ + partial_77_;
+			double t164 = -worst_15_;
+			double t165 = -partial_78_;
+			double t166 = as_double(as_ulong((t164 < t165) ? t164 : t165) | as_ulong((t165 < t164) ? t165 : t164));
+			double rr_26_ = GROUP(double, 112uL);
+			double worst_16_ = GROUP(double, 2160uL);
+			double partial_80_ = GROUP(double, 120uL);
+			double partial_81_ = GROUP(double, 2168uL);
+			double partial_82_ = rr_26_ + partial_80_;
+			double t167 = -worst_16_;
+			double t168 = -partial_81_;
+			double t169 = as_double(as_ulong((t167 < t168) ? t167 : t168) | as_ulong((t168 < t167) ? t168 : t167));
+			double partial_83_ = partial_79_ + partial_82_;
+			double t170 = as_double(as_ulong((t166 < t169) ? t166 : t169) | as_ulong((t169 < t166) ? t169 : t166));
+			double partial_84_ = rr_24_ + partial_83_;
+			double t171 = as_double(as_ulong((t163 < t170) ? t163 : t170) | as_ulong((t170 < t163) ? t170 : t163));
+			double partial_85_ = rr_20_ + partial_84_;
+			double partial_86_ = -as_double(as_ulong((t156 < t171) ? t156 : t171) | as_ulong((t171 < t156) ? t171 : t156));
+			ulong t172 = results_ + turn_ * 16uL;
+			GLOBAL(double, t172) = partial_85_;
+			GLOBAL(double, t172 + 8uL) = partial_86_;
+		}
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		turn_ = turn_ + t22;
 	}
 }
 
@@ -6113,23 +3442,23 @@ kernel void Diffuse_loop3_fold(global uchar *memory, ulong results_, ulong parti
 	ulong lo_)
 {
 	local uchar group_bytes[4352] __attribute__((aligned(16)));
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
 	ulong t1 = lane_ * 4uL;
 	ulong t2 = lane_ * 8uL;
 	bool t3 = lane_ == 0uL;
 	ulong t4 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t5 = lo_ + tile_ * 1024uL;
-		if ((long)t5 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 1024uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - t5 + 3uL) / 4L), 256L);
-		ulong first_ = t5 + t1;
+		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - start_ + 3uL) / 4L), 256L);
+		ulong first_ = start_ + t1;
 		if ((long)lane_ < (long)runs_) {
-			ulong t6 = partials_ + first_ * 16uL;
-			double rr_ = GLOBAL(double, t6);
-			double worst_ = GLOBAL(double, t6 + 8uL);
+			ulong t5 = partials_ + first_ * 16uL;
+			double rr_ = GLOBAL(double, t5);
+			double worst_ = GLOBAL(double, t5 + 8uL);
 			ulong k_ = first_ + 1uL;
 			double partial_;
 			double partial_2_;
@@ -6137,18 +3466,18 @@ kernel void Diffuse_loop3_fold(global uchar *memory, ulong results_, ulong parti
 				partial_ = rr_;
 				partial_2_ = worst_;
 			} else {
-				double partial_3_ = GLOBAL(double, t6 + 16uL);
-				double partial_4_ = GLOBAL(double, t6 + 24uL);
+				double partial_3_ = GLOBAL(double, t5 + 16uL);
+				double partial_4_ = GLOBAL(double, t5 + 24uL);
 				// for i := range r {
 				partial_ = rr_ + partial_3_;
-				double t7 = -worst_;
-				double t8 = -partial_4_;
-				partial_2_ = -as_double(as_ulong((t7 < t8) ? t7 : t8) | as_ulong((t8 < t7) ? t8 : t7));
+				double t6 = -worst_;
+				double t7 = -partial_4_;
+				partial_2_ = -as_double(as_ulong((t6 < t7) ? t6 : t7) | as_ulong((t7 < t6) ? t7 : t6));
 			}
 			ulong k_2_ = first_ + 2uL;
 			if ((long)hi_ > (long)k_2_) {
-				double rr_2_ = GLOBAL(double, t6 + 32uL);
-				double worst_2_ = GLOBAL(double, t6 + 40uL);
+				double rr_2_ = GLOBAL(double, t5 + 32uL);
+				double worst_2_ = GLOBAL(double, t5 + 40uL);
 				ulong k_3_ = first_ + 3uL;
 				double partial_5_;
 				double partial_6_;
@@ -6156,17 +3485,17 @@ kernel void Diffuse_loop3_fold(global uchar *memory, ulong results_, ulong parti
 					partial_5_ = rr_2_;
 					partial_6_ = worst_2_;
 				} else {
-					double partial_7_ = GLOBAL(double, t6 + 48uL);
-					double partial_8_ = GLOBAL(double, t6 + 56uL);
+					double partial_7_ = GLOBAL(double, t5 + 48uL);
+					double partial_8_ = GLOBAL(double, t5 + 56uL);
 					partial_5_ = rr_2_ + partial_7_;
-					double t9 = -worst_2_;
-					double t10 = -partial_8_;
-					partial_6_ = -as_double(as_ulong((t9 < t10) ? t9 : t10) | as_ulong((t10 < t9) ? t10 : t9));
+					double t8 = -worst_2_;
+					double t9 = -partial_8_;
+					partial_6_ = -as_double(as_ulong((t8 < t9) ? t8 : t9) | as_ulong((t9 < t8) ? t9 : t8));
 				}
 				partial_ = partial_ + partial_5_;
-				double t11 = -partial_2_;
-				double t12 = -partial_6_;
-				partial_2_ = -as_double(as_ulong((t11 < t12) ? t11 : t12) | as_ulong((t12 < t11) ? t12 : t11));
+				double t10 = -partial_2_;
+				double t11 = -partial_6_;
+				partial_2_ = -as_double(as_ulong((t10 < t11) ? t10 : t11) | as_ulong((t11 < t10) ? t11 : t10));
 			}
 			GROUP(double, t2) = partial_;
 			GROUP(double, t2 + 2048uL) = partial_2_;
@@ -6178,19 +3507,19 @@ kernel void Diffuse_loop3_fold(global uchar *memory, ulong results_, ulong parti
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t13 = left_ * 8uL;
-				double partial_9_ = GROUP(double, t13);
-				ulong t14 = t13 + 2048uL;
-				double partial_10_ = GROUP(double, t14);
-				ulong t15 = right_ * 8uL;
-				double partial_11_ = GROUP(double, t15);
-				double partial_12_ = GROUP(double, t15 + 2048uL);
+				ulong t12 = left_ * 8uL;
+				double partial_9_ = GROUP(double, t12);
+				ulong t13 = t12 + 2048uL;
+				double partial_10_ = GROUP(double, t13);
+				ulong t14 = right_ * 8uL;
+				double partial_11_ = GROUP(double, t14);
+				double partial_12_ = GROUP(double, t14 + 2048uL);
 				double partial_13_ = partial_9_ + partial_11_;
-				double t16 = -partial_10_;
-				double t17 = -partial_12_;
-				double partial_14_ = -as_double(as_ulong((t16 < t17) ? t16 : t17) | as_ulong((t17 < t16) ? t17 : t16));
-				GROUP(double, t13) = partial_13_;
-				GROUP(double, t14) = partial_14_;
+				double t15 = -partial_10_;
+				double t16 = -partial_12_;
+				double partial_14_ = -as_double(as_ulong((t15 < t16) ? t15 : t16) | as_ulong((t16 < t15) ? t16 : t15));
+				GROUP(double, t12) = partial_13_;
+				GROUP(double, t13) = partial_14_;
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 			width_ = width_2_;
@@ -6198,11 +3527,11 @@ kernel void Diffuse_loop3_fold(global uchar *memory, ulong results_, ulong parti
 		if (t3) {
 			double partial_15_ = GROUP(double, 0uL);
 			double partial_16_ = GROUP(double, 2048uL);
-			ulong t18 = results_ + tile_ * 16uL;
-			GLOBAL(double, t18) = partial_15_;
-			GLOBAL(double, t18 + 8uL) = partial_16_;
+			ulong t17 = results_ + turn_ * 16uL;
+			GLOBAL(double, t17) = partial_15_;
+			GLOBAL(double, t17 + 8uL) = partial_16_;
 		}
-		tile_ = tile_ + t4;
+		turn_ = turn_ + t4;
 	}
 }
 

@@ -93,26 +93,26 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 		row_2_ = row_2_ + t7;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	uint t18 = t4 + -1u;
 	uint t19 = t6 + (k_ & t18) * 8u;
 	uint t20 = t19 - (uint)(first_bin_ >> 3uL) * t9;
 	ulong t21 = (ulong)t3;
 	uint t22 = t12 + -1u;
 	uint t23 = t14 + (k_ & t22) * 8u;
-	uint t24 = t23 - (uint)(first_bin_2_ >> 3uL) * t16;
+	uint t24 = t23 - (uint)(first_bin_2_ / 24uL) * t16;
 	ulong t25 = (ulong)t11;
 	ulong t26 = lane_ * 8uL;
 	ulong t27 = lane_;
 	bool t28 = lane_ == 0uL;
 	ulong t29 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t30 = lo_ + tile_ * 256uL;
-		if ((long)t30 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 256uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(hi_ - t30), 256L);
-		ulong first_ = t30 + lane_;
+		ulong runs_ = (ulong)min((long)(hi_ - start_), 256L);
+		ulong first_ = start_ + lane_;
 		if ((long)lane_ < (long)runs_) {
 			ulong partial_;
 			bool stopped_;
@@ -121,52 +121,52 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 			ulong f_3_;
 			// for i, p := range points {
 			if (first_ < points_len_) {
-				ulong t31 = points_ + first_ * 16uL;
-				double p_ = GLOBAL(double, t31);
-				double p_2_ = GLOBAL(double, t31 + 8uL);
+				ulong t30 = points_ + first_ * 16uL;
+				double p_ = GLOBAL(double, t30);
+				double p_2_ = GLOBAL(double, t30 + 8uL);
 				uint at_5_ = 0u;
 				double least_ = as_double(0x7ff0000000000000uL);
-				ulong t32 = -1uL;
+				ulong t31 = -1uL;
 				for (;;) {
 					// for k, c := range centres {
-					ulong k_4_ = t32 + 1uL;
+					ulong k_4_ = t31 + 1uL;
 					if ((long)k_4_ >= (long)centres_len_) {
 						break;
 					}
-					ulong t33 = centres_ + t32 * 16uL;
-					double c_ = GLOBAL(double, t33 + 16uL);
-					double c_2_ = GLOBAL(double, t33 + 24uL);
+					ulong t32 = centres_ + t31 * 16uL;
+					double c_ = GLOBAL(double, t32 + 16uL);
+					double c_2_ = GLOBAL(double, t32 + 24uL);
 					// dx, dy := p.X-c.X, p.Y-c.Y
 					double dx_ = p_ - c_;
 					double dy_ = p_2_ - c_2_;
 					// if d := float64(dx*dx) + float64(dy*dy); d < least {
 					double d_ = dx_ * dx_ + dy_ * dy_;
-					bool t34 = d_ < least_;
+					bool t33 = d_ < least_;
 					// at, least = int32(k), d
 					uint at_6_ = (uint)k_4_;
 					// if d := float64(dx*dx) + float64(dy*dy); d < least {
-					at_5_ = t34 ? at_6_ : at_5_;
-					least_ = t34 ? d_ : least_;
-					t32 = k_4_;
+					at_5_ = t33 ? at_6_ : at_5_;
+					least_ = t33 ? d_ : least_;
+					t31 = k_4_;
 				}
 				// if owners[i] != k {
 				if (first_ < owners_len_) {
-					ulong t35 = owners_ + first_ * 4uL;
-					if (GLOBAL(uint, t35) != at_5_) {
+					ulong t34 = owners_ + first_ * 4uL;
+					if (GLOBAL(uint, t34) != at_5_) {
 						// owners[i] = k
-						GLOBAL(uint, t35) = at_5_;
+						GLOBAL(uint, t34) = at_5_;
 						partial_ = 1uL;
 					} else {
 						partial_ = 0uL;
 					}
 					// t := &tallies[k]
-					ulong t36 = (ulong)(int)at_5_;
-					bool t37 = t36 < tallies_len_;
-					ulong t_ = tallies_ + t36 * 24uL;
-					ulong failure_ = t37 ? 385uL : 709uL;
-					ulong x_ = t37 ? 0uL : t36;
-					ulong y_ = t37 ? 0uL : tallies_len_;
-					if (t37 & tallies_nonnil_2_) {
+					ulong t35 = (ulong)(int)at_5_;
+					bool t36 = t35 < tallies_len_;
+					ulong t_ = tallies_ + t35 * 24uL;
+					ulong failure_ = t36 ? 385uL : 709uL;
+					ulong x_ = t36 ? 0uL : t35;
+					ulong y_ = t36 ? 0uL : tallies_len_;
+					if (t36 & tallies_nonnil_2_) {
 						// t.X += p.X
 						ulong bin_ = t_;
 						uint strides_ = at_5_ * 3u;
@@ -205,8 +205,7 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 						// t.count++
 						ulong bin_4_ = t_ + 16uL;
 						ulong bin_5_ = bin_4_;
-						uint strides_3_ = strides_ + 2u;
-						uint cell_3_ = t24 + strides_3_ * t16;
+						uint cell_3_ = t24 + at_5_ * t16;
 						if (t15) {
 							uint row_5_ = (uint)(((ulong)((uint)(bin_5_ >> 3uL) * 0x9e3779b9u) * t25) >> 32uL);
 							uint at_11_ = t17 + row_5_ * 8u;
@@ -219,13 +218,13 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 							cell_3_ = t23 + row_5_ * t16;
 						}
 						ulong at_12_ = (ulong)cell_3_;
-						uint t38 = atomic_add(&DYNAMIC(uint, at_12_), 1u);
-						if (t38 + 1u >= 1u) {
+						uint t37 = atomic_add(&DYNAMIC(uint, at_12_), 1u);
+						if (t37 + 1u >= 1u) {
 							stopped_ = false;
 							goto label3;
 						}
 						ulong at_13_ = at_12_ + 4uL;
-						uint t39 = atomic_add(&DYNAMIC(uint, at_13_), 1u);
+						uint t38 = atomic_add(&DYNAMIC(uint, at_13_), 1u);
 						stopped_ = false;
 						goto label3;
 					}
@@ -246,24 +245,24 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 			}
 			ulong rank_ = first_ << 16uL;
 			ulong value_ = rank_ | f_;
-			ulong t40 = atom_min(&GLOBAL(ulong, status_), value_);
-			ulong t41 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+			ulong t39 = atom_min(&GLOBAL(ulong, status_), value_);
+			ulong t40 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 			ulong value_2_ = rank_ | (f_2_ & 65535uL);
-			ulong t42 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+			ulong t41 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 			ulong value_3_ = rank_ | ((f_2_ >> 16uL) & 65535uL);
-			ulong t43 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+			ulong t42 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 			ulong value_4_ = rank_ | ((f_2_ >> 32uL) & 65535uL);
-			ulong t44 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+			ulong t43 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 			ulong value_5_ = rank_ | (f_2_ >> 48uL);
-			ulong t45 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+			ulong t44 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 			ulong value_6_ = rank_ | (f_3_ & 65535uL);
-			ulong t46 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+			ulong t45 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 			ulong value_7_ = rank_ | ((f_3_ >> 16uL) & 65535uL);
-			ulong t47 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+			ulong t46 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 			ulong value_8_ = rank_ | ((f_3_ >> 32uL) & 65535uL);
-			ulong t48 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+			ulong t47 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 			ulong value_9_ = rank_ | (f_3_ >> 48uL);
-			ulong t49 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+			ulong t48 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 			stopped_ = true;
 		label3:;
 			GROUP(ulong, t26) = partial_;
@@ -276,16 +275,16 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t50 = left_ + 2048uL;
-				if (!((bool)GROUP(uchar, t50))) {
+				ulong t49 = left_ + 2048uL;
+				if (!((bool)GROUP(uchar, t49))) {
 					bool stopped_2_ = (bool)GROUP(uchar, right_ + 2048uL);
-					GROUP(uchar, t50) = stopped_2_;
-					ulong t51 = left_ * 8uL;
-					ulong partial_2_ = GROUP(ulong, t51);
+					GROUP(uchar, t49) = stopped_2_;
+					ulong t50 = left_ * 8uL;
+					ulong partial_2_ = GROUP(ulong, t50);
 					ulong partial_3_ = GROUP(ulong, right_ * 8uL);
 					// for i, p := range points {
 					ulong partial_4_ = partial_2_ + partial_3_;
-					GROUP(ulong, t51) = partial_4_;
+					GROUP(ulong, t50) = partial_4_;
 				}
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -293,53 +292,53 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 		}
 		if (t28) {
 			ulong partial_5_ = GROUP(ulong, 0uL);
-			GLOBAL(ulong, results_ + tile_ * 8uL) = partial_5_;
+			GLOBAL(ulong, results_ + turn_ * 8uL) = partial_5_;
 		}
-		tile_ = tile_ + t29;
+		turn_ = turn_ + t29;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t52 = 0u < t4;
-	ulong t53 = tallies_;
-	ulong t54 = t53 + first_bin_;
+	bool t51 = 0u < t4;
+	ulong t52 = tallies_;
+	ulong t53 = t52 + first_bin_;
 	uint row_6_ = k_;
 	while (row_6_ < t3) {
-		if (t52) {
-			uint t55 = row_6_ * t9;
+		if (t51) {
+			uint t54 = row_6_ * t9;
 			ulong total_ = 0x8000000000000000uL;
 			uint k_5_ = 0u;
-			double t56;
+			double t55;
 			for (;;) {
 				uint thread_ = row_6_ + k_5_;
-				uint at_14_ = t6 + (thread_ & t18) * 8u + t55;
-				t56 = as_double(total_) + DYNAMIC(double, (ulong)at_14_);
-				total_ = as_ulong(t56);
+				uint at_14_ = t6 + (thread_ & t18) * 8u + t54;
+				t55 = as_double(total_) + DYNAMIC(double, (ulong)at_14_);
+				total_ = as_ulong(t55);
 				k_5_ = k_5_ + 1u;
 				if (k_5_ >= t4) {
 					break;
 				}
 			}
 			if (total_ != 0x8000000000000000uL) {
-				ulong bin_6_ = t54 + (ulong)row_6_ * 8uL;
+				ulong bin_6_ = t53 + (ulong)row_6_ * 8uL;
 				if (t8) {
 					uint at_15_ = t10 + row_6_ * 8u;
 					bin_6_ = DYNAMIC(ulong, (ulong)at_15_);
 				}
-				add_global_double(&GLOBAL(double, bin_6_), t56);
+				add_global_double(&GLOBAL(double, bin_6_), t55);
 			}
 		}
 		row_6_ = row_6_ + t7;
 	}
-	bool t57 = 0u < t12;
-	ulong t58 = t53 + first_bin_2_;
+	bool t56 = 0u < t12;
+	ulong t57 = t52 + first_bin_2_;
 	uint row_7_ = k_;
 	while (row_7_ < t11) {
-		if (t57) {
-			uint t59 = row_7_ * t16;
+		if (t56) {
+			uint t58 = row_7_ * t16;
 			ulong total_2_ = 0uL;
 			uint k_6_ = 0u;
 			for (;;) {
 				uint thread_2_ = row_7_ + k_6_;
-				uint at_16_ = t14 + (thread_2_ & t22) * 8u + t59;
+				uint at_16_ = t14 + (thread_2_ & t22) * 8u + t58;
 				ulong y_2_ = DYNAMIC(ulong, (ulong)at_16_);
 				total_2_ = total_2_ + y_2_;
 				k_6_ = k_6_ + 1u;
@@ -348,7 +347,7 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 				}
 			}
 			if (total_2_ != 0uL) {
-				ulong bin_7_ = t58 + (ulong)row_7_ * 8uL;
+				ulong bin_7_ = t57 + (ulong)row_7_ * 24uL;
 				if (t15) {
 					uint at_17_ = t17 + row_7_ * 8u;
 					bin_7_ = DYNAMIC(ulong, (ulong)at_17_);
@@ -392,13 +391,13 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 		k_3_ = k_3_ + t7;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	uint t12 = t4 + -1u;
 	uint t13 = t4 * 8u;
 	uint t14 = t6 + (k_ & t12) * 8u - (uint)(first_bin_ >> 3uL) * t13;
 	uint t15 = t9 + -1u;
 	uint t16 = t9 * 8u;
-	uint t17 = t11 + (k_ & t15) * 8u - (uint)(first_bin_2_ >> 3uL) * t16;
+	uint t17 = t11 + (k_ & t15) * 8u - (uint)(first_bin_2_ / 24uL) * t16;
 	ulong t18 = tallies_len_ & 65535uL;
 	ulong t19 = (tallies_len_ >> 16uL) & 65535uL;
 	ulong t20 = (tallies_len_ >> 32uL) & 65535uL;
@@ -408,46 +407,46 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 	bool t24 = lane_ == 0uL;
 	ulong t25 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t26 = lo_ + tile_ * 256uL;
-		if ((long)t26 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 256uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong first_ = t26 + lane_;
+		ulong first_ = start_ + lane_;
 		// for i, p := range points {
-		ulong t27 = points_ + first_ * 16uL;
-		double p_ = GLOBAL(double, t27);
-		double p_2_ = GLOBAL(double, t27 + 8uL);
+		ulong t26 = points_ + first_ * 16uL;
+		double p_ = GLOBAL(double, t26);
+		double p_2_ = GLOBAL(double, t26 + 8uL);
 		uint at_3_ = 0u;
 		double least_ = as_double(0x7ff0000000000000uL);
-		ulong t28 = -1uL;
+		ulong t27 = -1uL;
 		for (;;) {
 			// for k, c := range centres {
-			ulong k_4_ = t28 + 1uL;
+			ulong k_4_ = t27 + 1uL;
 			if ((long)k_4_ >= (long)centres_len_) {
 				break;
 			}
-			ulong t29 = centres_ + t28 * 16uL;
-			double c_ = GLOBAL(double, t29 + 16uL);
-			double c_2_ = GLOBAL(double, t29 + 24uL);
+			ulong t28 = centres_ + t27 * 16uL;
+			double c_ = GLOBAL(double, t28 + 16uL);
+			double c_2_ = GLOBAL(double, t28 + 24uL);
 			// dx, dy := p.X-c.X, p.Y-c.Y
 			double dx_ = p_ - c_;
 			double dy_ = p_2_ - c_2_;
 			// if d := float64(dx*dx) + float64(dy*dy); d < least {
 			double d_ = dx_ * dx_ + dy_ * dy_;
-			bool t30 = d_ < least_;
+			bool t29 = d_ < least_;
 			// at, least = int32(k), d
 			uint at_4_ = (uint)k_4_;
 			// if d := float64(dx*dx) + float64(dy*dy); d < least {
-			at_3_ = t30 ? at_4_ : at_3_;
-			least_ = t30 ? d_ : least_;
-			t28 = k_4_;
+			at_3_ = t29 ? at_4_ : at_3_;
+			least_ = t29 ? d_ : least_;
+			t27 = k_4_;
 		}
 		// if owners[i] != k {
-		ulong t31 = owners_ + first_ * 4uL;
+		ulong t30 = owners_ + first_ * 4uL;
 		ulong partial_;
-		if (GLOBAL(uint, t31) != at_3_) {
+		if (GLOBAL(uint, t30) != at_3_) {
 			// owners[i] = k
-			GLOBAL(uint, t31) = at_3_;
+			GLOBAL(uint, t30) = at_3_;
 			partial_ = 1uL;
 		} else {
 			partial_ = 0uL;
@@ -466,14 +465,12 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 			uint cell_2_ = t14 + strides_2_ * t13;
 			ulong at_6_ = (ulong)cell_2_;
 			add_local_double(&DYNAMIC(double, at_6_), p_2_);
-			// t.count++
-			uint strides_3_ = strides_ + 2u;
-			uint cell_3_ = t17 + strides_3_ * t16;
+			uint cell_3_ = t17 + at_3_ * t16;
 			ulong at_7_ = (ulong)cell_3_;
-			uint t32 = atomic_add(&DYNAMIC(uint, at_7_), 1u);
-			if (t32 + 1u < 1u) {
+			uint t31 = atomic_add(&DYNAMIC(uint, at_7_), 1u);
+			if (t31 + 1u < 1u) {
 				ulong at_8_ = at_7_ + 4uL;
-				uint t33 = atomic_add(&DYNAMIC(uint, at_8_), 1u);
+				uint t32 = atomic_add(&DYNAMIC(uint, at_8_), 1u);
 				stopped_ = false;
 			} else {
 				stopped_ = false;
@@ -481,24 +478,24 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 		} else {
 			ulong rank_ = first_ << 16uL;
 			ulong value_ = rank_ | 709uL;
-			ulong t34 = atom_min(&GLOBAL(ulong, status_), value_);
-			ulong t35 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+			ulong t33 = atom_min(&GLOBAL(ulong, status_), value_);
+			ulong t34 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 			ulong value_2_ = rank_ | (x_ & 65535uL);
-			ulong t36 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+			ulong t35 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 			ulong value_3_ = rank_ | ((x_ >> 16uL) & 65535uL);
-			ulong t37 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+			ulong t36 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 			ulong value_4_ = rank_ | ((x_ >> 32uL) & 65535uL);
-			ulong t38 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+			ulong t37 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 			ulong value_5_ = rank_ | (x_ >> 48uL);
-			ulong t39 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+			ulong t38 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 			ulong value_6_ = rank_ | t18;
-			ulong t40 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+			ulong t39 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 			ulong value_7_ = rank_ | t19;
-			ulong t41 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+			ulong t40 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 			ulong value_8_ = rank_ | t20;
-			ulong t42 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+			ulong t41 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 			ulong value_9_ = rank_ | t21;
-			ulong t43 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+			ulong t42 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 			stopped_ = true;
 		}
 		GROUP(ulong, t22) = partial_;
@@ -510,16 +507,16 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < 256L) {
-				ulong t44 = left_ + 2048uL;
-				if (!((bool)GROUP(uchar, t44))) {
+				ulong t43 = left_ + 2048uL;
+				if (!((bool)GROUP(uchar, t43))) {
 					bool stopped_2_ = (bool)GROUP(uchar, right_ + 2048uL);
-					GROUP(uchar, t44) = stopped_2_;
-					ulong t45 = left_ * 8uL;
-					ulong partial_2_ = GROUP(ulong, t45);
+					GROUP(uchar, t43) = stopped_2_;
+					ulong t44 = left_ * 8uL;
+					ulong partial_2_ = GROUP(ulong, t44);
 					ulong partial_3_ = GROUP(ulong, right_ * 8uL);
 					// for i, p := range points {
 					ulong partial_4_ = partial_2_ + partial_3_;
-					GROUP(ulong, t45) = partial_4_;
+					GROUP(ulong, t44) = partial_4_;
 				}
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -527,49 +524,49 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 		}
 		if (t24) {
 			ulong partial_5_ = GROUP(ulong, 0uL);
-			GLOBAL(ulong, results_ + tile_ * 8uL) = partial_5_;
+			GLOBAL(ulong, results_ + turn_ * 8uL) = partial_5_;
 		}
-		tile_ = tile_ + t25;
+		turn_ = turn_ + t25;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t46 = 0u < t4;
-	ulong t47 = tallies_;
-	ulong t48 = t47 + first_bin_;
+	bool t45 = 0u < t4;
+	ulong t46 = tallies_;
+	ulong t47 = t46 + first_bin_;
 	uint row_ = k_;
 	while (row_ < t3) {
-		if (t46) {
-			uint t49 = row_ * t13;
+		if (t45) {
+			uint t48 = row_ * t13;
 			ulong total_ = 0x8000000000000000uL;
 			uint k_5_ = 0u;
-			double t50;
+			double t49;
 			for (;;) {
 				uint thread_ = row_ + k_5_;
-				uint at_9_ = t6 + (thread_ & t12) * 8u + t49;
-				t50 = as_double(total_) + DYNAMIC(double, (ulong)at_9_);
-				total_ = as_ulong(t50);
+				uint at_9_ = t6 + (thread_ & t12) * 8u + t48;
+				t49 = as_double(total_) + DYNAMIC(double, (ulong)at_9_);
+				total_ = as_ulong(t49);
 				k_5_ = k_5_ + 1u;
 				if (k_5_ >= t4) {
 					break;
 				}
 			}
 			if (total_ != 0x8000000000000000uL) {
-				ulong bin_ = t48 + (ulong)row_ * 8uL;
-				add_global_double(&GLOBAL(double, bin_), t50);
+				ulong bin_ = t47 + (ulong)row_ * 8uL;
+				add_global_double(&GLOBAL(double, bin_), t49);
 			}
 		}
 		row_ = row_ + t7;
 	}
-	bool t51 = 0u < t9;
-	ulong t52 = t47 + first_bin_2_;
+	bool t50 = 0u < t9;
+	ulong t51 = t46 + first_bin_2_;
 	uint row_2_ = k_;
 	while (row_2_ < t8) {
-		if (t51) {
-			uint t53 = row_2_ * t16;
+		if (t50) {
+			uint t52 = row_2_ * t16;
 			ulong total_2_ = 0uL;
 			uint k_6_ = 0u;
 			for (;;) {
 				uint thread_2_ = row_2_ + k_6_;
-				uint at_10_ = t11 + (thread_2_ & t15) * 8u + t53;
+				uint at_10_ = t11 + (thread_2_ & t15) * 8u + t52;
 				ulong y_ = DYNAMIC(ulong, (ulong)at_10_);
 				total_2_ = total_2_ + y_;
 				k_6_ = k_6_ + 1u;
@@ -578,7 +575,7 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 				}
 			}
 			if (total_2_ != 0uL) {
-				ulong bin_2_ = t52 + (ulong)row_2_ * 8uL;
+				ulong bin_2_ = t51 + (ulong)row_2_ * 24uL;
 				atom_add(&GLOBAL(ulong, bin_2_), total_2_);
 			}
 		}
@@ -590,18 +587,18 @@ kernel void Cluster_loop1_fold(global uchar *memory, ulong results_, ulong parti
 	ulong lo_)
 {
 	local uchar group_bytes[2304] __attribute__((aligned(16)));
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
 	ulong t1 = lane_ * 8uL;
 	bool t2 = lane_ == 0uL;
 	ulong t3 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t4 = lo_ + tile_ * 256uL;
-		if ((long)t4 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 256uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(hi_ - t4), 256L);
-		ulong first_ = t4 + lane_;
+		ulong runs_ = (ulong)min((long)(hi_ - start_), 256L);
+		ulong first_ = start_ + lane_;
 		if ((long)lane_ < (long)runs_) {
 			ulong partial_ = GLOBAL(ulong, partials_ + first_ * 8uL);
 			GROUP(ulong, t1) = partial_;
@@ -613,20 +610,20 @@ kernel void Cluster_loop1_fold(global uchar *memory, ulong results_, ulong parti
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t5 = left_ * 8uL;
-				ulong partial_2_ = GROUP(ulong, t5);
+				ulong t4 = left_ * 8uL;
+				ulong partial_2_ = GROUP(ulong, t4);
 				ulong partial_3_ = GROUP(ulong, right_ * 8uL);
 				// for i, p := range points {
 				ulong partial_4_ = partial_2_ + partial_3_;
-				GROUP(ulong, t5) = partial_4_;
+				GROUP(ulong, t4) = partial_4_;
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 			width_ = width_2_;
 		}
 		if (t2) {
 			ulong partial_5_ = GROUP(ulong, 0uL);
-			GLOBAL(ulong, results_ + tile_ * 8uL) = partial_5_;
+			GLOBAL(ulong, results_ + turn_ * 8uL) = partial_5_;
 		}
-		tile_ = tile_ + t3;
+		turn_ = turn_ + t3;
 	}
 }

@@ -73,7 +73,7 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 		row_ = row_ + t7;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	uint t11 = t4 + -1u;
 	uint t12 = t6 + (k_ & t11) * 8u;
 	uint t13 = t12 - (uint)(first_bin_ >> 3uL) * t9;
@@ -83,12 +83,12 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 	bool t17 = lane_ == 0uL;
 	ulong t18 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t19 = lo_ + tile_ * 256uL;
-		if ((long)t19 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 256uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(hi_ - t19), 256L);
-		ulong first_ = t19 + lane_;
+		ulong runs_ = (ulong)min((long)(hi_ - start_), 256L);
+		ulong first_ = start_ + lane_;
 		if ((long)lane_ >= (long)runs_) {
 			goto label1;
 		}
@@ -102,24 +102,24 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 			uchar label_ = GLOBAL(uchar, ranged_ + first_);
 			// func (s *Samples) row(i int) []float64 { return s.Features[i*s.Width:][:s.Width] }
 			if (s_nonnil_2_) {
-				ulong t20 = first_ * s_2_;
-				bool t21 = t20 <= s_len_;
-				ulong row_2_ = s_ + t20 * 8uL;
-				ulong row_3_ = s_cap_ - t20;
-				ulong failure_ = t21 ? 967uL : 968uL;
-				ulong x_ = t21 ? s_2_ : t20;
-				ulong y_ = t21 ? row_3_ : s_len_;
-				if (t21 & (s_2_ <= row_3_)) {
+				ulong t19 = first_ * s_2_;
+				bool t20 = t19 <= s_len_;
+				ulong row_2_ = s_ + t19 * 8uL;
+				ulong row_3_ = s_cap_ - t19;
+				ulong failure_ = t20 ? 967uL : 968uL;
+				ulong x_ = t20 ? s_2_ : t19;
+				ulong y_ = t20 ? row_3_ : s_len_;
+				if (t20 & (s_2_ <= row_3_)) {
 					double score_ = 0.0;
-					ulong t22 = -1uL;
+					ulong t21 = -1uL;
 					for (;;) {
 						// for j, x := range row {
-						ulong j_ = t22 + 1uL;
+						ulong j_ = t21 + 1uL;
 						if ((long)j_ >= (long)s_2_) {
 							break;
 						}
-						ulong t23 = t22 * 8uL;
-						double x_2_ = GLOBAL(double, row_2_ + t23 + 8uL);
+						ulong t22 = t21 * 8uL;
+						double x_2_ = GLOBAL(double, row_2_ + t22 + 8uL);
 						// score += weights[j] * x
 						if (j_ >= weights_len_) {
 							f_ = 709uL;
@@ -127,8 +127,8 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 							f_3_ = weights_len_;
 							goto label2;
 						}
-						score_ = score_ + GLOBAL(double, weights_ + t23 + 8uL) * x_2_;
-						t22 = j_;
+						score_ = score_ + GLOBAL(double, weights_ + t22 + 8uL) * x_2_;
+						t21 = j_;
 					}
 					// return 1 / (1 + math.Exp(-score))
 					double x_3_ = -score_;
@@ -161,40 +161,40 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 					double p_10_ = fma(p_9_, r_, 1.0);
 					// return math.FMA(p, r, 1)
 					double p_11_ = fma(p_10_, r_, 1.0);
-					double t24;
+					double t23;
 					// if math.Abs(x) <= 708 { // the result is normal
 					if (fabs(score_) <= 708.0) {
 						// return math.Float64frombits(math.Float64bits(p) + uint64(n)<<fractionBits)
-						t24 = as_double(as_ulong(p_11_) + ((ulong)(int)n_ << 52uL));
+						t23 = as_double(as_ulong(p_11_) + ((ulong)(int)n_ << 52uL));
 					} else {
 						// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 						uint n_2_ = (uint)((int)n_ >> 1);
 						// return math.Float64frombits(uint64(n+exponentBias) << fractionBits)
-						double t25 = as_double((ulong)(int)(n_2_ + 1023u) << 52uL);
+						double t24 = as_double((ulong)(int)(n_2_ + 1023u) << 52uL);
 						// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 						uint n_3_ = n_ - n_2_;
 						// return math.Float64frombits(uint64(n+exponentBias) << fractionBits)
-						double t26 = as_double((ulong)(int)(n_3_ + 1023u) << 52uL);
+						double t25 = as_double((ulong)(int)(n_3_ + 1023u) << 52uL);
 						// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
-						double y_2_ = p_11_ * t25 * t26;
+						double y_2_ = p_11_ * t24 * t25;
 						// if x > 710 {
 						double y_3_ = (710.0 < x_3_) ? as_double(0x7ff0000000000000uL) : y_2_;
 						// if x < -746 {
-						t24 = (x_3_ < -746.0) ? 0.0 : y_3_;
+						t23 = (x_3_ < -746.0) ? 0.0 : y_3_;
 					}
 					// return 1 / (1 + math.Exp(-score))
-					double t27 = 1.0 / (t24 + 1.0);
+					double t26 = 1.0 / (t23 + 1.0);
 					// miss := predict(weights, row) - float64(label)
-					double miss_ = t27 - (double)(uint)label_;
-					ulong t28 = -1uL;
+					double miss_ = t26 - (double)(uint)label_;
+					ulong t27 = -1uL;
 					for (;;) {
 						// for j, x := range row {
-						ulong j_2_ = t28 + 1uL;
+						ulong j_2_ = t27 + 1uL;
 						if ((long)j_2_ >= (long)s_2_) {
 							break;
 						}
-						ulong t29 = t28 * 8uL;
-						double x_4_ = GLOBAL(double, row_2_ + t29 + 8uL);
+						ulong t28 = t27 * 8uL;
+						double x_4_ = GLOBAL(double, row_2_ + t28 + 8uL);
 						// gradient[j] += miss * x
 						if (j_2_ >= gradient_len_) {
 							f_ = 453uL;
@@ -202,10 +202,10 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 							f_3_ = gradient_len_;
 							goto label2;
 						}
-						ulong bin_ = gradient_ + t29 + 8uL;
+						ulong bin_ = gradient_ + t28 + 8uL;
 						double term_ = miss_ * x_4_;
 						ulong bin_2_ = bin_;
-						uint strides_ = (uint)t28 + 1u;
+						uint strides_ = (uint)t27 + 1u;
 						uint cell_ = t13 + strides_ * t9;
 						if (t8) {
 							uint row_4_ = (uint)(((ulong)((uint)(bin_2_ >> 3uL) * 0x9e3779b9u) * t14) >> 32uL);
@@ -220,7 +220,7 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 						ulong at_4_ = (ulong)cell_;
 						add_local_double(&DYNAMIC(double, at_4_), term_);
 					label3:;
-						t28 = j_2_;
+						t27 = j_2_;
 					}
 					// if math.Abs(miss) < 0.5 {
 					partial_ = (fabs(miss_) < 0.5) ? 1uL : 0uL;
@@ -243,24 +243,24 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 	label2:;
 		ulong rank_ = first_ << 16uL;
 		ulong value_ = rank_ | f_;
-		ulong t30 = atom_min(&GLOBAL(ulong, status_), value_);
-		ulong t31 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
+		ulong t29 = atom_min(&GLOBAL(ulong, status_), value_);
+		ulong t30 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
 		ulong value_2_ = rank_ | (f_2_ & 65535uL);
-		ulong t32 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
+		ulong t31 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
 		ulong value_3_ = rank_ | ((f_2_ >> 16uL) & 65535uL);
-		ulong t33 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
+		ulong t32 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
 		ulong value_4_ = rank_ | ((f_2_ >> 32uL) & 65535uL);
-		ulong t34 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
+		ulong t33 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
 		ulong value_5_ = rank_ | (f_2_ >> 48uL);
-		ulong t35 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
+		ulong t34 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
 		ulong value_6_ = rank_ | (f_3_ & 65535uL);
-		ulong t36 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
+		ulong t35 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
 		ulong value_7_ = rank_ | ((f_3_ >> 16uL) & 65535uL);
-		ulong t37 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
+		ulong t36 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
 		ulong value_8_ = rank_ | ((f_3_ >> 32uL) & 65535uL);
-		ulong t38 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
+		ulong t37 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
 		ulong value_9_ = rank_ | (f_3_ >> 48uL);
-		ulong t39 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
+		ulong t38 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 		stopped_ = true;
 		partial_ = 0uL;
 	label4:;
@@ -274,16 +274,16 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t40 = left_ + 2048uL;
-				if (!((bool)GROUP(uchar, t40))) {
+				ulong t39 = left_ + 2048uL;
+				if (!((bool)GROUP(uchar, t39))) {
 					bool stopped_2_ = (bool)GROUP(uchar, right_ + 2048uL);
-					GROUP(uchar, t40) = stopped_2_;
-					ulong t41 = left_ * 8uL;
-					ulong partial_2_ = GROUP(ulong, t41);
+					GROUP(uchar, t39) = stopped_2_;
+					ulong t40 = left_ * 8uL;
+					ulong partial_2_ = GROUP(ulong, t40);
 					ulong partial_3_ = GROUP(ulong, right_ * 8uL);
 					// for i, label := range s.Labels {
 					ulong partial_4_ = partial_2_ + partial_3_;
-					GROUP(ulong, t41) = partial_4_;
+					GROUP(ulong, t40) = partial_4_;
 				}
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -291,37 +291,37 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 		}
 		if (t17) {
 			ulong partial_5_ = GROUP(ulong, 0uL);
-			GLOBAL(ulong, results_ + tile_ * 8uL) = partial_5_;
+			GLOBAL(ulong, results_ + turn_ * 8uL) = partial_5_;
 		}
-		tile_ = tile_ + t18;
+		turn_ = turn_ + t18;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t42 = 0u < t4;
-	ulong t43 = gradient_ + first_bin_;
+	bool t41 = 0u < t4;
+	ulong t42 = gradient_ + first_bin_;
 	uint row_5_ = k_;
 	while (row_5_ < t3) {
-		if (t42) {
-			uint t44 = row_5_ * t9;
+		if (t41) {
+			uint t43 = row_5_ * t9;
 			ulong total_ = 0x8000000000000000uL;
 			uint k_4_ = 0u;
-			double t45;
+			double t44;
 			for (;;) {
 				uint thread_ = row_5_ + k_4_;
-				uint at_5_ = t6 + (thread_ & t11) * 8u + t44;
-				t45 = as_double(total_) + DYNAMIC(double, (ulong)at_5_);
-				total_ = as_ulong(t45);
+				uint at_5_ = t6 + (thread_ & t11) * 8u + t43;
+				t44 = as_double(total_) + DYNAMIC(double, (ulong)at_5_);
+				total_ = as_ulong(t44);
 				k_4_ = k_4_ + 1u;
 				if (k_4_ >= t4) {
 					break;
 				}
 			}
 			if (total_ != 0x8000000000000000uL) {
-				ulong bin_3_ = t43 + (ulong)row_5_ * 8uL;
+				ulong bin_3_ = t42 + (ulong)row_5_ * 8uL;
 				if (t8) {
 					uint at_6_ = t10 + row_5_ * 8u;
 					bin_3_ = DYNAMIC(ulong, (ulong)at_6_);
 				}
-				add_global_double(&GLOBAL(double, bin_3_), t45);
+				add_global_double(&GLOBAL(double, bin_3_), t44);
 			}
 		}
 		row_5_ = row_5_ + t7;
@@ -349,7 +349,7 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 		k_2_ = k_2_ + t7;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	uint t8 = t4 + -1u;
 	uint t9 = t4 * 8u;
 	uint t10 = t6 + (k_ & t8) * 8u - (uint)(first_bin_ >> 3uL) * t9;
@@ -357,11 +357,11 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 	bool t12 = lane_ == 0uL;
 	ulong t13 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t14 = lo_ + tile_ * 256uL;
-		if ((long)t14 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 256uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong first_ = t14 + lane_;
+		ulong first_ = start_ + lane_;
 		// for i, label := range s.Labels {
 		uchar label_ = GLOBAL(uchar, ranged_ + first_);
 		// func (s *Samples) row(i int) []float64 { return s.Features[i*s.Width:][:s.Width] }
@@ -369,9 +369,9 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 		double score_ = 0.0;
 		ulong j_ = -1uL;
 		for (;;) {
-			ulong t15 = j_ * 8uL;
-			ulong t16 = row_ + t15 + 8uL;
-			if (((uint)t16 & 15u) == 0u) {
+			ulong t14 = j_ * 8uL;
+			ulong t15 = row_ + t14 + 8uL;
+			if (((uint)t15 & 15u) == 0u) {
 				break;
 			}
 			// for j, x := range row {
@@ -379,59 +379,59 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 			if ((long)j_ >= (long)s_2_) {
 				goto label1;
 			}
-			double x_ = GLOBAL(double, t16);
+			double x_ = GLOBAL(double, t15);
 			// score += weights[j] * x
-			score_ = score_ + GLOBAL(double, weights_ + t15 + 8uL) * x_;
+			score_ = score_ + GLOBAL(double, weights_ + t14 + 8uL) * x_;
 		}
 		for (;;) {
 			ulong j_2_ = j_ + 1uL;
-			bool t17 = (long)j_2_ < (long)s_2_;
-			ulong t18 = j_ * 8uL;
-			ulong t19 = row_ + t18;
-			ulong t20 = t19 + 8uL;
-			if (!((t17 & (8uL <= s_2_ - j_2_)) & (((uint)t20 & 15u) == 0u))) {
+			bool t16 = (long)j_2_ < (long)s_2_;
+			ulong t17 = j_ * 8uL;
+			ulong t18 = row_ + t17;
+			ulong t19 = t18 + 8uL;
+			if (!((t16 & (8uL <= s_2_ - j_2_)) & (((uint)t19 & 15u) == 0u))) {
 				break;
 			}
-			ulong2 t21 = GLOBAL(ulong2, t20);
-			ulong2 t22 = GLOBAL(ulong2, t19 + 24uL);
-			ulong2 t23 = GLOBAL(ulong2, t19 + 40uL);
-			ulong2 t24 = GLOBAL(ulong2, t19 + 56uL);
-			double t25 = as_double(t24.s1);
-			ulong t26 = weights_ + t18;
-			double score_2_ = score_ + GLOBAL(double, t26 + 8uL) * as_double(t21.s0);
-			double score_3_ = score_2_ + GLOBAL(double, t26 + 16uL) * as_double(t21.s1);
-			double score_4_ = score_3_ + GLOBAL(double, t26 + 24uL) * as_double(t22.s0);
-			double score_5_ = score_4_ + GLOBAL(double, t26 + 32uL) * as_double(t22.s1);
-			double score_6_ = score_5_ + GLOBAL(double, t26 + 40uL) * as_double(t23.s0);
-			double score_7_ = score_6_ + GLOBAL(double, t26 + 48uL) * as_double(t23.s1);
-			score_ = score_7_ + GLOBAL(double, t26 + 56uL) * as_double(t24.s0);
+			ulong2 t20 = GLOBAL(ulong2, t19);
+			ulong2 t21 = GLOBAL(ulong2, t18 + 24uL);
+			ulong2 t22 = GLOBAL(ulong2, t18 + 40uL);
+			ulong2 t23 = GLOBAL(ulong2, t18 + 56uL);
+			double t24 = as_double(t23.s1);
+			ulong t25 = weights_ + t17;
+			double score_2_ = score_ + GLOBAL(double, t25 + 8uL) * as_double(t20.s0);
+			double score_3_ = score_2_ + GLOBAL(double, t25 + 16uL) * as_double(t20.s1);
+			double score_4_ = score_3_ + GLOBAL(double, t25 + 24uL) * as_double(t21.s0);
+			double score_5_ = score_4_ + GLOBAL(double, t25 + 32uL) * as_double(t21.s1);
+			double score_6_ = score_5_ + GLOBAL(double, t25 + 40uL) * as_double(t22.s0);
+			double score_7_ = score_6_ + GLOBAL(double, t25 + 48uL) * as_double(t22.s1);
+			score_ = score_7_ + GLOBAL(double, t25 + 56uL) * as_double(t23.s0);
 			// for j, x := range row {
 			j_ = j_ + 8uL;
 			if ((long)j_ >= (long)s_2_) {
 				goto label1;
 			}
 			// score += weights[j] * x
-			score_ = score_ + GLOBAL(double, t26 + 64uL) * t25;
+			score_ = score_ + GLOBAL(double, t25 + 64uL) * t24;
 		}
 		for (;;) {
 			ulong j_3_ = j_ + 1uL;
-			bool t27 = (long)j_3_ < (long)s_2_;
-			ulong t28 = j_ * 8uL;
-			ulong t29 = row_ + t28 + 8uL;
-			if (!((t27 & (2uL <= s_2_ - j_3_)) & (((uint)t29 & 15u) == 0u))) {
+			bool t26 = (long)j_3_ < (long)s_2_;
+			ulong t27 = j_ * 8uL;
+			ulong t28 = row_ + t27 + 8uL;
+			if (!((t26 & (2uL <= s_2_ - j_3_)) & (((uint)t28 & 15u) == 0u))) {
 				break;
 			}
-			ulong2 t30 = GLOBAL(ulong2, t29);
-			double t31 = as_double(t30.s1);
-			ulong t32 = weights_ + t28;
-			score_ = score_ + GLOBAL(double, t32 + 8uL) * as_double(t30.s0);
+			ulong2 t29 = GLOBAL(ulong2, t28);
+			double t30 = as_double(t29.s1);
+			ulong t31 = weights_ + t27;
+			score_ = score_ + GLOBAL(double, t31 + 8uL) * as_double(t29.s0);
 			// for j, x := range row {
 			j_ = j_ + 2uL;
 			if ((long)j_ >= (long)s_2_) {
 				goto label1;
 			}
 			// score += weights[j] * x
-			score_ = score_ + GLOBAL(double, t32 + 16uL) * t31;
+			score_ = score_ + GLOBAL(double, t31 + 16uL) * t30;
 		}
 		for (;;) {
 			// for j, x := range row {
@@ -439,10 +439,10 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 			if ((long)j_4_ >= (long)s_2_) {
 				break;
 			}
-			ulong t33 = j_ * 8uL;
-			double x_2_ = GLOBAL(double, row_ + t33 + 8uL);
+			ulong t32 = j_ * 8uL;
+			double x_2_ = GLOBAL(double, row_ + t32 + 8uL);
 			// score += weights[j] * x
-			score_ = score_ + GLOBAL(double, weights_ + t33 + 8uL) * x_2_;
+			score_ = score_ + GLOBAL(double, weights_ + t32 + 8uL) * x_2_;
 			j_ = j_4_;
 		}
 	label1:;
@@ -477,35 +477,35 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 		double p_10_ = fma(p_9_, r_, 1.0);
 		// return math.FMA(p, r, 1)
 		double p_11_ = fma(p_10_, r_, 1.0);
-		double t34;
+		double t33;
 		// if math.Abs(x) <= 708 { // the result is normal
 		if (fabs(score_) <= 708.0) {
 			// return math.Float64frombits(math.Float64bits(p) + uint64(n)<<fractionBits)
-			t34 = as_double(as_ulong(p_11_) + ((ulong)(int)n_ << 52uL));
+			t33 = as_double(as_ulong(p_11_) + ((ulong)(int)n_ << 52uL));
 		} else {
 			// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 			uint n_2_ = (uint)((int)n_ >> 1);
 			// return math.Float64frombits(uint64(n+exponentBias) << fractionBits)
-			double t35 = as_double((ulong)(int)(n_2_ + 1023u) << 52uL);
+			double t34 = as_double((ulong)(int)(n_2_ + 1023u) << 52uL);
 			// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 			uint n_3_ = n_ - n_2_;
 			// return math.Float64frombits(uint64(n+exponentBias) << fractionBits)
-			double t36 = as_double((ulong)(int)(n_3_ + 1023u) << 52uL);
+			double t35 = as_double((ulong)(int)(n_3_ + 1023u) << 52uL);
 			// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
-			double y_ = p_11_ * t35 * t36;
+			double y_ = p_11_ * t34 * t35;
 			// if x > 710 {
 			double y_2_ = (710.0 < x_3_) ? as_double(0x7ff0000000000000uL) : y_;
 			// if x < -746 {
-			t34 = (x_3_ < -746.0) ? 0.0 : y_2_;
+			t33 = (x_3_ < -746.0) ? 0.0 : y_2_;
 		}
 		// return 1 / (1 + math.Exp(-score))
-		double t37 = 1.0 / (t34 + 1.0);
+		double t36 = 1.0 / (t33 + 1.0);
 		// miss := predict(weights, row) - float64(label)
-		double miss_ = t37 - (double)(uint)label_;
+		double miss_ = t36 - (double)(uint)label_;
 		ulong j_5_ = -1uL;
 		for (;;) {
-			ulong t38 = row_ + j_5_ * 8uL + 8uL;
-			if (((uint)t38 & 15u) == 0u) {
+			ulong t37 = row_ + j_5_ * 8uL + 8uL;
+			if (((uint)t37 & 15u) == 0u) {
 				break;
 			}
 			// for j, x := range row {
@@ -513,7 +513,7 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 			if ((long)j_6_ >= (long)s_2_) {
 				goto label2;
 			}
-			double x_4_ = GLOBAL(double, t38);
+			double x_4_ = GLOBAL(double, t37);
 			// gradient[j] += miss * x
 			double term_ = miss_ * x_4_;
 			uint strides_ = (uint)j_5_ + 1u;
@@ -524,50 +524,50 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 		}
 		for (;;) {
 			ulong j_7_ = j_5_ + 1uL;
-			bool t39 = (long)j_7_ < (long)s_2_;
-			ulong t40 = row_ + j_5_ * 8uL;
-			ulong t41 = t40 + 8uL;
-			if (!((t39 & (8uL <= s_2_ - j_7_)) & (((uint)t41 & 15u) == 0u))) {
+			bool t38 = (long)j_7_ < (long)s_2_;
+			ulong t39 = row_ + j_5_ * 8uL;
+			ulong t40 = t39 + 8uL;
+			if (!((t38 & (8uL <= s_2_ - j_7_)) & (((uint)t40 & 15u) == 0u))) {
 				break;
 			}
-			ulong2 t42 = GLOBAL(ulong2, t41);
-			ulong2 t43 = GLOBAL(ulong2, t40 + 24uL);
-			ulong2 t44 = GLOBAL(ulong2, t40 + 40uL);
-			ulong2 t45 = GLOBAL(ulong2, t40 + 56uL);
-			double t46 = as_double(t45.s1);
-			double term_2_ = miss_ * as_double(t42.s0);
-			uint t47 = (uint)j_5_;
-			uint strides_2_ = t47 + 1u;
+			ulong2 t41 = GLOBAL(ulong2, t40);
+			ulong2 t42 = GLOBAL(ulong2, t39 + 24uL);
+			ulong2 t43 = GLOBAL(ulong2, t39 + 40uL);
+			ulong2 t44 = GLOBAL(ulong2, t39 + 56uL);
+			double t45 = as_double(t44.s1);
+			double term_2_ = miss_ * as_double(t41.s0);
+			uint t46 = (uint)j_5_;
+			uint strides_2_ = t46 + 1u;
 			uint cell_2_ = t10 + strides_2_ * t9;
 			ulong at_3_ = (ulong)cell_2_;
 			add_local_double(&DYNAMIC(double, at_3_), term_2_);
-			double term_3_ = miss_ * as_double(t42.s1);
-			uint strides_3_ = t47 + 2u;
+			double term_3_ = miss_ * as_double(t41.s1);
+			uint strides_3_ = t46 + 2u;
 			uint cell_3_ = t10 + strides_3_ * t9;
 			ulong at_4_ = (ulong)cell_3_;
 			add_local_double(&DYNAMIC(double, at_4_), term_3_);
-			double term_4_ = miss_ * as_double(t43.s0);
-			uint strides_4_ = t47 + 3u;
+			double term_4_ = miss_ * as_double(t42.s0);
+			uint strides_4_ = t46 + 3u;
 			uint cell_4_ = t10 + strides_4_ * t9;
 			ulong at_5_ = (ulong)cell_4_;
 			add_local_double(&DYNAMIC(double, at_5_), term_4_);
-			double term_5_ = miss_ * as_double(t43.s1);
-			uint strides_5_ = t47 + 4u;
+			double term_5_ = miss_ * as_double(t42.s1);
+			uint strides_5_ = t46 + 4u;
 			uint cell_5_ = t10 + strides_5_ * t9;
 			ulong at_6_ = (ulong)cell_5_;
 			add_local_double(&DYNAMIC(double, at_6_), term_5_);
-			double term_6_ = miss_ * as_double(t44.s0);
-			uint strides_6_ = t47 + 5u;
+			double term_6_ = miss_ * as_double(t43.s0);
+			uint strides_6_ = t46 + 5u;
 			uint cell_6_ = t10 + strides_6_ * t9;
 			ulong at_7_ = (ulong)cell_6_;
 			add_local_double(&DYNAMIC(double, at_7_), term_6_);
-			double term_7_ = miss_ * as_double(t44.s1);
-			uint strides_7_ = t47 + 6u;
+			double term_7_ = miss_ * as_double(t43.s1);
+			uint strides_7_ = t46 + 6u;
 			uint cell_7_ = t10 + strides_7_ * t9;
 			ulong at_8_ = (ulong)cell_7_;
 			add_local_double(&DYNAMIC(double, at_8_), term_7_);
-			double term_8_ = miss_ * as_double(t45.s0);
-			uint strides_8_ = t47 + 7u;
+			double term_8_ = miss_ * as_double(t44.s0);
+			uint strides_8_ = t46 + 7u;
 			uint cell_8_ = t10 + strides_8_ * t9;
 			ulong at_9_ = (ulong)cell_8_;
 			add_local_double(&DYNAMIC(double, at_9_), term_8_);
@@ -577,24 +577,24 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 				goto label2;
 			}
 			// gradient[j] += miss * x
-			double term_9_ = miss_ * t46;
-			uint strides_9_ = t47 + 8u;
+			double term_9_ = miss_ * t45;
+			uint strides_9_ = t46 + 8u;
 			uint cell_9_ = t10 + strides_9_ * t9;
 			ulong at_10_ = (ulong)cell_9_;
 			add_local_double(&DYNAMIC(double, at_10_), term_9_);
 		}
 		for (;;) {
 			ulong j_8_ = j_5_ + 1uL;
-			bool t48 = (long)j_8_ < (long)s_2_;
-			ulong t49 = row_ + j_5_ * 8uL + 8uL;
-			if (!((t48 & (2uL <= s_2_ - j_8_)) & (((uint)t49 & 15u) == 0u))) {
+			bool t47 = (long)j_8_ < (long)s_2_;
+			ulong t48 = row_ + j_5_ * 8uL + 8uL;
+			if (!((t47 & (2uL <= s_2_ - j_8_)) & (((uint)t48 & 15u) == 0u))) {
 				break;
 			}
-			ulong2 t50 = GLOBAL(ulong2, t49);
-			double t51 = as_double(t50.s1);
-			double term_10_ = miss_ * as_double(t50.s0);
-			uint t52 = (uint)j_5_;
-			uint strides_10_ = t52 + 1u;
+			ulong2 t49 = GLOBAL(ulong2, t48);
+			double t50 = as_double(t49.s1);
+			double term_10_ = miss_ * as_double(t49.s0);
+			uint t51 = (uint)j_5_;
+			uint strides_10_ = t51 + 1u;
 			uint cell_10_ = t10 + strides_10_ * t9;
 			ulong at_11_ = (ulong)cell_10_;
 			add_local_double(&DYNAMIC(double, at_11_), term_10_);
@@ -604,8 +604,8 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 				goto label2;
 			}
 			// gradient[j] += miss * x
-			double term_11_ = miss_ * t51;
-			uint strides_11_ = t52 + 2u;
+			double term_11_ = miss_ * t50;
+			uint strides_11_ = t51 + 2u;
 			uint cell_11_ = t10 + strides_11_ * t9;
 			ulong at_12_ = (ulong)cell_11_;
 			add_local_double(&DYNAMIC(double, at_12_), term_11_);
@@ -636,45 +636,45 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < 256L) {
-				ulong t53 = left_ * 8uL;
-				ulong partial_2_ = GROUP(ulong, t53);
+				ulong t52 = left_ * 8uL;
+				ulong partial_2_ = GROUP(ulong, t52);
 				ulong partial_3_ = GROUP(ulong, right_ * 8uL);
 				// for i, label := range s.Labels {
 				ulong partial_4_ = partial_2_ + partial_3_;
-				GROUP(ulong, t53) = partial_4_;
+				GROUP(ulong, t52) = partial_4_;
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 			width_ = width_2_;
 		}
 		if (t12) {
 			ulong partial_5_ = GROUP(ulong, 0uL);
-			GLOBAL(ulong, results_ + tile_ * 8uL) = partial_5_;
+			GLOBAL(ulong, results_ + turn_ * 8uL) = partial_5_;
 		}
-		tile_ = tile_ + t13;
+		turn_ = turn_ + t13;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t54 = 0u < t4;
-	ulong t55 = gradient_ + first_bin_;
+	bool t53 = 0u < t4;
+	ulong t54 = gradient_ + first_bin_;
 	uint row_2_ = k_;
 	while (row_2_ < t3) {
-		if (t54) {
-			uint t56 = row_2_ * t9;
+		if (t53) {
+			uint t55 = row_2_ * t9;
 			ulong total_ = 0x8000000000000000uL;
 			uint k_4_ = 0u;
-			double t57;
+			double t56;
 			for (;;) {
 				uint thread_ = row_2_ + k_4_;
-				uint at_14_ = t6 + (thread_ & t8) * 8u + t56;
-				t57 = as_double(total_) + DYNAMIC(double, (ulong)at_14_);
-				total_ = as_ulong(t57);
+				uint at_14_ = t6 + (thread_ & t8) * 8u + t55;
+				t56 = as_double(total_) + DYNAMIC(double, (ulong)at_14_);
+				total_ = as_ulong(t56);
 				k_4_ = k_4_ + 1u;
 				if (k_4_ >= t4) {
 					break;
 				}
 			}
 			if (total_ != 0x8000000000000000uL) {
-				ulong bin_ = t55 + (ulong)row_2_ * 8uL;
-				add_global_double(&GLOBAL(double, bin_), t57);
+				ulong bin_ = t54 + (ulong)row_2_ * 8uL;
+				add_global_double(&GLOBAL(double, bin_), t56);
 			}
 		}
 		row_2_ = row_2_ + t7;
@@ -684,18 +684,18 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 kernel void Fit_loop1_fold(global uchar *memory, ulong results_, ulong partials_, ulong hi_, ulong lo_)
 {
 	local uchar group_bytes[2304] __attribute__((aligned(16)));
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong lane_ = (ulong)(uint)get_local_id(0);
 	ulong t1 = lane_ * 8uL;
 	bool t2 = lane_ == 0uL;
 	ulong t3 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t4 = lo_ + tile_ * 256uL;
-		if ((long)t4 >= (long)hi_) {
+		ulong start_ = lo_ + turn_ * 256uL;
+		if ((long)start_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(hi_ - t4), 256L);
-		ulong first_ = t4 + lane_;
+		ulong runs_ = (ulong)min((long)(hi_ - start_), 256L);
+		ulong first_ = start_ + lane_;
 		if ((long)lane_ < (long)runs_) {
 			ulong partial_ = GLOBAL(ulong, partials_ + first_ * 8uL);
 			GROUP(ulong, t1) = partial_;
@@ -707,20 +707,20 @@ kernel void Fit_loop1_fold(global uchar *memory, ulong results_, ulong partials_
 			ulong left_ = width_2_ * lane_;
 			ulong right_ = left_ + width_;
 			if ((long)right_ < (long)runs_) {
-				ulong t5 = left_ * 8uL;
-				ulong partial_2_ = GROUP(ulong, t5);
+				ulong t4 = left_ * 8uL;
+				ulong partial_2_ = GROUP(ulong, t4);
 				ulong partial_3_ = GROUP(ulong, right_ * 8uL);
 				// for i, label := range s.Labels {
 				ulong partial_4_ = partial_2_ + partial_3_;
-				GROUP(ulong, t5) = partial_4_;
+				GROUP(ulong, t4) = partial_4_;
 			}
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 			width_ = width_2_;
 		}
 		if (t2) {
 			ulong partial_5_ = GROUP(ulong, 0uL);
-			GLOBAL(ulong, results_ + tile_ * 8uL) = partial_5_;
+			GLOBAL(ulong, results_ + turn_ * 8uL) = partial_5_;
 		}
-		tile_ = tile_ + t3;
+		turn_ = turn_ + t3;
 	}
 }

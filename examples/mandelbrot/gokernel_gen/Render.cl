@@ -35,7 +35,7 @@ kernel void Render_loop1(global uchar *memory, ulong status_, ulong walk_, ulong
 	ulong t1 = (ulong)(uint)get_local_size(0);
 	ulong t2 = (ulong)(uint)get_local_size(1);
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(1) * t2 + (ulong)(uint)get_local_id(1)) * walk_;
-	ulong j_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
+	ulong k_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
 	// for n := range limit {
 	bool t3 = 0 < (int)limit_2_;
 	ulong t4 = steps_len_ & 65535uL;
@@ -47,14 +47,14 @@ kernel void Render_loop1(global uchar *memory, ulong status_, ulong walk_, ulong
 	ulong hi_2_ = hi_;
 	while ((long)first_ < (long)hi_2_) {
 		ulong t10 = first_ + walk_;
-		ulong j_2_ = j_;
-		while ((long)j_2_ < (long)count_) {
+		ulong j_ = k_;
+		while ((long)j_ < (long)count_) {
 			ulong end_ = (ulong)min((long)t10, (long)hi_2_);
 			// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
-			double cr_ = v_3_ + (double)(long)j_2_ * dx_2_;
+			double cr_ = v_3_ + (double)(long)j_ * dx_2_;
 			ulong i_ = first_;
 			while ((long)i_ < (long)end_) {
-				ulong n_ = i_ * count_ + j_2_;
+				ulong n_ = i_ * count_ + j_;
 				double ci_ = v_4_ - (double)(long)i_ * dy_2_;
 				uint n_2_;
 				// for n := range limit {
@@ -85,7 +85,7 @@ kernel void Render_loop1(global uchar *memory, ulong status_, ulong walk_, ulong
 					n_2_ = limit_2_;
 				}
 				// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
-				ulong x_ = i_ * size_ + j_2_;
+				ulong x_ = i_ * size_ + j_;
 				if (x_ >= steps_len_) {
 					ulong rank_ = n_ << 16uL;
 					ulong value_ = rank_ | 453uL;
@@ -113,7 +113,7 @@ kernel void Render_loop1(global uchar *memory, ulong status_, ulong walk_, ulong
 				GLOBAL(uint, steps_ + x_ * 4uL) = n_2_;
 				i_ = i_ + 1uL;
 			}
-			j_2_ = j_2_ + t8;
+			j_ = j_ + t8;
 		}
 		first_ = first_ + t9;
 	}
@@ -130,17 +130,17 @@ kernel void Render_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulon
 	ulong t1 = (ulong)(uint)get_local_size(0);
 	ulong t2 = (ulong)(uint)get_local_size(1);
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(1) * t2 + (ulong)(uint)get_local_id(1)) * walk_;
-	ulong j_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
+	ulong k_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
 	// for n := range limit {
 	bool t3 = 0 < (int)limit_2_;
 	ulong t4 = (ulong)(uint)get_num_groups(0) * t1;
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
 	while ((long)first_ < (long)hi_) {
 		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong j_2_ = j_;
-		while ((long)j_2_ < (long)count_) {
+		ulong j_ = k_;
+		while ((long)j_ < (long)count_) {
 			// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
-			double cr_ = v_3_ + (double)(long)j_2_ * dx_2_;
+			double cr_ = v_3_ + (double)(long)j_ * dx_2_;
 			ulong i_ = first_;
 			while ((long)i_ < (long)end_) {
 				double ci_ = v_4_ - (double)(long)i_ * dy_2_;
@@ -173,10 +173,10 @@ kernel void Render_loop1_fast(global uchar *memory, ulong walk_, ulong hi_, ulon
 					n_ = limit_2_;
 				}
 				// steps[y*size+x] = escape(v.Left+float64(float64(x)*dx), v.Top-float64(float64(y)*dy), limit)
-				GLOBAL(uint, steps_ + (i_ * size_ + j_2_) * 4uL) = n_;
+				GLOBAL(uint, steps_ + (i_ * size_ + j_) * 4uL) = n_;
 				i_ = i_ + 1uL;
 			}
-			j_2_ = j_2_ + t4;
+			j_ = j_ + t4;
 		}
 		first_ = first_ + t5;
 	}

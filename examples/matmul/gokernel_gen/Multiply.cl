@@ -30,7 +30,7 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 	ulong t1 = (ulong)(uint)get_local_size(0);
 	ulong t2 = (ulong)(uint)get_local_size(1);
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(1) * t2 + (ulong)(uint)get_local_id(1)) * walk_;
-	ulong j_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
+	ulong k_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
 	// for k := range n {
 	bool t3 = 0L < (long)n_;
 	ulong t4 = (ulong)(uint)get_num_groups(0) * t1;
@@ -38,8 +38,8 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 	ulong hi_2_ = hi_;
 	while ((long)first_ < (long)hi_2_) {
 		ulong t6 = first_ + walk_;
-		ulong j_2_ = j_;
-		while ((long)j_2_ < (long)count_) {
+		ulong j_ = k_;
+		while ((long)j_ < (long)count_) {
 			ulong end_ = (ulong)min((long)t6, (long)hi_2_);
 			ulong i_ = first_;
 			ulong n_2_;
@@ -50,34 +50,34 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 				if ((long)i_ >= (long)end_) {
 					goto label1;
 				}
-				n_2_ = i_ * count_ + j_2_;
+				n_2_ = i_ * count_ + j_;
 				float sum_;
 				if (t3) {
 					// sum += T(a[i*n+k] * b[k*n+j])
 					ulong t7 = i_ * n_;
 					ulong t8 = n_ * 4uL;
-					ulong t9 = b_ + j_2_ * 4uL;
+					ulong t9 = b_ + j_ * 4uL;
 					sum_ = 0.0f;
-					ulong k_ = 0uL;
+					ulong k_2_ = 0uL;
 					for (;;) {
-						f_ = t7 + k_;
+						f_ = t7 + k_2_;
 						if (f_ >= a_len_) {
 							f_2_ = 709uL;
 							f_3_ = a_len_;
 							goto label2;
 						}
 						float t10 = GLOBAL(float, a_ + f_ * 4uL);
-						f_ = k_ * n_ + j_2_;
+						f_ = k_2_ * n_ + j_;
 						if (f_ >= b_len_) {
 							f_2_ = 709uL;
 							f_3_ = b_len_;
 							goto label2;
 						}
 						sum_ = sum_ + t10 * GLOBAL(float, t9);
-						k_ = k_ + 1uL;
+						k_2_ = k_2_ + 1uL;
 						// for k := range n {
 						t9 = t9 + t8;
-						if ((long)k_ >= (long)n_) {
+						if ((long)k_2_ >= (long)n_) {
 							break;
 						}
 					}
@@ -85,7 +85,7 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 					sum_ = 0.0f;
 				}
 				// c[i*n+j] = sum
-				f_ = i_ * n_ + j_2_;
+				f_ = i_ * n_ + j_;
 				if (f_ >= c_len_) {
 					f_2_ = 453uL;
 					f_3_ = c_len_;
@@ -117,7 +117,7 @@ kernel void Multiply_types1_loop1(global uchar *memory, ulong status_, ulong wal
 			ulong t20 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 			hi_2_ = i_;
 		label1:;
-			j_2_ = j_2_ + t4;
+			j_ = j_ + t4;
 		}
 		first_ = first_ + t5;
 	}
@@ -129,15 +129,15 @@ kernel void Multiply_types1_loop1_fast(global uchar *memory, ulong walk_, ulong 
 	ulong t1 = (ulong)(uint)get_local_size(0);
 	ulong t2 = (ulong)(uint)get_local_size(1);
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(1) * t2 + (ulong)(uint)get_local_id(1)) * walk_;
-	ulong j_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
+	ulong k_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
 	// for k := range n {
 	bool t3 = 0L < (long)n_;
 	ulong t4 = (ulong)(uint)get_num_groups(0) * t1;
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
 	while ((long)first_ < (long)hi_) {
 		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong j_2_ = j_;
-		while ((long)j_2_ < (long)count_) {
+		ulong j_ = k_;
+		while ((long)j_ < (long)count_) {
 			ulong i_ = first_;
 			while ((long)i_ < (long)end_) {
 				float sum_;
@@ -145,14 +145,62 @@ kernel void Multiply_types1_loop1_fast(global uchar *memory, ulong walk_, ulong 
 					// sum += T(a[i*n+k] * b[k*n+j])
 					ulong t6 = i_ * n_;
 					ulong t7 = n_ * 4uL;
-					ulong t8 = b_ + j_2_ * 4uL;
+					ulong t8 = b_ + j_ * 4uL;
+					sum_ = 0.0f;
+					ulong k_2_ = 0uL;
+					for (;;) {
+						sum_ = sum_ + GLOBAL(float, a_ + (t6 + k_2_) * 4uL) * GLOBAL(float, t8);
+						k_2_ = k_2_ + 1uL;
+						// for k := range n {
+						t8 = t8 + t7;
+						if ((long)k_2_ >= (long)n_) {
+							break;
+						}
+					}
+				} else {
+					sum_ = 0.0f;
+				}
+				// c[i*n+j] = sum
+				GLOBAL(float, c_ + (i_ * n_ + j_) * 4uL) = sum_;
+				i_ = i_ + 1uL;
+			}
+			j_ = j_ + t4;
+		}
+		first_ = first_ + t5;
+	}
+}
+
+kernel void blocks128x128__Multiply_types1_loop1(global uchar *memory, ulong count_, ulong count_2_,
+	ulong n_, ulong a_, ulong b_, ulong c_)
+{
+	local uchar group_bytes[16896] __attribute__((aligned(16)));
+	ulong t1 = (ulong)(uint)get_group_id(1);
+	ulong top_ = (ulong)(uint)get_group_id(0) * 128uL;
+	ulong left_ = t1 * 128uL;
+	// for k := range n {
+	bool t2 = 1L < (long)n_;
+	bool t3 = 0L < (long)n_;
+	if (!((t2 & t3) & ((16L <= (long)n_) & ((long)n_ < (long)0x80000000uL)))) {
+		ulong n_2_ = (ulong)(uint)get_local_id(0);
+		while ((long)n_2_ < 16384L) {
+			ulong quotient_ = n_2_ >> 7uL;
+			ulong remainder_ = n_2_ - quotient_ * 128uL;
+			ulong i_ = top_ + quotient_;
+			ulong j_ = left_ + remainder_;
+			if (((long)i_ < (long)count_) & ((long)j_ < (long)count_2_)) {
+				float sum_;
+				if (t3) {
+					// sum += T(a[i*n+k] * b[k*n+j])
+					ulong t4 = i_ * n_;
+					ulong t5 = n_ * 4uL;
+					ulong t6 = b_ + (n_2_ * 4uL + t1 * 512uL + quotient_ * -512uL);
 					sum_ = 0.0f;
 					ulong k_ = 0uL;
 					for (;;) {
-						sum_ = sum_ + GLOBAL(float, a_ + (t6 + k_) * 4uL) * GLOBAL(float, t8);
+						sum_ = sum_ + GLOBAL(float, a_ + (t4 + k_) * 4uL) * GLOBAL(float, t6);
 						k_ = k_ + 1uL;
 						// for k := range n {
-						t8 = t8 + t7;
+						t6 = t6 + t5;
 						if ((long)k_ >= (long)n_) {
 							break;
 						}
@@ -161,13 +209,1172 @@ kernel void Multiply_types1_loop1_fast(global uchar *memory, ulong walk_, ulong 
 					sum_ = 0.0f;
 				}
 				// c[i*n+j] = sum
-				GLOBAL(float, c_ + (i_ * n_ + j_2_) * 4uL) = sum_;
-				i_ = i_ + 1uL;
+				GLOBAL(float, c_ + (i_ * n_ + j_) * 4uL) = sum_;
 			}
-			j_2_ = j_2_ + t4;
+			n_2_ = n_2_ + 256uL;
 		}
-		first_ = first_ + t5;
+		return;
 	}
+	ulong t_top_ = (ulong)min((long)top_, (long)(count_ + -128uL));
+	ulong t_left_ = (ulong)min((long)left_, (long)(count_2_ + -128uL));
+	uint t7 = (uint)n_ + -16u;
+	ulong t8 = (ulong)(uint)get_local_id(0);
+	ulong t9 = t8 & 3uL;
+	ulong t10 = t9 * 4uL;
+	ulong t11 = t8 >> 2uL;
+	// sum += T(a[i*n+k] * b[k*n+j])
+	ulong t12 = a_ + ((t_top_ + t11) * n_ + t10) * 4uL;
+	ulong t13 = a_ + ((t_top_ + (t11 + 64uL)) * n_ + t10) * 4uL;
+	ulong t14 = t8 & 31uL;
+	ulong t15 = t8 >> 5uL;
+	ulong t16 = t_left_ + t14 * 4uL;
+	ulong t17 = n_ * 4uL;
+	ulong t18 = b_ + (t15 * n_ + t16) * 4uL;
+	ulong t19 = b_ + ((t15 + 8uL) * n_ + t16) * 4uL;
+	ulong t20 = t8 >> 1uL;
+	ulong t21 = (t8 & 1uL) | (t20 & 14uL);
+	ulong t22 = (t20 & 1uL) | ((t8 >> 4uL) & 14uL);
+	ulong t23 = t22 * 16uL;
+	ulong t24 = t21 * 16uL;
+	ulong t25 = t11 * 4uL + t9 * 2112uL;
+	ulong t26 = t14 * 16uL + t15 * 528uL;
+	uint first_ = -16u;
+	uint at_ = 16u;
+	float block_ = 0.0f;
+	float block_2_ = 0.0f;
+	float block_3_ = 0.0f;
+	float block_4_ = 0.0f;
+	float block_5_ = 0.0f;
+	float block_6_ = 0.0f;
+	float block_7_ = 0.0f;
+	float block_8_ = 0.0f;
+	float block_9_ = 0.0f;
+	float block_10_ = 0.0f;
+	float block_11_ = 0.0f;
+	float block_12_ = 0.0f;
+	float block_13_ = 0.0f;
+	float block_14_ = 0.0f;
+	float block_15_ = 0.0f;
+	float block_16_ = 0.0f;
+	float block_17_ = 0.0f;
+	float block_18_ = 0.0f;
+	float block_19_ = 0.0f;
+	float block_20_ = 0.0f;
+	float block_21_ = 0.0f;
+	float block_22_ = 0.0f;
+	float block_23_ = 0.0f;
+	float block_24_ = 0.0f;
+	float block_25_ = 0.0f;
+	float block_26_ = 0.0f;
+	float block_27_ = 0.0f;
+	float block_28_ = 0.0f;
+	float block_29_ = 0.0f;
+	float block_30_ = 0.0f;
+	float block_31_ = 0.0f;
+	float block_32_ = 0.0f;
+	float block_33_ = 0.0f;
+	float block_34_ = 0.0f;
+	float block_35_ = 0.0f;
+	float block_36_ = 0.0f;
+	float block_37_ = 0.0f;
+	float block_38_ = 0.0f;
+	float block_39_ = 0.0f;
+	float block_40_ = 0.0f;
+	float block_41_ = 0.0f;
+	float block_42_ = 0.0f;
+	float block_43_ = 0.0f;
+	float block_44_ = 0.0f;
+	float block_45_ = 0.0f;
+	float block_46_ = 0.0f;
+	float block_47_ = 0.0f;
+	float block_48_ = 0.0f;
+	float block_49_ = 0.0f;
+	float block_50_ = 0.0f;
+	float block_51_ = 0.0f;
+	float block_52_ = 0.0f;
+	float block_53_ = 0.0f;
+	float block_54_ = 0.0f;
+	float block_55_ = 0.0f;
+	float block_56_ = 0.0f;
+	float block_57_ = 0.0f;
+	float block_58_ = 0.0f;
+	float block_59_ = 0.0f;
+	float block_60_ = 0.0f;
+	float block_61_ = 0.0f;
+	float block_62_ = 0.0f;
+	float block_63_ = 0.0f;
+	float block_64_ = 0.0f;
+	for (;;) {
+		uint t27 = first_ + 16u;
+		uint next_ = (uint)min((int)t27, (int)t7);
+		ulong t28 = (ulong)next_;
+		ulong t29 = t28 * 4uL;
+		ulong t30 = t12 + t29;
+		ulong t31 = t13 + t29;
+		float block_65_;
+		float block_66_;
+		float block_67_;
+		float block_68_;
+		float block_69_;
+		float block_70_;
+		float block_71_;
+		float block_72_;
+		if ((((uint)t30 | (uint)t31) & 15u) == 0u) {
+			uint4 t32 = GLOBAL(uint4, t30);
+			block_65_ = as_float(t32.s0);
+			block_66_ = as_float(t32.s1);
+			block_67_ = as_float(t32.s2);
+			block_68_ = as_float(t32.s3);
+			uint4 t33 = GLOBAL(uint4, t31);
+			block_69_ = as_float(t33.s0);
+			block_70_ = as_float(t33.s1);
+			block_71_ = as_float(t33.s2);
+			block_72_ = as_float(t33.s3);
+		} else {
+			block_65_ = GLOBAL(float, t30);
+			block_66_ = GLOBAL(float, t30 + 4uL);
+			block_67_ = GLOBAL(float, t30 + 8uL);
+			block_68_ = GLOBAL(float, t30 + 12uL);
+			block_69_ = GLOBAL(float, t31);
+			block_70_ = GLOBAL(float, t31 + 4uL);
+			block_71_ = GLOBAL(float, t31 + 8uL);
+			block_72_ = GLOBAL(float, t31 + 12uL);
+		}
+		ulong t34 = t28 * t17;
+		ulong t35 = t18 + t34;
+		ulong t36 = t19 + t34;
+		float block_73_;
+		float block_74_;
+		float block_75_;
+		float block_76_;
+		float block_77_;
+		float block_78_;
+		float block_79_;
+		float block_80_;
+		if ((((uint)t35 | (uint)t36) & 15u) == 0u) {
+			uint4 t37 = GLOBAL(uint4, t35);
+			block_73_ = as_float(t37.s0);
+			block_74_ = as_float(t37.s1);
+			block_75_ = as_float(t37.s2);
+			block_76_ = as_float(t37.s3);
+			uint4 t38 = GLOBAL(uint4, t36);
+			block_77_ = as_float(t38.s0);
+			block_78_ = as_float(t38.s1);
+			block_79_ = as_float(t38.s2);
+			block_80_ = as_float(t38.s3);
+		} else {
+			block_73_ = GLOBAL(float, t35);
+			block_74_ = GLOBAL(float, t35 + 4uL);
+			block_75_ = GLOBAL(float, t35 + 8uL);
+			block_76_ = GLOBAL(float, t35 + 12uL);
+			block_77_ = GLOBAL(float, t36);
+			block_78_ = GLOBAL(float, t36 + 4uL);
+			block_79_ = GLOBAL(float, t36 + 8uL);
+			block_80_ = GLOBAL(float, t36 + 12uL);
+		}
+		while ((at_ & 1u) != 0u) {
+			ulong t39 = (ulong)at_ * 528uL;
+			ulong t40 = t23 + t39;
+			uint4 t41 = GROUP(uint4, t40);
+			float t42 = as_float(t41.s0);
+			float t43 = as_float(t41.s1);
+			float t44 = as_float(t41.s2);
+			float t45 = as_float(t41.s3);
+			ulong t46 = t24 + t39;
+			uint4 t47 = GROUP(uint4, t46 + 8448uL);
+			float t48 = as_float(t47.s0);
+			float t49 = as_float(t47.s1);
+			float t50 = as_float(t47.s2);
+			float t51 = as_float(t47.s3);
+			float sum_2_ = block_ + t42 * t48;
+			float sum_3_ = block_2_ + t42 * t49;
+			float sum_4_ = block_3_ + t42 * t50;
+			float sum_5_ = block_4_ + t42 * t51;
+			uint4 t52 = GROUP(uint4, t46 + 8704uL);
+			float t53 = as_float(t52.s0);
+			float t54 = as_float(t52.s1);
+			float t55 = as_float(t52.s2);
+			float t56 = as_float(t52.s3);
+			float sum_6_ = block_5_ + t42 * t53;
+			float sum_7_ = block_6_ + t42 * t54;
+			float sum_8_ = block_7_ + t42 * t55;
+			float sum_9_ = block_8_ + t42 * t56;
+			float sum_10_ = block_9_ + t43 * t48;
+			float sum_11_ = block_10_ + t43 * t49;
+			float sum_12_ = block_11_ + t43 * t50;
+			float sum_13_ = block_12_ + t43 * t51;
+			float sum_14_ = block_13_ + t43 * t53;
+			float sum_15_ = block_14_ + t43 * t54;
+			float sum_16_ = block_15_ + t43 * t55;
+			float sum_17_ = block_16_ + t43 * t56;
+			float sum_18_ = block_17_ + t44 * t48;
+			float sum_19_ = block_18_ + t44 * t49;
+			float sum_20_ = block_19_ + t44 * t50;
+			float sum_21_ = block_20_ + t44 * t51;
+			float sum_22_ = block_21_ + t44 * t53;
+			float sum_23_ = block_22_ + t44 * t54;
+			float sum_24_ = block_23_ + t44 * t55;
+			float sum_25_ = block_24_ + t44 * t56;
+			float sum_26_ = block_25_ + t45 * t48;
+			float sum_27_ = block_26_ + t45 * t49;
+			float sum_28_ = block_27_ + t45 * t50;
+			float sum_29_ = block_28_ + t45 * t51;
+			float sum_30_ = block_29_ + t45 * t53;
+			float sum_31_ = block_30_ + t45 * t54;
+			float sum_32_ = block_31_ + t45 * t55;
+			float sum_33_ = block_32_ + t45 * t56;
+			uint4 t57 = GROUP(uint4, t40 + 256uL);
+			float t58 = as_float(t57.s0);
+			float t59 = as_float(t57.s1);
+			float t60 = as_float(t57.s2);
+			float t61 = as_float(t57.s3);
+			float sum_34_ = block_33_ + t58 * t48;
+			float sum_35_ = block_34_ + t58 * t49;
+			float sum_36_ = block_35_ + t58 * t50;
+			float sum_37_ = block_36_ + t58 * t51;
+			float sum_38_ = block_37_ + t58 * t53;
+			float sum_39_ = block_38_ + t58 * t54;
+			float sum_40_ = block_39_ + t58 * t55;
+			float sum_41_ = block_40_ + t58 * t56;
+			float sum_42_ = block_41_ + t59 * t48;
+			float sum_43_ = block_42_ + t59 * t49;
+			float sum_44_ = block_43_ + t59 * t50;
+			float sum_45_ = block_44_ + t59 * t51;
+			float sum_46_ = block_45_ + t59 * t53;
+			float sum_47_ = block_46_ + t59 * t54;
+			float sum_48_ = block_47_ + t59 * t55;
+			float sum_49_ = block_48_ + t59 * t56;
+			float sum_50_ = block_49_ + t60 * t48;
+			float sum_51_ = block_50_ + t60 * t49;
+			float sum_52_ = block_51_ + t60 * t50;
+			float sum_53_ = block_52_ + t60 * t51;
+			float sum_54_ = block_53_ + t60 * t53;
+			float sum_55_ = block_54_ + t60 * t54;
+			float sum_56_ = block_55_ + t60 * t55;
+			float sum_57_ = block_56_ + t60 * t56;
+			float sum_58_ = block_57_ + t61 * t48;
+			float sum_59_ = block_58_ + t61 * t49;
+			float sum_60_ = block_59_ + t61 * t50;
+			float sum_61_ = block_60_ + t61 * t51;
+			float sum_62_ = block_61_ + t61 * t53;
+			float sum_63_ = block_62_ + t61 * t54;
+			float sum_64_ = block_63_ + t61 * t55;
+			float sum_65_ = block_64_ + t61 * t56;
+			at_ = at_ + 1u;
+			block_ = sum_2_;
+			block_2_ = sum_3_;
+			block_3_ = sum_4_;
+			block_4_ = sum_5_;
+			block_5_ = sum_6_;
+			block_6_ = sum_7_;
+			block_7_ = sum_8_;
+			block_8_ = sum_9_;
+			block_9_ = sum_10_;
+			block_10_ = sum_11_;
+			block_11_ = sum_12_;
+			block_12_ = sum_13_;
+			block_13_ = sum_14_;
+			block_14_ = sum_15_;
+			block_15_ = sum_16_;
+			block_16_ = sum_17_;
+			block_17_ = sum_18_;
+			block_18_ = sum_19_;
+			block_19_ = sum_20_;
+			block_20_ = sum_21_;
+			block_21_ = sum_22_;
+			block_22_ = sum_23_;
+			block_23_ = sum_24_;
+			block_24_ = sum_25_;
+			block_25_ = sum_26_;
+			block_26_ = sum_27_;
+			block_27_ = sum_28_;
+			block_28_ = sum_29_;
+			block_29_ = sum_30_;
+			block_30_ = sum_31_;
+			block_31_ = sum_32_;
+			block_32_ = sum_33_;
+			block_33_ = sum_34_;
+			block_34_ = sum_35_;
+			block_35_ = sum_36_;
+			block_36_ = sum_37_;
+			block_37_ = sum_38_;
+			block_38_ = sum_39_;
+			block_39_ = sum_40_;
+			block_40_ = sum_41_;
+			block_41_ = sum_42_;
+			block_42_ = sum_43_;
+			block_43_ = sum_44_;
+			block_44_ = sum_45_;
+			block_45_ = sum_46_;
+			block_46_ = sum_47_;
+			block_47_ = sum_48_;
+			block_48_ = sum_49_;
+			block_49_ = sum_50_;
+			block_50_ = sum_51_;
+			block_51_ = sum_52_;
+			block_52_ = sum_53_;
+			block_53_ = sum_54_;
+			block_54_ = sum_55_;
+			block_55_ = sum_56_;
+			block_56_ = sum_57_;
+			block_57_ = sum_58_;
+			block_58_ = sum_59_;
+			block_59_ = sum_60_;
+			block_60_ = sum_61_;
+			block_61_ = sum_62_;
+			block_62_ = sum_63_;
+			block_63_ = sum_64_;
+			block_64_ = sum_65_;
+		}
+		while ((int)at_ < 16) {
+			ulong t62 = (ulong)at_ * 528uL;
+			ulong t63 = t23 + t62;
+			uint4 t64 = GROUP(uint4, t63);
+			float t65 = as_float(t64.s0);
+			float t66 = as_float(t64.s1);
+			float t67 = as_float(t64.s2);
+			float t68 = as_float(t64.s3);
+			ulong t69 = t24 + t62;
+			uint4 t70 = GROUP(uint4, t69 + 8448uL);
+			float t71 = as_float(t70.s0);
+			float t72 = as_float(t70.s1);
+			float t73 = as_float(t70.s2);
+			float t74 = as_float(t70.s3);
+			float sum_66_ = block_ + t65 * t71;
+			float sum_67_ = block_2_ + t65 * t72;
+			float sum_68_ = block_3_ + t65 * t73;
+			float sum_69_ = block_4_ + t65 * t74;
+			uint4 t75 = GROUP(uint4, t69 + 8704uL);
+			float t76 = as_float(t75.s0);
+			float t77 = as_float(t75.s1);
+			float t78 = as_float(t75.s2);
+			float t79 = as_float(t75.s3);
+			float sum_70_ = block_5_ + t65 * t76;
+			float sum_71_ = block_6_ + t65 * t77;
+			float sum_72_ = block_7_ + t65 * t78;
+			float sum_73_ = block_8_ + t65 * t79;
+			float sum_74_ = block_9_ + t66 * t71;
+			float sum_75_ = block_10_ + t66 * t72;
+			float sum_76_ = block_11_ + t66 * t73;
+			float sum_77_ = block_12_ + t66 * t74;
+			float sum_78_ = block_13_ + t66 * t76;
+			float sum_79_ = block_14_ + t66 * t77;
+			float sum_80_ = block_15_ + t66 * t78;
+			float sum_81_ = block_16_ + t66 * t79;
+			float sum_82_ = block_17_ + t67 * t71;
+			float sum_83_ = block_18_ + t67 * t72;
+			float sum_84_ = block_19_ + t67 * t73;
+			float sum_85_ = block_20_ + t67 * t74;
+			float sum_86_ = block_21_ + t67 * t76;
+			float sum_87_ = block_22_ + t67 * t77;
+			float sum_88_ = block_23_ + t67 * t78;
+			float sum_89_ = block_24_ + t67 * t79;
+			float sum_90_ = block_25_ + t68 * t71;
+			float sum_91_ = block_26_ + t68 * t72;
+			float sum_92_ = block_27_ + t68 * t73;
+			float sum_93_ = block_28_ + t68 * t74;
+			float sum_94_ = block_29_ + t68 * t76;
+			float sum_95_ = block_30_ + t68 * t77;
+			float sum_96_ = block_31_ + t68 * t78;
+			float sum_97_ = block_32_ + t68 * t79;
+			uint4 t80 = GROUP(uint4, t63 + 256uL);
+			float t81 = as_float(t80.s0);
+			float t82 = as_float(t80.s1);
+			float t83 = as_float(t80.s2);
+			float t84 = as_float(t80.s3);
+			float sum_98_ = block_33_ + t81 * t71;
+			float sum_99_ = block_34_ + t81 * t72;
+			float sum_100_ = block_35_ + t81 * t73;
+			float sum_101_ = block_36_ + t81 * t74;
+			float sum_102_ = block_37_ + t81 * t76;
+			float sum_103_ = block_38_ + t81 * t77;
+			float sum_104_ = block_39_ + t81 * t78;
+			float sum_105_ = block_40_ + t81 * t79;
+			float sum_106_ = block_41_ + t82 * t71;
+			float sum_107_ = block_42_ + t82 * t72;
+			float sum_108_ = block_43_ + t82 * t73;
+			float sum_109_ = block_44_ + t82 * t74;
+			float sum_110_ = block_45_ + t82 * t76;
+			float sum_111_ = block_46_ + t82 * t77;
+			float sum_112_ = block_47_ + t82 * t78;
+			float sum_113_ = block_48_ + t82 * t79;
+			float sum_114_ = block_49_ + t83 * t71;
+			float sum_115_ = block_50_ + t83 * t72;
+			float sum_116_ = block_51_ + t83 * t73;
+			float sum_117_ = block_52_ + t83 * t74;
+			float sum_118_ = block_53_ + t83 * t76;
+			float sum_119_ = block_54_ + t83 * t77;
+			float sum_120_ = block_55_ + t83 * t78;
+			float sum_121_ = block_56_ + t83 * t79;
+			float sum_122_ = block_57_ + t84 * t71;
+			float sum_123_ = block_58_ + t84 * t72;
+			float sum_124_ = block_59_ + t84 * t73;
+			float sum_125_ = block_60_ + t84 * t74;
+			float sum_126_ = block_61_ + t84 * t76;
+			float sum_127_ = block_62_ + t84 * t77;
+			float sum_128_ = block_63_ + t84 * t78;
+			float sum_129_ = block_64_ + t84 * t79;
+			uint4 t85 = GROUP(uint4, t63 + 528uL);
+			float t86 = as_float(t85.s0);
+			float t87 = as_float(t85.s1);
+			float t88 = as_float(t85.s2);
+			float t89 = as_float(t85.s3);
+			uint4 t90 = GROUP(uint4, t69 + 8976uL);
+			float t91 = as_float(t90.s0);
+			float t92 = as_float(t90.s1);
+			float t93 = as_float(t90.s2);
+			float t94 = as_float(t90.s3);
+			float sum_130_ = sum_66_ + t86 * t91;
+			float sum_131_ = sum_67_ + t86 * t92;
+			float sum_132_ = sum_68_ + t86 * t93;
+			float sum_133_ = sum_69_ + t86 * t94;
+			uint4 t95 = GROUP(uint4, t69 + 9232uL);
+			float t96 = as_float(t95.s0);
+			float t97 = as_float(t95.s1);
+			float t98 = as_float(t95.s2);
+			float t99 = as_float(t95.s3);
+			float sum_134_ = sum_70_ + t86 * t96;
+			float sum_135_ = sum_71_ + t86 * t97;
+			float sum_136_ = sum_72_ + t86 * t98;
+			float sum_137_ = sum_73_ + t86 * t99;
+			float sum_138_ = sum_74_ + t87 * t91;
+			float sum_139_ = sum_75_ + t87 * t92;
+			float sum_140_ = sum_76_ + t87 * t93;
+			float sum_141_ = sum_77_ + t87 * t94;
+			float sum_142_ = sum_78_ + t87 * t96;
+			float sum_143_ = sum_79_ + t87 * t97;
+			float sum_144_ = sum_80_ + t87 * t98;
+			float sum_145_ = sum_81_ + t87 * t99;
+			float sum_146_ = sum_82_ + t88 * t91;
+			float sum_147_ = sum_83_ + t88 * t92;
+			float sum_148_ = sum_84_ + t88 * t93;
+			float sum_149_ = sum_85_ + t88 * t94;
+			float sum_150_ = sum_86_ + t88 * t96;
+			float sum_151_ = sum_87_ + t88 * t97;
+			float sum_152_ = sum_88_ + t88 * t98;
+			float sum_153_ = sum_89_ + t88 * t99;
+			float sum_154_ = sum_90_ + t89 * t91;
+			float sum_155_ = sum_91_ + t89 * t92;
+			float sum_156_ = sum_92_ + t89 * t93;
+			float sum_157_ = sum_93_ + t89 * t94;
+			float sum_158_ = sum_94_ + t89 * t96;
+			float sum_159_ = sum_95_ + t89 * t97;
+			float sum_160_ = sum_96_ + t89 * t98;
+			float sum_161_ = sum_97_ + t89 * t99;
+			uint4 t100 = GROUP(uint4, t63 + 784uL);
+			float t101 = as_float(t100.s0);
+			float t102 = as_float(t100.s1);
+			float t103 = as_float(t100.s2);
+			float t104 = as_float(t100.s3);
+			float sum_162_ = sum_98_ + t101 * t91;
+			float sum_163_ = sum_99_ + t101 * t92;
+			float sum_164_ = sum_100_ + t101 * t93;
+			float sum_165_ = sum_101_ + t101 * t94;
+			float sum_166_ = sum_102_ + t101 * t96;
+			float sum_167_ = sum_103_ + t101 * t97;
+			float sum_168_ = sum_104_ + t101 * t98;
+			float sum_169_ = sum_105_ + t101 * t99;
+			float sum_170_ = sum_106_ + t102 * t91;
+			float sum_171_ = sum_107_ + t102 * t92;
+			float sum_172_ = sum_108_ + t102 * t93;
+			float sum_173_ = sum_109_ + t102 * t94;
+			float sum_174_ = sum_110_ + t102 * t96;
+			float sum_175_ = sum_111_ + t102 * t97;
+			float sum_176_ = sum_112_ + t102 * t98;
+			float sum_177_ = sum_113_ + t102 * t99;
+			float sum_178_ = sum_114_ + t103 * t91;
+			float sum_179_ = sum_115_ + t103 * t92;
+			float sum_180_ = sum_116_ + t103 * t93;
+			float sum_181_ = sum_117_ + t103 * t94;
+			float sum_182_ = sum_118_ + t103 * t96;
+			float sum_183_ = sum_119_ + t103 * t97;
+			float sum_184_ = sum_120_ + t103 * t98;
+			float sum_185_ = sum_121_ + t103 * t99;
+			float sum_186_ = sum_122_ + t104 * t91;
+			float sum_187_ = sum_123_ + t104 * t92;
+			float sum_188_ = sum_124_ + t104 * t93;
+			float sum_189_ = sum_125_ + t104 * t94;
+			float sum_190_ = sum_126_ + t104 * t96;
+			float sum_191_ = sum_127_ + t104 * t97;
+			float sum_192_ = sum_128_ + t104 * t98;
+			float sum_193_ = sum_129_ + t104 * t99;
+			at_ = at_ + 2u;
+			block_ = sum_130_;
+			block_2_ = sum_131_;
+			block_3_ = sum_132_;
+			block_4_ = sum_133_;
+			block_5_ = sum_134_;
+			block_6_ = sum_135_;
+			block_7_ = sum_136_;
+			block_8_ = sum_137_;
+			block_9_ = sum_138_;
+			block_10_ = sum_139_;
+			block_11_ = sum_140_;
+			block_12_ = sum_141_;
+			block_13_ = sum_142_;
+			block_14_ = sum_143_;
+			block_15_ = sum_144_;
+			block_16_ = sum_145_;
+			block_17_ = sum_146_;
+			block_18_ = sum_147_;
+			block_19_ = sum_148_;
+			block_20_ = sum_149_;
+			block_21_ = sum_150_;
+			block_22_ = sum_151_;
+			block_23_ = sum_152_;
+			block_24_ = sum_153_;
+			block_25_ = sum_154_;
+			block_26_ = sum_155_;
+			block_27_ = sum_156_;
+			block_28_ = sum_157_;
+			block_29_ = sum_158_;
+			block_30_ = sum_159_;
+			block_31_ = sum_160_;
+			block_32_ = sum_161_;
+			block_33_ = sum_162_;
+			block_34_ = sum_163_;
+			block_35_ = sum_164_;
+			block_36_ = sum_165_;
+			block_37_ = sum_166_;
+			block_38_ = sum_167_;
+			block_39_ = sum_168_;
+			block_40_ = sum_169_;
+			block_41_ = sum_170_;
+			block_42_ = sum_171_;
+			block_43_ = sum_172_;
+			block_44_ = sum_173_;
+			block_45_ = sum_174_;
+			block_46_ = sum_175_;
+			block_47_ = sum_176_;
+			block_48_ = sum_177_;
+			block_49_ = sum_178_;
+			block_50_ = sum_179_;
+			block_51_ = sum_180_;
+			block_52_ = sum_181_;
+			block_53_ = sum_182_;
+			block_54_ = sum_183_;
+			block_55_ = sum_184_;
+			block_56_ = sum_185_;
+			block_57_ = sum_186_;
+			block_58_ = sum_187_;
+			block_59_ = sum_188_;
+			block_60_ = sum_189_;
+			block_61_ = sum_190_;
+			block_62_ = sum_191_;
+			block_63_ = sum_192_;
+			block_64_ = sum_193_;
+		}
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		GROUP(float, t25) = block_65_;
+		GROUP(float, t25 + 528uL) = block_66_;
+		GROUP(float, t25 + 1056uL) = block_67_;
+		GROUP(float, t25 + 1584uL) = block_68_;
+		GROUP(float, t25 + 256uL) = block_69_;
+		GROUP(float, t25 + 784uL) = block_70_;
+		GROUP(float, t25 + 1312uL) = block_71_;
+		GROUP(float, t25 + 1840uL) = block_72_;
+		GROUP(uint4, t26 + 8448uL) = (uint4)(as_uint(block_73_), as_uint(block_74_), as_uint(block_75_), as_uint(block_76_));
+		GROUP(uint4, t26 + 12672uL) = (uint4)(as_uint(block_77_), as_uint(block_78_), as_uint(block_79_), as_uint(block_80_));
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (next_ == first_) {
+			break;
+		}
+		at_ = t27 - next_;
+		first_ = next_;
+	}
+	ulong t105 = t22 * 4uL;
+	ulong t106 = t_top_ + t105;
+	bool t107 = (long)top_ <= (long)t106;
+	ulong t108 = t_top_ + (t105 + 1uL);
+	bool t109 = (long)top_ <= (long)t108;
+	ulong t110 = t_top_ + (t105 + 2uL);
+	bool t111 = (long)top_ <= (long)t110;
+	ulong t112 = t_top_ + (t105 + 3uL);
+	bool t113 = (long)top_ <= (long)t112;
+	ulong t114 = t_top_ + (t105 + 64uL);
+	bool t115 = (long)top_ <= (long)t114;
+	ulong t116 = t_top_ + (t105 + 65uL);
+	bool t117 = (long)top_ <= (long)t116;
+	ulong t118 = t_top_ + (t105 + 66uL);
+	bool t119 = (long)top_ <= (long)t118;
+	ulong t120 = t_top_ + (t105 + 67uL);
+	bool t121 = (long)top_ <= (long)t120;
+	ulong t122 = t21 * 4uL;
+	ulong t123 = t_left_ + t122;
+	bool t124 = (long)left_ <= (long)t123;
+	bool t125 = (long)left_ <= (long)(t_left_ + (t122 + 1uL));
+	bool t126 = (long)left_ <= (long)(t_left_ + (t122 + 2uL));
+	bool t127 = (long)left_ <= (long)(t_left_ + (t122 + 3uL));
+	bool t128 = (long)left_ <= (long)(t_left_ + (t122 + 64uL));
+	bool t129 = (long)left_ <= (long)(t_left_ + (t122 + 65uL));
+	bool t130 = (long)left_ <= (long)(t_left_ + (t122 + 66uL));
+	bool t131 = (long)left_ <= (long)(t_left_ + (t122 + 67uL));
+	if (t107 & t124) {
+		// c[i*n+j] = sum
+		GLOBAL(float, c_ + (t106 * n_ + t123) * 4uL) = block_;
+	}
+	if (t107 & t125) {
+		GLOBAL(float, c_ + (t106 * n_ + t123) * 4uL + 4uL) = block_2_;
+	}
+	if (t107 & t126) {
+		GLOBAL(float, c_ + (t106 * n_ + t123) * 4uL + 8uL) = block_3_;
+	}
+	if (t107 & t127) {
+		GLOBAL(float, c_ + (t106 * n_ + t123) * 4uL + 12uL) = block_4_;
+	}
+	if (t107 & t128) {
+		GLOBAL(float, c_ + (t106 * n_ + t123) * 4uL + 256uL) = block_5_;
+	}
+	if (t107 & t129) {
+		GLOBAL(float, c_ + (t106 * n_ + t123) * 4uL + 260uL) = block_6_;
+	}
+	if (t107 & t130) {
+		GLOBAL(float, c_ + (t106 * n_ + t123) * 4uL + 264uL) = block_7_;
+	}
+	if (t107 & t131) {
+		GLOBAL(float, c_ + (t106 * n_ + t123) * 4uL + 268uL) = block_8_;
+	}
+	if (t109 & t124) {
+		GLOBAL(float, c_ + (t108 * n_ + t123) * 4uL) = block_9_;
+	}
+	if (t109 & t125) {
+		GLOBAL(float, c_ + (t108 * n_ + t123) * 4uL + 4uL) = block_10_;
+	}
+	if (t109 & t126) {
+		GLOBAL(float, c_ + (t108 * n_ + t123) * 4uL + 8uL) = block_11_;
+	}
+	if (t109 & t127) {
+		GLOBAL(float, c_ + (t108 * n_ + t123) * 4uL + 12uL) = block_12_;
+	}
+	if (t109 & t128) {
+		GLOBAL(float, c_ + (t108 * n_ + t123) * 4uL + 256uL) = block_13_;
+	}
+	if (t109 & t129) {
+		GLOBAL(float, c_ + (t108 * n_ + t123) * 4uL + 260uL) = block_14_;
+	}
+	if (t109 & t130) {
+		GLOBAL(float, c_ + (t108 * n_ + t123) * 4uL + 264uL) = block_15_;
+	}
+	if (t109 & t131) {
+		GLOBAL(float, c_ + (t108 * n_ + t123) * 4uL + 268uL) = block_16_;
+	}
+	if (t111 & t124) {
+		GLOBAL(float, c_ + (t110 * n_ + t123) * 4uL) = block_17_;
+	}
+	if (t111 & t125) {
+		GLOBAL(float, c_ + (t110 * n_ + t123) * 4uL + 4uL) = block_18_;
+	}
+	if (t111 & t126) {
+		GLOBAL(float, c_ + (t110 * n_ + t123) * 4uL + 8uL) = block_19_;
+	}
+	if (t111 & t127) {
+		GLOBAL(float, c_ + (t110 * n_ + t123) * 4uL + 12uL) = block_20_;
+	}
+	if (t111 & t128) {
+		GLOBAL(float, c_ + (t110 * n_ + t123) * 4uL + 256uL) = block_21_;
+	}
+	if (t111 & t129) {
+		GLOBAL(float, c_ + (t110 * n_ + t123) * 4uL + 260uL) = block_22_;
+	}
+	if (t111 & t130) {
+		GLOBAL(float, c_ + (t110 * n_ + t123) * 4uL + 264uL) = block_23_;
+	}
+	if (t111 & t131) {
+		GLOBAL(float, c_ + (t110 * n_ + t123) * 4uL + 268uL) = block_24_;
+	}
+	if (t113 & t124) {
+		GLOBAL(float, c_ + (t112 * n_ + t123) * 4uL) = block_25_;
+	}
+	if (t113 & t125) {
+		GLOBAL(float, c_ + (t112 * n_ + t123) * 4uL + 4uL) = block_26_;
+	}
+	if (t113 & t126) {
+		GLOBAL(float, c_ + (t112 * n_ + t123) * 4uL + 8uL) = block_27_;
+	}
+	if (t113 & t127) {
+		GLOBAL(float, c_ + (t112 * n_ + t123) * 4uL + 12uL) = block_28_;
+	}
+	if (t113 & t128) {
+		GLOBAL(float, c_ + (t112 * n_ + t123) * 4uL + 256uL) = block_29_;
+	}
+	if (t113 & t129) {
+		GLOBAL(float, c_ + (t112 * n_ + t123) * 4uL + 260uL) = block_30_;
+	}
+	if (t113 & t130) {
+		GLOBAL(float, c_ + (t112 * n_ + t123) * 4uL + 264uL) = block_31_;
+	}
+	if (t113 & t131) {
+		GLOBAL(float, c_ + (t112 * n_ + t123) * 4uL + 268uL) = block_32_;
+	}
+	if (t115 & t124) {
+		GLOBAL(float, c_ + (t114 * n_ + t123) * 4uL) = block_33_;
+	}
+	if (t115 & t125) {
+		GLOBAL(float, c_ + (t114 * n_ + t123) * 4uL + 4uL) = block_34_;
+	}
+	if (t115 & t126) {
+		GLOBAL(float, c_ + (t114 * n_ + t123) * 4uL + 8uL) = block_35_;
+	}
+	if (t115 & t127) {
+		GLOBAL(float, c_ + (t114 * n_ + t123) * 4uL + 12uL) = block_36_;
+	}
+	if (t115 & t128) {
+		GLOBAL(float, c_ + (t114 * n_ + t123) * 4uL + 256uL) = block_37_;
+	}
+	if (t115 & t129) {
+		GLOBAL(float, c_ + (t114 * n_ + t123) * 4uL + 260uL) = block_38_;
+	}
+	if (t115 & t130) {
+		GLOBAL(float, c_ + (t114 * n_ + t123) * 4uL + 264uL) = block_39_;
+	}
+	if (t115 & t131) {
+		GLOBAL(float, c_ + (t114 * n_ + t123) * 4uL + 268uL) = block_40_;
+	}
+	if (t117 & t124) {
+		GLOBAL(float, c_ + (t116 * n_ + t123) * 4uL) = block_41_;
+	}
+	if (t117 & t125) {
+		GLOBAL(float, c_ + (t116 * n_ + t123) * 4uL + 4uL) = block_42_;
+	}
+	if (t117 & t126) {
+		GLOBAL(float, c_ + (t116 * n_ + t123) * 4uL + 8uL) = block_43_;
+	}
+	if (t117 & t127) {
+		GLOBAL(float, c_ + (t116 * n_ + t123) * 4uL + 12uL) = block_44_;
+	}
+	if (t117 & t128) {
+		GLOBAL(float, c_ + (t116 * n_ + t123) * 4uL + 256uL) = block_45_;
+	}
+	if (t117 & t129) {
+		GLOBAL(float, c_ + (t116 * n_ + t123) * 4uL + 260uL) = block_46_;
+	}
+	if (t117 & t130) {
+		GLOBAL(float, c_ + (t116 * n_ + t123) * 4uL + 264uL) = block_47_;
+	}
+	if (t117 & t131) {
+		GLOBAL(float, c_ + (t116 * n_ + t123) * 4uL + 268uL) = block_48_;
+	}
+	if (t119 & t124) {
+		GLOBAL(float, c_ + (t118 * n_ + t123) * 4uL) = block_49_;
+	}
+	if (t119 & t125) {
+		GLOBAL(float, c_ + (t118 * n_ + t123) * 4uL + 4uL) = block_50_;
+	}
+	if (t119 & t126) {
+		GLOBAL(float, c_ + (t118 * n_ + t123) * 4uL + 8uL) = block_51_;
+	}
+	if (t119 & t127) {
+		GLOBAL(float, c_ + (t118 * n_ + t123) * 4uL + 12uL) = block_52_;
+	}
+	if (t119 & t128) {
+		GLOBAL(float, c_ + (t118 * n_ + t123) * 4uL + 256uL) = block_53_;
+	}
+	if (t119 & t129) {
+		GLOBAL(float, c_ + (t118 * n_ + t123) * 4uL + 260uL) = block_54_;
+	}
+	if (t119 & t130) {
+		GLOBAL(float, c_ + (t118 * n_ + t123) * 4uL + 264uL) = block_55_;
+	}
+	if (t119 & t131) {
+		GLOBAL(float, c_ + (t118 * n_ + t123) * 4uL + 268uL) = block_56_;
+	}
+	if (t121 & t124) {
+		GLOBAL(float, c_ + (t120 * n_ + t123) * 4uL) = block_57_;
+	}
+	if (t121 & t125) {
+		GLOBAL(float, c_ + (t120 * n_ + t123) * 4uL + 4uL) = block_58_;
+	}
+	if (t121 & t126) {
+		GLOBAL(float, c_ + (t120 * n_ + t123) * 4uL + 8uL) = block_59_;
+	}
+	if (t121 & t127) {
+		GLOBAL(float, c_ + (t120 * n_ + t123) * 4uL + 12uL) = block_60_;
+	}
+	if (t121 & t128) {
+		GLOBAL(float, c_ + (t120 * n_ + t123) * 4uL + 256uL) = block_61_;
+	}
+	if (t121 & t129) {
+		GLOBAL(float, c_ + (t120 * n_ + t123) * 4uL + 260uL) = block_62_;
+	}
+	if (t121 & t130) {
+		GLOBAL(float, c_ + (t120 * n_ + t123) * 4uL + 264uL) = block_63_;
+	}
+	if (t121 & t131) {
+		GLOBAL(float, c_ + (t120 * n_ + t123) * 4uL + 268uL) = block_64_;
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+kernel void blocks64x64__Multiply_types1_loop1(global uchar *memory, ulong count_, ulong count_2_,
+	ulong n_, ulong a_, ulong b_, ulong c_)
+{
+	local uchar group_bytes[8704] __attribute__((aligned(16)));
+	ulong t1 = (ulong)(uint)get_group_id(1);
+	ulong top_ = (ulong)(uint)get_group_id(0) * 64uL;
+	ulong left_ = t1 * 64uL;
+	// for k := range n {
+	bool t2 = 1L < (long)n_;
+	bool t3 = 0L < (long)n_;
+	if (!((t2 & t3) & ((16L <= (long)n_) & ((long)n_ < (long)0x80000000uL)))) {
+		ulong n_2_ = (ulong)(uint)get_local_id(0);
+		while ((long)n_2_ < 4096L) {
+			ulong quotient_ = n_2_ >> 6uL;
+			ulong remainder_ = n_2_ - quotient_ * 64uL;
+			ulong i_ = top_ + quotient_;
+			ulong j_ = left_ + remainder_;
+			if (((long)i_ < (long)count_) & ((long)j_ < (long)count_2_)) {
+				float sum_;
+				if (t3) {
+					// sum += T(a[i*n+k] * b[k*n+j])
+					ulong t4 = i_ * n_;
+					ulong t5 = n_ * 4uL;
+					ulong t6 = b_ + (n_2_ * 4uL + t1 * 256uL + quotient_ * -256uL);
+					sum_ = 0.0f;
+					ulong k_ = 0uL;
+					for (;;) {
+						sum_ = sum_ + GLOBAL(float, a_ + (t4 + k_) * 4uL) * GLOBAL(float, t6);
+						k_ = k_ + 1uL;
+						// for k := range n {
+						t6 = t6 + t5;
+						if ((long)k_ >= (long)n_) {
+							break;
+						}
+					}
+				} else {
+					sum_ = 0.0f;
+				}
+				// c[i*n+j] = sum
+				GLOBAL(float, c_ + (i_ * n_ + j_) * 4uL) = sum_;
+			}
+			n_2_ = n_2_ + 256uL;
+		}
+		return;
+	}
+	ulong t_top_ = (ulong)min((long)top_, (long)(count_ + -64uL));
+	ulong t_left_ = (ulong)min((long)left_, (long)(count_2_ + -64uL));
+	uint t7 = (uint)n_ + -16u;
+	ulong t8 = (ulong)(uint)get_local_id(0);
+	ulong t9 = t8 & 3uL;
+	ulong t10 = t8 >> 2uL;
+	// sum += T(a[i*n+k] * b[k*n+j])
+	ulong t11 = a_ + ((t_top_ + t10) * n_ + t9 * 4uL) * 4uL;
+	ulong t12 = t8 & 15uL;
+	ulong t13 = t8 >> 4uL;
+	ulong t14 = n_ * 4uL;
+	ulong t15 = b_ + (t13 * n_ + (t_left_ + t12 * 4uL)) * 4uL;
+	ulong t16 = t8 >> 1uL;
+	ulong t17 = (t8 & 1uL) | (t16 & 14uL);
+	ulong t18 = (t16 & 1uL) | (t13 & 14uL);
+	ulong t19 = t18 * 16uL;
+	ulong t20 = t17 * 16uL;
+	ulong t21 = t10 * 4uL + t9 * 1088uL;
+	ulong t22 = t12 * 16uL + t13 * 272uL;
+	uint first_ = -16u;
+	uint at_ = 16u;
+	float block_ = 0.0f;
+	float block_2_ = 0.0f;
+	float block_3_ = 0.0f;
+	float block_4_ = 0.0f;
+	float block_5_ = 0.0f;
+	float block_6_ = 0.0f;
+	float block_7_ = 0.0f;
+	float block_8_ = 0.0f;
+	float block_9_ = 0.0f;
+	float block_10_ = 0.0f;
+	float block_11_ = 0.0f;
+	float block_12_ = 0.0f;
+	float block_13_ = 0.0f;
+	float block_14_ = 0.0f;
+	float block_15_ = 0.0f;
+	float block_16_ = 0.0f;
+	for (;;) {
+		uint t23 = first_ + 16u;
+		uint next_ = (uint)min((int)t23, (int)t7);
+		ulong t24 = (ulong)next_;
+		ulong t25 = t11 + t24 * 4uL;
+		float block_17_;
+		float block_18_;
+		float block_19_;
+		float block_20_;
+		if (((uint)t25 & 15u) == 0u) {
+			uint4 t26 = GLOBAL(uint4, t25);
+			block_17_ = as_float(t26.s0);
+			block_18_ = as_float(t26.s1);
+			block_19_ = as_float(t26.s2);
+			block_20_ = as_float(t26.s3);
+		} else {
+			block_17_ = GLOBAL(float, t25);
+			block_18_ = GLOBAL(float, t25 + 4uL);
+			block_19_ = GLOBAL(float, t25 + 8uL);
+			block_20_ = GLOBAL(float, t25 + 12uL);
+		}
+		ulong t27 = t15 + t24 * t14;
+		float block_21_;
+		float block_22_;
+		float block_23_;
+		float block_24_;
+		if (((uint)t27 & 15u) == 0u) {
+			uint4 t28 = GLOBAL(uint4, t27);
+			block_21_ = as_float(t28.s0);
+			block_22_ = as_float(t28.s1);
+			block_23_ = as_float(t28.s2);
+			block_24_ = as_float(t28.s3);
+		} else {
+			block_21_ = GLOBAL(float, t27);
+			block_22_ = GLOBAL(float, t27 + 4uL);
+			block_23_ = GLOBAL(float, t27 + 8uL);
+			block_24_ = GLOBAL(float, t27 + 12uL);
+		}
+		while ((at_ & 3u) != 0u) {
+			ulong t29 = (ulong)at_ * 272uL;
+			uint4 t30 = GROUP(uint4, t19 + t29);
+			float t31 = as_float(t30.s0);
+			float t32 = as_float(t30.s1);
+			float t33 = as_float(t30.s2);
+			float t34 = as_float(t30.s3);
+			uint4 t35 = GROUP(uint4, t20 + t29 + 4352uL);
+			float t36 = as_float(t35.s0);
+			float t37 = as_float(t35.s1);
+			float t38 = as_float(t35.s2);
+			float t39 = as_float(t35.s3);
+			float sum_2_ = block_ + t31 * t36;
+			float sum_3_ = block_2_ + t31 * t37;
+			float sum_4_ = block_3_ + t31 * t38;
+			float sum_5_ = block_4_ + t31 * t39;
+			float sum_6_ = block_5_ + t32 * t36;
+			float sum_7_ = block_6_ + t32 * t37;
+			float sum_8_ = block_7_ + t32 * t38;
+			float sum_9_ = block_8_ + t32 * t39;
+			float sum_10_ = block_9_ + t33 * t36;
+			float sum_11_ = block_10_ + t33 * t37;
+			float sum_12_ = block_11_ + t33 * t38;
+			float sum_13_ = block_12_ + t33 * t39;
+			float sum_14_ = block_13_ + t34 * t36;
+			float sum_15_ = block_14_ + t34 * t37;
+			float sum_16_ = block_15_ + t34 * t38;
+			float sum_17_ = block_16_ + t34 * t39;
+			at_ = at_ + 1u;
+			block_ = sum_2_;
+			block_2_ = sum_3_;
+			block_3_ = sum_4_;
+			block_4_ = sum_5_;
+			block_5_ = sum_6_;
+			block_6_ = sum_7_;
+			block_7_ = sum_8_;
+			block_8_ = sum_9_;
+			block_9_ = sum_10_;
+			block_10_ = sum_11_;
+			block_11_ = sum_12_;
+			block_12_ = sum_13_;
+			block_13_ = sum_14_;
+			block_14_ = sum_15_;
+			block_15_ = sum_16_;
+			block_16_ = sum_17_;
+		}
+		while ((int)at_ < 16) {
+			ulong t40 = (ulong)at_ * 272uL;
+			ulong t41 = t19 + t40;
+			uint4 t42 = GROUP(uint4, t41);
+			float t43 = as_float(t42.s0);
+			float t44 = as_float(t42.s1);
+			float t45 = as_float(t42.s2);
+			float t46 = as_float(t42.s3);
+			ulong t47 = t20 + t40;
+			uint4 t48 = GROUP(uint4, t47 + 4352uL);
+			float t49 = as_float(t48.s0);
+			float t50 = as_float(t48.s1);
+			float t51 = as_float(t48.s2);
+			float t52 = as_float(t48.s3);
+			float sum_18_ = block_ + t43 * t49;
+			float sum_19_ = block_2_ + t43 * t50;
+			float sum_20_ = block_3_ + t43 * t51;
+			float sum_21_ = block_4_ + t43 * t52;
+			float sum_22_ = block_5_ + t44 * t49;
+			float sum_23_ = block_6_ + t44 * t50;
+			float sum_24_ = block_7_ + t44 * t51;
+			float sum_25_ = block_8_ + t44 * t52;
+			float sum_26_ = block_9_ + t45 * t49;
+			float sum_27_ = block_10_ + t45 * t50;
+			float sum_28_ = block_11_ + t45 * t51;
+			float sum_29_ = block_12_ + t45 * t52;
+			float sum_30_ = block_13_ + t46 * t49;
+			float sum_31_ = block_14_ + t46 * t50;
+			float sum_32_ = block_15_ + t46 * t51;
+			float sum_33_ = block_16_ + t46 * t52;
+			uint4 t53 = GROUP(uint4, t41 + 272uL);
+			float t54 = as_float(t53.s0);
+			float t55 = as_float(t53.s1);
+			float t56 = as_float(t53.s2);
+			float t57 = as_float(t53.s3);
+			uint4 t58 = GROUP(uint4, t47 + 4624uL);
+			float t59 = as_float(t58.s0);
+			float t60 = as_float(t58.s1);
+			float t61 = as_float(t58.s2);
+			float t62 = as_float(t58.s3);
+			float sum_34_ = sum_18_ + t54 * t59;
+			float sum_35_ = sum_19_ + t54 * t60;
+			float sum_36_ = sum_20_ + t54 * t61;
+			float sum_37_ = sum_21_ + t54 * t62;
+			float sum_38_ = sum_22_ + t55 * t59;
+			float sum_39_ = sum_23_ + t55 * t60;
+			float sum_40_ = sum_24_ + t55 * t61;
+			float sum_41_ = sum_25_ + t55 * t62;
+			float sum_42_ = sum_26_ + t56 * t59;
+			float sum_43_ = sum_27_ + t56 * t60;
+			float sum_44_ = sum_28_ + t56 * t61;
+			float sum_45_ = sum_29_ + t56 * t62;
+			float sum_46_ = sum_30_ + t57 * t59;
+			float sum_47_ = sum_31_ + t57 * t60;
+			float sum_48_ = sum_32_ + t57 * t61;
+			float sum_49_ = sum_33_ + t57 * t62;
+			uint4 t63 = GROUP(uint4, t41 + 544uL);
+			float t64 = as_float(t63.s0);
+			float t65 = as_float(t63.s1);
+			float t66 = as_float(t63.s2);
+			float t67 = as_float(t63.s3);
+			uint4 t68 = GROUP(uint4, t47 + 4896uL);
+			float t69 = as_float(t68.s0);
+			float t70 = as_float(t68.s1);
+			float t71 = as_float(t68.s2);
+			float t72 = as_float(t68.s3);
+			float sum_50_ = sum_34_ + t64 * t69;
+			float sum_51_ = sum_35_ + t64 * t70;
+			float sum_52_ = sum_36_ + t64 * t71;
+			float sum_53_ = sum_37_ + t64 * t72;
+			float sum_54_ = sum_38_ + t65 * t69;
+			float sum_55_ = sum_39_ + t65 * t70;
+			float sum_56_ = sum_40_ + t65 * t71;
+			float sum_57_ = sum_41_ + t65 * t72;
+			float sum_58_ = sum_42_ + t66 * t69;
+			float sum_59_ = sum_43_ + t66 * t70;
+			float sum_60_ = sum_44_ + t66 * t71;
+			float sum_61_ = sum_45_ + t66 * t72;
+			float sum_62_ = sum_46_ + t67 * t69;
+			float sum_63_ = sum_47_ + t67 * t70;
+			float sum_64_ = sum_48_ + t67 * t71;
+			float sum_65_ = sum_49_ + t67 * t72;
+			uint4 t73 = GROUP(uint4, t41 + 816uL);
+			float t74 = as_float(t73.s0);
+			float t75 = as_float(t73.s1);
+			float t76 = as_float(t73.s2);
+			float t77 = as_float(t73.s3);
+			uint4 t78 = GROUP(uint4, t47 + 5168uL);
+			float t79 = as_float(t78.s0);
+			float t80 = as_float(t78.s1);
+			float t81 = as_float(t78.s2);
+			float t82 = as_float(t78.s3);
+			float sum_66_ = sum_50_ + t74 * t79;
+			float sum_67_ = sum_51_ + t74 * t80;
+			float sum_68_ = sum_52_ + t74 * t81;
+			float sum_69_ = sum_53_ + t74 * t82;
+			float sum_70_ = sum_54_ + t75 * t79;
+			float sum_71_ = sum_55_ + t75 * t80;
+			float sum_72_ = sum_56_ + t75 * t81;
+			float sum_73_ = sum_57_ + t75 * t82;
+			float sum_74_ = sum_58_ + t76 * t79;
+			float sum_75_ = sum_59_ + t76 * t80;
+			float sum_76_ = sum_60_ + t76 * t81;
+			float sum_77_ = sum_61_ + t76 * t82;
+			float sum_78_ = sum_62_ + t77 * t79;
+			float sum_79_ = sum_63_ + t77 * t80;
+			float sum_80_ = sum_64_ + t77 * t81;
+			float sum_81_ = sum_65_ + t77 * t82;
+			at_ = at_ + 4u;
+			block_ = sum_66_;
+			block_2_ = sum_67_;
+			block_3_ = sum_68_;
+			block_4_ = sum_69_;
+			block_5_ = sum_70_;
+			block_6_ = sum_71_;
+			block_7_ = sum_72_;
+			block_8_ = sum_73_;
+			block_9_ = sum_74_;
+			block_10_ = sum_75_;
+			block_11_ = sum_76_;
+			block_12_ = sum_77_;
+			block_13_ = sum_78_;
+			block_14_ = sum_79_;
+			block_15_ = sum_80_;
+			block_16_ = sum_81_;
+		}
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		GROUP(float, t21) = block_17_;
+		GROUP(float, t21 + 272uL) = block_18_;
+		GROUP(float, t21 + 544uL) = block_19_;
+		GROUP(float, t21 + 816uL) = block_20_;
+		GROUP(uint4, t22 + 4352uL) = (uint4)(as_uint(block_21_), as_uint(block_22_), as_uint(block_23_), as_uint(block_24_));
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (next_ == first_) {
+			break;
+		}
+		at_ = t23 - next_;
+		first_ = next_;
+	}
+	ulong t83 = t18 * 4uL;
+	ulong t84 = t_top_ + t83;
+	bool t85 = (long)top_ <= (long)t84;
+	ulong t86 = t_top_ + (t83 + 1uL);
+	bool t87 = (long)top_ <= (long)t86;
+	ulong t88 = t_top_ + (t83 + 2uL);
+	bool t89 = (long)top_ <= (long)t88;
+	ulong t90 = t_top_ + (t83 + 3uL);
+	bool t91 = (long)top_ <= (long)t90;
+	ulong t92 = t17 * 4uL;
+	ulong t93 = t_left_ + t92;
+	bool t94 = (long)left_ <= (long)t93;
+	bool t95 = (long)left_ <= (long)(t_left_ + (t92 + 1uL));
+	bool t96 = (long)left_ <= (long)(t_left_ + (t92 + 2uL));
+	bool t97 = (long)left_ <= (long)(t_left_ + (t92 + 3uL));
+	if (t85 & t94) {
+		// c[i*n+j] = sum
+		GLOBAL(float, c_ + (t84 * n_ + t93) * 4uL) = block_;
+	}
+	if (t85 & t95) {
+		GLOBAL(float, c_ + (t84 * n_ + t93) * 4uL + 4uL) = block_2_;
+	}
+	if (t85 & t96) {
+		GLOBAL(float, c_ + (t84 * n_ + t93) * 4uL + 8uL) = block_3_;
+	}
+	if (t85 & t97) {
+		GLOBAL(float, c_ + (t84 * n_ + t93) * 4uL + 12uL) = block_4_;
+	}
+	if (t87 & t94) {
+		GLOBAL(float, c_ + (t86 * n_ + t93) * 4uL) = block_5_;
+	}
+	if (t87 & t95) {
+		GLOBAL(float, c_ + (t86 * n_ + t93) * 4uL + 4uL) = block_6_;
+	}
+	if (t87 & t96) {
+		GLOBAL(float, c_ + (t86 * n_ + t93) * 4uL + 8uL) = block_7_;
+	}
+	if (t87 & t97) {
+		GLOBAL(float, c_ + (t86 * n_ + t93) * 4uL + 12uL) = block_8_;
+	}
+	if (t89 & t94) {
+		GLOBAL(float, c_ + (t88 * n_ + t93) * 4uL) = block_9_;
+	}
+	if (t89 & t95) {
+		GLOBAL(float, c_ + (t88 * n_ + t93) * 4uL + 4uL) = block_10_;
+	}
+	if (t89 & t96) {
+		GLOBAL(float, c_ + (t88 * n_ + t93) * 4uL + 8uL) = block_11_;
+	}
+	if (t89 & t97) {
+		GLOBAL(float, c_ + (t88 * n_ + t93) * 4uL + 12uL) = block_12_;
+	}
+	if (t91 & t94) {
+		GLOBAL(float, c_ + (t90 * n_ + t93) * 4uL) = block_13_;
+	}
+	if (t91 & t95) {
+		GLOBAL(float, c_ + (t90 * n_ + t93) * 4uL + 4uL) = block_14_;
+	}
+	if (t91 & t96) {
+		GLOBAL(float, c_ + (t90 * n_ + t93) * 4uL + 8uL) = block_15_;
+	}
+	if (t91 & t97) {
+		GLOBAL(float, c_ + (t90 * n_ + t93) * 4uL + 12uL) = block_16_;
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong walk_, ulong hi_,
@@ -177,7 +1384,7 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 	ulong t1 = (ulong)(uint)get_local_size(0);
 	ulong t2 = (ulong)(uint)get_local_size(1);
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(1) * t2 + (ulong)(uint)get_local_id(1)) * walk_;
-	ulong j_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
+	ulong k_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
 	// for k := range n {
 	bool t3 = 0L < (long)n_;
 	ulong t4 = (ulong)(uint)get_num_groups(0) * t1;
@@ -185,8 +1392,8 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 	ulong hi_2_ = hi_;
 	while ((long)first_ < (long)hi_2_) {
 		ulong t6 = first_ + walk_;
-		ulong j_2_ = j_;
-		while ((long)j_2_ < (long)count_) {
+		ulong j_ = k_;
+		while ((long)j_ < (long)count_) {
 			ulong end_ = (ulong)min((long)t6, (long)hi_2_);
 			ulong i_ = first_;
 			ulong n_2_;
@@ -197,34 +1404,34 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 				if ((long)i_ >= (long)end_) {
 					goto label1;
 				}
-				n_2_ = i_ * count_ + j_2_;
+				n_2_ = i_ * count_ + j_;
 				double sum_;
 				if (t3) {
 					// sum += T(a[i*n+k] * b[k*n+j])
 					ulong t7 = i_ * n_;
 					ulong t8 = n_ * 8uL;
-					ulong t9 = b_ + j_2_ * 8uL;
+					ulong t9 = b_ + j_ * 8uL;
 					sum_ = 0.0;
-					ulong k_ = 0uL;
+					ulong k_2_ = 0uL;
 					for (;;) {
-						f_ = t7 + k_;
+						f_ = t7 + k_2_;
 						if (f_ >= a_len_) {
 							f_2_ = 709uL;
 							f_3_ = a_len_;
 							goto label2;
 						}
 						double t10 = GLOBAL(double, a_ + f_ * 8uL);
-						f_ = k_ * n_ + j_2_;
+						f_ = k_2_ * n_ + j_;
 						if (f_ >= b_len_) {
 							f_2_ = 709uL;
 							f_3_ = b_len_;
 							goto label2;
 						}
 						sum_ = sum_ + t10 * GLOBAL(double, t9);
-						k_ = k_ + 1uL;
+						k_2_ = k_2_ + 1uL;
 						// for k := range n {
 						t9 = t9 + t8;
-						if ((long)k_ >= (long)n_) {
+						if ((long)k_2_ >= (long)n_) {
 							break;
 						}
 					}
@@ -232,7 +1439,7 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 					sum_ = 0.0;
 				}
 				// c[i*n+j] = sum
-				f_ = i_ * n_ + j_2_;
+				f_ = i_ * n_ + j_;
 				if (f_ >= c_len_) {
 					f_2_ = 453uL;
 					f_3_ = c_len_;
@@ -264,7 +1471,7 @@ kernel void Multiply_types2_loop1(global uchar *memory, ulong status_, ulong wal
 			ulong t20 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
 			hi_2_ = i_;
 		label1:;
-			j_2_ = j_2_ + t4;
+			j_ = j_ + t4;
 		}
 		first_ = first_ + t5;
 	}
@@ -276,15 +1483,15 @@ kernel void Multiply_types2_loop1_fast(global uchar *memory, ulong walk_, ulong 
 	ulong t1 = (ulong)(uint)get_local_size(0);
 	ulong t2 = (ulong)(uint)get_local_size(1);
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(1) * t2 + (ulong)(uint)get_local_id(1)) * walk_;
-	ulong j_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
+	ulong k_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
 	// for k := range n {
 	bool t3 = 0L < (long)n_;
 	ulong t4 = (ulong)(uint)get_num_groups(0) * t1;
 	ulong t5 = (ulong)(uint)get_num_groups(1) * t2 * walk_;
 	while ((long)first_ < (long)hi_) {
 		ulong end_ = (ulong)min((long)(first_ + walk_), (long)hi_);
-		ulong j_2_ = j_;
-		while ((long)j_2_ < (long)count_) {
+		ulong j_ = k_;
+		while ((long)j_ < (long)count_) {
 			ulong i_ = first_;
 			while ((long)i_ < (long)end_) {
 				double sum_;
@@ -292,14 +1499,62 @@ kernel void Multiply_types2_loop1_fast(global uchar *memory, ulong walk_, ulong 
 					// sum += T(a[i*n+k] * b[k*n+j])
 					ulong t6 = i_ * n_;
 					ulong t7 = n_ * 8uL;
-					ulong t8 = b_ + j_2_ * 8uL;
+					ulong t8 = b_ + j_ * 8uL;
+					sum_ = 0.0;
+					ulong k_2_ = 0uL;
+					for (;;) {
+						sum_ = sum_ + GLOBAL(double, a_ + (t6 + k_2_) * 8uL) * GLOBAL(double, t8);
+						k_2_ = k_2_ + 1uL;
+						// for k := range n {
+						t8 = t8 + t7;
+						if ((long)k_2_ >= (long)n_) {
+							break;
+						}
+					}
+				} else {
+					sum_ = 0.0;
+				}
+				// c[i*n+j] = sum
+				GLOBAL(double, c_ + (i_ * n_ + j_) * 8uL) = sum_;
+				i_ = i_ + 1uL;
+			}
+			j_ = j_ + t4;
+		}
+		first_ = first_ + t5;
+	}
+}
+
+kernel void blocks128x64__Multiply_types2_loop1(global uchar *memory, ulong count_, ulong count_2_,
+	ulong n_, ulong a_, ulong b_, ulong c_)
+{
+	local uchar group_bytes[12544] __attribute__((aligned(16)));
+	ulong t1 = (ulong)(uint)get_group_id(1);
+	ulong top_ = (ulong)(uint)get_group_id(0) * 128uL;
+	ulong left_ = t1 * 64uL;
+	// for k := range n {
+	bool t2 = 1L < (long)n_;
+	bool t3 = 0L < (long)n_;
+	if (!((t2 & t3) & ((8L <= (long)n_) & ((long)n_ < (long)0x80000000uL)))) {
+		ulong n_2_ = (ulong)(uint)get_local_id(0);
+		while ((long)n_2_ < 8192L) {
+			ulong quotient_ = n_2_ >> 6uL;
+			ulong remainder_ = n_2_ - quotient_ * 64uL;
+			ulong i_ = top_ + quotient_;
+			ulong j_ = left_ + remainder_;
+			if (((long)i_ < (long)count_) & ((long)j_ < (long)count_2_)) {
+				double sum_;
+				if (t3) {
+					// sum += T(a[i*n+k] * b[k*n+j])
+					ulong t4 = i_ * n_;
+					ulong t5 = n_ * 8uL;
+					ulong t6 = b_ + (n_2_ * 8uL + t1 * 512uL + quotient_ * -512uL);
 					sum_ = 0.0;
 					ulong k_ = 0uL;
 					for (;;) {
-						sum_ = sum_ + GLOBAL(double, a_ + (t6 + k_) * 8uL) * GLOBAL(double, t8);
+						sum_ = sum_ + GLOBAL(double, a_ + (t4 + k_) * 8uL) * GLOBAL(double, t6);
 						k_ = k_ + 1uL;
 						// for k := range n {
-						t8 = t8 + t7;
+						t6 = t6 + t5;
 						if ((long)k_ >= (long)n_) {
 							break;
 						}
@@ -308,11 +1563,661 @@ kernel void Multiply_types2_loop1_fast(global uchar *memory, ulong walk_, ulong 
 					sum_ = 0.0;
 				}
 				// c[i*n+j] = sum
-				GLOBAL(double, c_ + (i_ * n_ + j_2_) * 8uL) = sum_;
-				i_ = i_ + 1uL;
+				GLOBAL(double, c_ + (i_ * n_ + j_) * 8uL) = sum_;
 			}
-			j_2_ = j_2_ + t4;
+			n_2_ = n_2_ + 256uL;
 		}
-		first_ = first_ + t5;
+		return;
 	}
+	ulong t_top_ = (ulong)min((long)top_, (long)(count_ + -128uL));
+	ulong t_left_ = (ulong)min((long)left_, (long)(count_2_ + -64uL));
+	uint t7 = (uint)n_ + -8u;
+	ulong t8 = (ulong)(uint)get_local_id(0);
+	ulong t9 = t8 & 3uL;
+	ulong t10 = t9 * 2uL;
+	ulong t11 = t8 >> 2uL;
+	// sum += T(a[i*n+k] * b[k*n+j])
+	ulong t12 = a_ + ((t_top_ + t11) * n_ + t10) * 8uL;
+	ulong t13 = a_ + ((t_top_ + (t11 + 64uL)) * n_ + t10) * 8uL;
+	ulong t14 = t8 & 31uL;
+	ulong t15 = t8 >> 5uL;
+	ulong t16 = n_ * 8uL;
+	ulong t17 = b_ + (t15 * n_ + (t_left_ + t14 * 2uL)) * 8uL;
+	ulong t18 = t8 >> 1uL;
+	ulong t19 = (t8 & 1uL) | (t18 & 14uL);
+	ulong t20 = (t18 & 1uL) | ((t8 >> 4uL) & 14uL);
+	ulong t21 = t20 * 16uL;
+	ulong t22 = t19 * 16uL;
+	ulong t23 = t11 * 8uL + t9 * 2080uL;
+	ulong t24 = t14 * 16uL + t15 * 528uL;
+	uint first_ = -8u;
+	uint at_ = 8u;
+	double block_ = 0.0;
+	double block_2_ = 0.0;
+	double block_3_ = 0.0;
+	double block_4_ = 0.0;
+	double block_5_ = 0.0;
+	double block_6_ = 0.0;
+	double block_7_ = 0.0;
+	double block_8_ = 0.0;
+	double block_9_ = 0.0;
+	double block_10_ = 0.0;
+	double block_11_ = 0.0;
+	double block_12_ = 0.0;
+	double block_13_ = 0.0;
+	double block_14_ = 0.0;
+	double block_15_ = 0.0;
+	double block_16_ = 0.0;
+	double block_17_ = 0.0;
+	double block_18_ = 0.0;
+	double block_19_ = 0.0;
+	double block_20_ = 0.0;
+	double block_21_ = 0.0;
+	double block_22_ = 0.0;
+	double block_23_ = 0.0;
+	double block_24_ = 0.0;
+	double block_25_ = 0.0;
+	double block_26_ = 0.0;
+	double block_27_ = 0.0;
+	double block_28_ = 0.0;
+	double block_29_ = 0.0;
+	double block_30_ = 0.0;
+	double block_31_ = 0.0;
+	double block_32_ = 0.0;
+	for (;;) {
+		uint t25 = first_ + 8u;
+		uint next_ = (uint)min((int)t25, (int)t7);
+		ulong t26 = (ulong)next_;
+		ulong t27 = t26 * 8uL;
+		ulong t28 = t12 + t27;
+		ulong t29 = t13 + t27;
+		double block_33_;
+		double block_34_;
+		double block_35_;
+		double block_36_;
+		if ((((uint)t28 | (uint)t29) & 15u) == 0u) {
+			ulong2 t30 = GLOBAL(ulong2, t28);
+			block_33_ = as_double(t30.s0);
+			block_34_ = as_double(t30.s1);
+			ulong2 t31 = GLOBAL(ulong2, t29);
+			block_35_ = as_double(t31.s0);
+			block_36_ = as_double(t31.s1);
+		} else {
+			block_33_ = GLOBAL(double, t28);
+			block_34_ = GLOBAL(double, t28 + 8uL);
+			block_35_ = GLOBAL(double, t29);
+			block_36_ = GLOBAL(double, t29 + 8uL);
+		}
+		ulong t32 = t17 + t26 * t16;
+		double block_37_;
+		double block_38_;
+		if (((uint)t32 & 15u) == 0u) {
+			ulong2 t33 = GLOBAL(ulong2, t32);
+			block_37_ = as_double(t33.s0);
+			block_38_ = as_double(t33.s1);
+		} else {
+			block_37_ = GLOBAL(double, t32);
+			block_38_ = GLOBAL(double, t32 + 8uL);
+		}
+		while ((int)at_ < 8) {
+			ulong t34 = (ulong)at_;
+			ulong t35 = t21 + t34 * 1040uL;
+			ulong2 t36 = GROUP(ulong2, t35);
+			double t37 = as_double(t36.s0);
+			double t38 = as_double(t36.s1);
+			ulong t39 = t22 + t34 * 528uL;
+			ulong2 t40 = GROUP(ulong2, t39 + 8320uL);
+			double t41 = as_double(t40.s0);
+			double t42 = as_double(t40.s1);
+			double sum_2_ = block_ + t37 * t41;
+			double sum_3_ = block_2_ + t37 * t42;
+			ulong2 t43 = GROUP(ulong2, t39 + 8576uL);
+			double t44 = as_double(t43.s0);
+			double t45 = as_double(t43.s1);
+			double sum_4_ = block_3_ + t37 * t44;
+			double sum_5_ = block_4_ + t37 * t45;
+			double sum_6_ = block_5_ + t38 * t41;
+			double sum_7_ = block_6_ + t38 * t42;
+			double sum_8_ = block_7_ + t38 * t44;
+			double sum_9_ = block_8_ + t38 * t45;
+			ulong2 t46 = GROUP(ulong2, t35 + 256uL);
+			double t47 = as_double(t46.s0);
+			double t48 = as_double(t46.s1);
+			double sum_10_ = block_9_ + t47 * t41;
+			double sum_11_ = block_10_ + t47 * t42;
+			double sum_12_ = block_11_ + t47 * t44;
+			double sum_13_ = block_12_ + t47 * t45;
+			double sum_14_ = block_13_ + t48 * t41;
+			double sum_15_ = block_14_ + t48 * t42;
+			double sum_16_ = block_15_ + t48 * t44;
+			double sum_17_ = block_16_ + t48 * t45;
+			ulong2 t49 = GROUP(ulong2, t35 + 512uL);
+			double t50 = as_double(t49.s0);
+			double t51 = as_double(t49.s1);
+			double sum_18_ = block_17_ + t50 * t41;
+			double sum_19_ = block_18_ + t50 * t42;
+			double sum_20_ = block_19_ + t50 * t44;
+			double sum_21_ = block_20_ + t50 * t45;
+			double sum_22_ = block_21_ + t51 * t41;
+			double sum_23_ = block_22_ + t51 * t42;
+			double sum_24_ = block_23_ + t51 * t44;
+			double sum_25_ = block_24_ + t51 * t45;
+			ulong2 t52 = GROUP(ulong2, t35 + 768uL);
+			double t53 = as_double(t52.s0);
+			double t54 = as_double(t52.s1);
+			double sum_26_ = block_25_ + t53 * t41;
+			double sum_27_ = block_26_ + t53 * t42;
+			double sum_28_ = block_27_ + t53 * t44;
+			double sum_29_ = block_28_ + t53 * t45;
+			double sum_30_ = block_29_ + t54 * t41;
+			double sum_31_ = block_30_ + t54 * t42;
+			double sum_32_ = block_31_ + t54 * t44;
+			double sum_33_ = block_32_ + t54 * t45;
+			at_ = at_ + 1u;
+			block_ = sum_2_;
+			block_2_ = sum_3_;
+			block_3_ = sum_4_;
+			block_4_ = sum_5_;
+			block_5_ = sum_6_;
+			block_6_ = sum_7_;
+			block_7_ = sum_8_;
+			block_8_ = sum_9_;
+			block_9_ = sum_10_;
+			block_10_ = sum_11_;
+			block_11_ = sum_12_;
+			block_12_ = sum_13_;
+			block_13_ = sum_14_;
+			block_14_ = sum_15_;
+			block_15_ = sum_16_;
+			block_16_ = sum_17_;
+			block_17_ = sum_18_;
+			block_18_ = sum_19_;
+			block_19_ = sum_20_;
+			block_20_ = sum_21_;
+			block_21_ = sum_22_;
+			block_22_ = sum_23_;
+			block_23_ = sum_24_;
+			block_24_ = sum_25_;
+			block_25_ = sum_26_;
+			block_26_ = sum_27_;
+			block_27_ = sum_28_;
+			block_28_ = sum_29_;
+			block_29_ = sum_30_;
+			block_30_ = sum_31_;
+			block_31_ = sum_32_;
+			block_32_ = sum_33_;
+		}
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		GROUP(double, t23) = block_33_;
+		GROUP(double, t23 + 1040uL) = block_34_;
+		GROUP(double, t23 + 512uL) = block_35_;
+		GROUP(double, t23 + 1552uL) = block_36_;
+		GROUP(ulong2, t24 + 8320uL) = (ulong2)(as_ulong(block_37_), as_ulong(block_38_));
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (next_ == first_) {
+			break;
+		}
+		at_ = t25 - next_;
+		first_ = next_;
+	}
+	ulong t55 = t20 * 2uL;
+	ulong t56 = t_top_ + t55;
+	bool t57 = (long)top_ <= (long)t56;
+	ulong t58 = t_top_ + (t55 + 1uL);
+	bool t59 = (long)top_ <= (long)t58;
+	ulong t60 = t_top_ + (t55 + 32uL);
+	bool t61 = (long)top_ <= (long)t60;
+	ulong t62 = t_top_ + (t55 + 33uL);
+	bool t63 = (long)top_ <= (long)t62;
+	ulong t64 = t_top_ + (t55 + 64uL);
+	bool t65 = (long)top_ <= (long)t64;
+	ulong t66 = t_top_ + (t55 + 65uL);
+	bool t67 = (long)top_ <= (long)t66;
+	ulong t68 = t_top_ + (t55 + 96uL);
+	bool t69 = (long)top_ <= (long)t68;
+	ulong t70 = t_top_ + (t55 + 97uL);
+	bool t71 = (long)top_ <= (long)t70;
+	ulong t72 = t19 * 2uL;
+	ulong t73 = t_left_ + t72;
+	bool t74 = (long)left_ <= (long)t73;
+	bool t75 = (long)left_ <= (long)(t_left_ + (t72 + 1uL));
+	bool t76 = (long)left_ <= (long)(t_left_ + (t72 + 32uL));
+	bool t77 = (long)left_ <= (long)(t_left_ + (t72 + 33uL));
+	if (t57 & t74) {
+		// c[i*n+j] = sum
+		GLOBAL(double, c_ + (t56 * n_ + t73) * 8uL) = block_;
+	}
+	if (t57 & t75) {
+		GLOBAL(double, c_ + (t56 * n_ + t73) * 8uL + 8uL) = block_2_;
+	}
+	if (t57 & t76) {
+		GLOBAL(double, c_ + (t56 * n_ + t73) * 8uL + 256uL) = block_3_;
+	}
+	if (t57 & t77) {
+		GLOBAL(double, c_ + (t56 * n_ + t73) * 8uL + 264uL) = block_4_;
+	}
+	if (t59 & t74) {
+		GLOBAL(double, c_ + (t58 * n_ + t73) * 8uL) = block_5_;
+	}
+	if (t59 & t75) {
+		GLOBAL(double, c_ + (t58 * n_ + t73) * 8uL + 8uL) = block_6_;
+	}
+	if (t59 & t76) {
+		GLOBAL(double, c_ + (t58 * n_ + t73) * 8uL + 256uL) = block_7_;
+	}
+	if (t59 & t77) {
+		GLOBAL(double, c_ + (t58 * n_ + t73) * 8uL + 264uL) = block_8_;
+	}
+	if (t61 & t74) {
+		GLOBAL(double, c_ + (t60 * n_ + t73) * 8uL) = block_9_;
+	}
+	if (t61 & t75) {
+		GLOBAL(double, c_ + (t60 * n_ + t73) * 8uL + 8uL) = block_10_;
+	}
+	if (t61 & t76) {
+		GLOBAL(double, c_ + (t60 * n_ + t73) * 8uL + 256uL) = block_11_;
+	}
+	if (t61 & t77) {
+		GLOBAL(double, c_ + (t60 * n_ + t73) * 8uL + 264uL) = block_12_;
+	}
+	if (t63 & t74) {
+		GLOBAL(double, c_ + (t62 * n_ + t73) * 8uL) = block_13_;
+	}
+	if (t63 & t75) {
+		GLOBAL(double, c_ + (t62 * n_ + t73) * 8uL + 8uL) = block_14_;
+	}
+	if (t63 & t76) {
+		GLOBAL(double, c_ + (t62 * n_ + t73) * 8uL + 256uL) = block_15_;
+	}
+	if (t63 & t77) {
+		GLOBAL(double, c_ + (t62 * n_ + t73) * 8uL + 264uL) = block_16_;
+	}
+	if (t65 & t74) {
+		GLOBAL(double, c_ + (t64 * n_ + t73) * 8uL) = block_17_;
+	}
+	if (t65 & t75) {
+		GLOBAL(double, c_ + (t64 * n_ + t73) * 8uL + 8uL) = block_18_;
+	}
+	if (t65 & t76) {
+		GLOBAL(double, c_ + (t64 * n_ + t73) * 8uL + 256uL) = block_19_;
+	}
+	if (t65 & t77) {
+		GLOBAL(double, c_ + (t64 * n_ + t73) * 8uL + 264uL) = block_20_;
+	}
+	if (t67 & t74) {
+		GLOBAL(double, c_ + (t66 * n_ + t73) * 8uL) = block_21_;
+	}
+	if (t67 & t75) {
+		GLOBAL(double, c_ + (t66 * n_ + t73) * 8uL + 8uL) = block_22_;
+	}
+	if (t67 & t76) {
+		GLOBAL(double, c_ + (t66 * n_ + t73) * 8uL + 256uL) = block_23_;
+	}
+	if (t67 & t77) {
+		GLOBAL(double, c_ + (t66 * n_ + t73) * 8uL + 264uL) = block_24_;
+	}
+	if (t69 & t74) {
+		GLOBAL(double, c_ + (t68 * n_ + t73) * 8uL) = block_25_;
+	}
+	if (t69 & t75) {
+		GLOBAL(double, c_ + (t68 * n_ + t73) * 8uL + 8uL) = block_26_;
+	}
+	if (t69 & t76) {
+		GLOBAL(double, c_ + (t68 * n_ + t73) * 8uL + 256uL) = block_27_;
+	}
+	if (t69 & t77) {
+		GLOBAL(double, c_ + (t68 * n_ + t73) * 8uL + 264uL) = block_28_;
+	}
+	if (t71 & t74) {
+		GLOBAL(double, c_ + (t70 * n_ + t73) * 8uL) = block_29_;
+	}
+	if (t71 & t75) {
+		GLOBAL(double, c_ + (t70 * n_ + t73) * 8uL + 8uL) = block_30_;
+	}
+	if (t71 & t76) {
+		GLOBAL(double, c_ + (t70 * n_ + t73) * 8uL + 256uL) = block_31_;
+	}
+	if (t71 & t77) {
+		GLOBAL(double, c_ + (t70 * n_ + t73) * 8uL + 264uL) = block_32_;
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+kernel void blocks64x64__Multiply_types2_loop1(global uchar *memory, ulong count_, ulong count_2_,
+	ulong n_, ulong a_, ulong b_, ulong c_)
+{
+	local uchar group_bytes[16896] __attribute__((aligned(16)));
+	ulong t1 = (ulong)(uint)get_group_id(1);
+	ulong top_ = (ulong)(uint)get_group_id(0) * 64uL;
+	ulong left_ = t1 * 64uL;
+	// for k := range n {
+	bool t2 = 1L < (long)n_;
+	bool t3 = 0L < (long)n_;
+	if (!((t2 & t3) & ((16L <= (long)n_) & ((long)n_ < (long)0x80000000uL)))) {
+		ulong n_2_ = (ulong)(uint)get_local_id(0);
+		while ((long)n_2_ < 4096L) {
+			ulong quotient_ = n_2_ >> 6uL;
+			ulong remainder_ = n_2_ - quotient_ * 64uL;
+			ulong i_ = top_ + quotient_;
+			ulong j_ = left_ + remainder_;
+			if (((long)i_ < (long)count_) & ((long)j_ < (long)count_2_)) {
+				double sum_;
+				if (t3) {
+					// sum += T(a[i*n+k] * b[k*n+j])
+					ulong t4 = i_ * n_;
+					ulong t5 = n_ * 8uL;
+					ulong t6 = b_ + (n_2_ * 8uL + t1 * 512uL + quotient_ * -512uL);
+					sum_ = 0.0;
+					ulong k_ = 0uL;
+					for (;;) {
+						sum_ = sum_ + GLOBAL(double, a_ + (t4 + k_) * 8uL) * GLOBAL(double, t6);
+						k_ = k_ + 1uL;
+						// for k := range n {
+						t6 = t6 + t5;
+						if ((long)k_ >= (long)n_) {
+							break;
+						}
+					}
+				} else {
+					sum_ = 0.0;
+				}
+				// c[i*n+j] = sum
+				GLOBAL(double, c_ + (i_ * n_ + j_) * 8uL) = sum_;
+			}
+			n_2_ = n_2_ + 256uL;
+		}
+		return;
+	}
+	ulong t_top_ = (ulong)min((long)top_, (long)(count_ + -64uL));
+	ulong t_left_ = (ulong)min((long)left_, (long)(count_2_ + -64uL));
+	uint t7 = (uint)n_ + -16u;
+	ulong t8 = (ulong)(uint)get_local_id(0);
+	ulong t9 = t8 & 7uL;
+	ulong t10 = t9 * 2uL;
+	ulong t11 = t8 >> 3uL;
+	// sum += T(a[i*n+k] * b[k*n+j])
+	ulong t12 = a_ + ((t_top_ + t11) * n_ + t10) * 8uL;
+	ulong t13 = a_ + ((t_top_ + (t11 + 32uL)) * n_ + t10) * 8uL;
+	ulong t14 = t8 & 31uL;
+	ulong t15 = t8 >> 5uL;
+	ulong t16 = t_left_ + t14 * 2uL;
+	ulong t17 = n_ * 8uL;
+	ulong t18 = b_ + (t15 * n_ + t16) * 8uL;
+	ulong t19 = b_ + ((t15 + 8uL) * n_ + t16) * 8uL;
+	ulong t20 = t8 >> 1uL;
+	ulong t21 = (t8 & 1uL) | (t20 & 14uL);
+	ulong t22 = (t20 & 1uL) | ((t8 >> 4uL) & 14uL);
+	ulong t23 = t22 * 16uL;
+	ulong t24 = t21 * 16uL;
+	ulong t25 = t11 * 8uL + t9 * 1056uL;
+	ulong t26 = t14 * 16uL + t15 * 528uL;
+	uint first_ = -16u;
+	uint at_ = 16u;
+	double block_ = 0.0;
+	double block_2_ = 0.0;
+	double block_3_ = 0.0;
+	double block_4_ = 0.0;
+	double block_5_ = 0.0;
+	double block_6_ = 0.0;
+	double block_7_ = 0.0;
+	double block_8_ = 0.0;
+	double block_9_ = 0.0;
+	double block_10_ = 0.0;
+	double block_11_ = 0.0;
+	double block_12_ = 0.0;
+	double block_13_ = 0.0;
+	double block_14_ = 0.0;
+	double block_15_ = 0.0;
+	double block_16_ = 0.0;
+	for (;;) {
+		uint t27 = first_ + 16u;
+		uint next_ = (uint)min((int)t27, (int)t7);
+		ulong t28 = (ulong)next_;
+		ulong t29 = t28 * 8uL;
+		ulong t30 = t12 + t29;
+		ulong t31 = t13 + t29;
+		double block_17_;
+		double block_18_;
+		double block_19_;
+		double block_20_;
+		if ((((uint)t30 | (uint)t31) & 15u) == 0u) {
+			ulong2 t32 = GLOBAL(ulong2, t30);
+			block_17_ = as_double(t32.s0);
+			block_18_ = as_double(t32.s1);
+			ulong2 t33 = GLOBAL(ulong2, t31);
+			block_19_ = as_double(t33.s0);
+			block_20_ = as_double(t33.s1);
+		} else {
+			block_17_ = GLOBAL(double, t30);
+			block_18_ = GLOBAL(double, t30 + 8uL);
+			block_19_ = GLOBAL(double, t31);
+			block_20_ = GLOBAL(double, t31 + 8uL);
+		}
+		ulong t34 = t28 * t17;
+		ulong t35 = t18 + t34;
+		ulong t36 = t19 + t34;
+		double block_21_;
+		double block_22_;
+		double block_23_;
+		double block_24_;
+		if ((((uint)t35 | (uint)t36) & 15u) == 0u) {
+			ulong2 t37 = GLOBAL(ulong2, t35);
+			block_21_ = as_double(t37.s0);
+			block_22_ = as_double(t37.s1);
+			ulong2 t38 = GLOBAL(ulong2, t36);
+			block_23_ = as_double(t38.s0);
+			block_24_ = as_double(t38.s1);
+		} else {
+			block_21_ = GLOBAL(double, t35);
+			block_22_ = GLOBAL(double, t35 + 8uL);
+			block_23_ = GLOBAL(double, t36);
+			block_24_ = GLOBAL(double, t36 + 8uL);
+		}
+		while ((at_ & 1u) != 0u) {
+			ulong t39 = (ulong)at_ * 528uL;
+			ulong t40 = t23 + t39;
+			ulong2 t41 = GROUP(ulong2, t40);
+			double t42 = as_double(t41.s0);
+			double t43 = as_double(t41.s1);
+			ulong t44 = t24 + t39;
+			ulong2 t45 = GROUP(ulong2, t44 + 8448uL);
+			double t46 = as_double(t45.s0);
+			double t47 = as_double(t45.s1);
+			double sum_2_ = block_ + t42 * t46;
+			double sum_3_ = block_2_ + t42 * t47;
+			ulong2 t48 = GROUP(ulong2, t44 + 8704uL);
+			double t49 = as_double(t48.s0);
+			double t50 = as_double(t48.s1);
+			double sum_4_ = block_3_ + t42 * t49;
+			double sum_5_ = block_4_ + t42 * t50;
+			double sum_6_ = block_5_ + t43 * t46;
+			double sum_7_ = block_6_ + t43 * t47;
+			double sum_8_ = block_7_ + t43 * t49;
+			double sum_9_ = block_8_ + t43 * t50;
+			ulong2 t51 = GROUP(ulong2, t40 + 256uL);
+			double t52 = as_double(t51.s0);
+			double t53 = as_double(t51.s1);
+			double sum_10_ = block_9_ + t52 * t46;
+			double sum_11_ = block_10_ + t52 * t47;
+			double sum_12_ = block_11_ + t52 * t49;
+			double sum_13_ = block_12_ + t52 * t50;
+			double sum_14_ = block_13_ + t53 * t46;
+			double sum_15_ = block_14_ + t53 * t47;
+			double sum_16_ = block_15_ + t53 * t49;
+			double sum_17_ = block_16_ + t53 * t50;
+			at_ = at_ + 1u;
+			block_ = sum_2_;
+			block_2_ = sum_3_;
+			block_3_ = sum_4_;
+			block_4_ = sum_5_;
+			block_5_ = sum_6_;
+			block_6_ = sum_7_;
+			block_7_ = sum_8_;
+			block_8_ = sum_9_;
+			block_9_ = sum_10_;
+			block_10_ = sum_11_;
+			block_11_ = sum_12_;
+			block_12_ = sum_13_;
+			block_13_ = sum_14_;
+			block_14_ = sum_15_;
+			block_15_ = sum_16_;
+			block_16_ = sum_17_;
+		}
+		while ((int)at_ < 16) {
+			ulong t54 = (ulong)at_ * 528uL;
+			ulong t55 = t23 + t54;
+			ulong2 t56 = GROUP(ulong2, t55);
+			double t57 = as_double(t56.s0);
+			double t58 = as_double(t56.s1);
+			ulong t59 = t24 + t54;
+			ulong2 t60 = GROUP(ulong2, t59 + 8448uL);
+			double t61 = as_double(t60.s0);
+			double t62 = as_double(t60.s1);
+			double sum_18_ = block_ + t57 * t61;
+			double sum_19_ = block_2_ + t57 * t62;
+			ulong2 t63 = GROUP(ulong2, t59 + 8704uL);
+			double t64 = as_double(t63.s0);
+			double t65 = as_double(t63.s1);
+			double sum_20_ = block_3_ + t57 * t64;
+			double sum_21_ = block_4_ + t57 * t65;
+			double sum_22_ = block_5_ + t58 * t61;
+			double sum_23_ = block_6_ + t58 * t62;
+			double sum_24_ = block_7_ + t58 * t64;
+			double sum_25_ = block_8_ + t58 * t65;
+			ulong2 t66 = GROUP(ulong2, t55 + 256uL);
+			double t67 = as_double(t66.s0);
+			double t68 = as_double(t66.s1);
+			double sum_26_ = block_9_ + t67 * t61;
+			double sum_27_ = block_10_ + t67 * t62;
+			double sum_28_ = block_11_ + t67 * t64;
+			double sum_29_ = block_12_ + t67 * t65;
+			double sum_30_ = block_13_ + t68 * t61;
+			double sum_31_ = block_14_ + t68 * t62;
+			double sum_32_ = block_15_ + t68 * t64;
+			double sum_33_ = block_16_ + t68 * t65;
+			ulong2 t69 = GROUP(ulong2, t55 + 528uL);
+			double t70 = as_double(t69.s0);
+			double t71 = as_double(t69.s1);
+			ulong2 t72 = GROUP(ulong2, t59 + 8976uL);
+			double t73 = as_double(t72.s0);
+			double t74 = as_double(t72.s1);
+			double sum_34_ = sum_18_ + t70 * t73;
+			double sum_35_ = sum_19_ + t70 * t74;
+			ulong2 t75 = GROUP(ulong2, t59 + 9232uL);
+			double t76 = as_double(t75.s0);
+			double t77 = as_double(t75.s1);
+			double sum_36_ = sum_20_ + t70 * t76;
+			double sum_37_ = sum_21_ + t70 * t77;
+			double sum_38_ = sum_22_ + t71 * t73;
+			double sum_39_ = sum_23_ + t71 * t74;
+			double sum_40_ = sum_24_ + t71 * t76;
+			double sum_41_ = sum_25_ + t71 * t77;
+			ulong2 t78 = GROUP(ulong2, t55 + 784uL);
+			double t79 = as_double(t78.s0);
+			double t80 = as_double(t78.s1);
+			double sum_42_ = sum_26_ + t79 * t73;
+			double sum_43_ = sum_27_ + t79 * t74;
+			double sum_44_ = sum_28_ + t79 * t76;
+			double sum_45_ = sum_29_ + t79 * t77;
+			double sum_46_ = sum_30_ + t80 * t73;
+			double sum_47_ = sum_31_ + t80 * t74;
+			double sum_48_ = sum_32_ + t80 * t76;
+			double sum_49_ = sum_33_ + t80 * t77;
+			at_ = at_ + 2u;
+			block_ = sum_34_;
+			block_2_ = sum_35_;
+			block_3_ = sum_36_;
+			block_4_ = sum_37_;
+			block_5_ = sum_38_;
+			block_6_ = sum_39_;
+			block_7_ = sum_40_;
+			block_8_ = sum_41_;
+			block_9_ = sum_42_;
+			block_10_ = sum_43_;
+			block_11_ = sum_44_;
+			block_12_ = sum_45_;
+			block_13_ = sum_46_;
+			block_14_ = sum_47_;
+			block_15_ = sum_48_;
+			block_16_ = sum_49_;
+		}
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		GROUP(double, t25) = block_17_;
+		GROUP(double, t25 + 528uL) = block_18_;
+		GROUP(double, t25 + 256uL) = block_19_;
+		GROUP(double, t25 + 784uL) = block_20_;
+		GROUP(ulong2, t26 + 8448uL) = (ulong2)(as_ulong(block_21_), as_ulong(block_22_));
+		GROUP(ulong2, t26 + 12672uL) = (ulong2)(as_ulong(block_23_), as_ulong(block_24_));
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (next_ == first_) {
+			break;
+		}
+		at_ = t27 - next_;
+		first_ = next_;
+	}
+	ulong t81 = t22 * 2uL;
+	ulong t82 = t_top_ + t81;
+	bool t83 = (long)top_ <= (long)t82;
+	ulong t84 = t_top_ + (t81 + 1uL);
+	bool t85 = (long)top_ <= (long)t84;
+	ulong t86 = t_top_ + (t81 + 32uL);
+	bool t87 = (long)top_ <= (long)t86;
+	ulong t88 = t_top_ + (t81 + 33uL);
+	bool t89 = (long)top_ <= (long)t88;
+	ulong t90 = t21 * 2uL;
+	ulong t91 = t_left_ + t90;
+	bool t92 = (long)left_ <= (long)t91;
+	bool t93 = (long)left_ <= (long)(t_left_ + (t90 + 1uL));
+	bool t94 = (long)left_ <= (long)(t_left_ + (t90 + 32uL));
+	bool t95 = (long)left_ <= (long)(t_left_ + (t90 + 33uL));
+	if (t83 & t92) {
+		// c[i*n+j] = sum
+		GLOBAL(double, c_ + (t82 * n_ + t91) * 8uL) = block_;
+	}
+	if (t83 & t93) {
+		GLOBAL(double, c_ + (t82 * n_ + t91) * 8uL + 8uL) = block_2_;
+	}
+	if (t83 & t94) {
+		GLOBAL(double, c_ + (t82 * n_ + t91) * 8uL + 256uL) = block_3_;
+	}
+	if (t83 & t95) {
+		GLOBAL(double, c_ + (t82 * n_ + t91) * 8uL + 264uL) = block_4_;
+	}
+	if (t85 & t92) {
+		GLOBAL(double, c_ + (t84 * n_ + t91) * 8uL) = block_5_;
+	}
+	if (t85 & t93) {
+		GLOBAL(double, c_ + (t84 * n_ + t91) * 8uL + 8uL) = block_6_;
+	}
+	if (t85 & t94) {
+		GLOBAL(double, c_ + (t84 * n_ + t91) * 8uL + 256uL) = block_7_;
+	}
+	if (t85 & t95) {
+		GLOBAL(double, c_ + (t84 * n_ + t91) * 8uL + 264uL) = block_8_;
+	}
+	if (t87 & t92) {
+		GLOBAL(double, c_ + (t86 * n_ + t91) * 8uL) = block_9_;
+	}
+	if (t87 & t93) {
+		GLOBAL(double, c_ + (t86 * n_ + t91) * 8uL + 8uL) = block_10_;
+	}
+	if (t87 & t94) {
+		GLOBAL(double, c_ + (t86 * n_ + t91) * 8uL + 256uL) = block_11_;
+	}
+	if (t87 & t95) {
+		GLOBAL(double, c_ + (t86 * n_ + t91) * 8uL + 264uL) = block_12_;
+	}
+	if (t89 & t92) {
+		GLOBAL(double, c_ + (t88 * n_ + t91) * 8uL) = block_13_;
+	}
+	if (t89 & t93) {
+		GLOBAL(double, c_ + (t88 * n_ + t91) * 8uL + 8uL) = block_14_;
+	}
+	if (t89 & t94) {
+		GLOBAL(double, c_ + (t88 * n_ + t91) * 8uL + 256uL) = block_15_;
+	}
+	if (t89 & t95) {
+		GLOBAL(double, c_ + (t88 * n_ + t91) * 8uL + 264uL) = block_16_;
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }

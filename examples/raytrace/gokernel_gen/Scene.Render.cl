@@ -1319,7 +1319,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 	ulong t11 = (ulong)(uint)get_local_size(0);
 	ulong t12 = (ulong)(uint)get_local_size(1);
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(1) * t12 + (ulong)(uint)get_local_id(1)) * walk_;
-	ulong j_ = (ulong)(uint)get_group_id(0) * t11 + (ulong)(uint)get_local_id(0);
+	ulong k_ = (ulong)(uint)get_group_id(0) * t11 + (ulong)(uint)get_local_id(0);
 	// u, v := (float64(x)+0.5)/float64(size)-0.5, 0.5-(float64(y)+0.5)/float64(size)
 	double t13 = (double)(long)size_;
 	// func (v *Vec) Add(w *Vec) *Vec { return &Vec{v.X + w.X, v.Y + w.Y, v.Z + w.Z} }
@@ -1330,11 +1330,11 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 	ulong hi_2_ = hi_;
 	while ((long)first_ < (long)hi_2_) {
 		ulong t17 = first_ + walk_;
-		ulong j_2_ = j_;
-		while ((long)j_2_ < (long)count_) {
+		ulong j_ = k_;
+		while ((long)j_ < (long)count_) {
 			ulong end_ = (ulong)min((long)t17, (long)hi_2_);
 			// u, v := (float64(x)+0.5)/float64(size)-0.5, 0.5-(float64(y)+0.5)/float64(size)
-			double u_ = ((double)(long)j_2_ + 0.5) / t13 - 0.5;
+			double u_ = ((double)(long)j_ + 0.5) / t13 - 0.5;
 			// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
 			double X_ = u_ * right_4_;
 			double Y_ = u_ * right_5_;
@@ -1352,7 +1352,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 				if ((long)i_ >= (long)end_) {
 					goto label1;
 				}
-				n_ = i_ * count_ + j_2_;
+				n_ = i_ * count_ + j_;
 				GLOBAL(ulong, thread_ + 16uL) = n_;
 				ulong next_ = GLOBAL(ulong, t7);
 				GLOBAL(ulong, t8) = next_;
@@ -1380,11 +1380,11 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 					// func (v *Vec) Dot(w *Vec) float64 { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
 					double t18 = X_4_ * X_4_ + Y_4_ * Y_4_ + Z_4_ * Z_4_;
 					// func (v *Vec) Unit() *Vec { return v.Scale(1 / math.Sqrt(v.Dot(v))) }
-					double k_ = 1.0 / sqrt(t18);
+					double k_2_ = 1.0 / sqrt(t18);
 					// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
-					double X_5_ = k_ * X_4_;
-					double Y_5_ = k_ * Y_4_;
-					double Z_5_ = k_ * Z_4_;
+					double X_5_ = k_2_ * X_4_;
+					double Y_5_ = k_2_ * Y_4_;
+					double Z_5_ = k_2_ * Z_4_;
 					// c := s.trace(newRay(&s.Eye, ahead.Add(right.Scale(u)).Add(up.Scale(v)).Unit()), s.Bounces)
 					if (!s_nonnil_2_) {
 						f_ = 1921uL;
@@ -1534,7 +1534,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 							double Z_11_ = Z_9_ - Z_10_;
 							// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
 							double Radius_ = GLOBAL(double, first_3_ + 24uL);
-							double k_2_ = 1.0 / Radius_;
+							double k_3_ = 1.0 / Radius_;
 							// func (v *Vec) Scale(k float64) *Vec { return &Vec{k * v.X, k * v.Y, k * v.Z} }
 							normal_ = thread_ + 280uL;
 							GLOBAL(double, normal_) = 0.0;
@@ -1542,9 +1542,9 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 							GLOBAL(double, t40) = 0.0;
 							ulong t41 = normal_ + 16uL;
 							GLOBAL(double, t41) = 0.0;
-							GLOBAL(double, normal_) = k_2_ * X_11_;
-							GLOBAL(double, t40) = k_2_ * Y_12_;
-							GLOBAL(double, t41) = k_2_ * Z_11_;
+							GLOBAL(double, normal_) = k_3_ * X_11_;
+							GLOBAL(double, t40) = k_3_ * Y_12_;
+							GLOBAL(double, t41) = k_3_ * Z_11_;
 							// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
 							ulong Material_type_2_ = GLOBAL(ulong, first_3_ + 32uL);
 							ulong Material_data_2_ = GLOBAL(ulong, first_3_ + 40uL);
@@ -1582,7 +1582,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 					// func brightness(light float64) uint8 { return uint8(255 * math.Sqrt(min(light, 1))) }
 					uchar t47 = (uchar)(uint)convert_int_sat(sqrt((1.0 < Z_12_) ? 1.0 : Z_12_) * 255.0);
 					// pixels[y*size+x] = color.RGBA{R: brightness(c.X), G: brightness(c.Y), B: brightness(c.Z), A: 255}
-					f_2_ = i_ * size_ + j_2_;
+					f_2_ = i_ * size_ + j_;
 					if (f_2_ >= pixels_len_) {
 						f_ = 709uL;
 						f_3_ = pixels_len_;
@@ -1640,7 +1640,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 			ulong t58 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_10_);
 			hi_2_ = i_;
 		label1:;
-			j_2_ = j_2_ + t15;
+			j_ = j_ + t15;
 		}
 		first_ = first_ + t16;
 	}

@@ -14,6 +14,13 @@
 // PoCL's rint is undefined for large numbers, which are whole anyway.
 #define ROUND_EVEN(x, large) (fabs(x) < (large) ? rint(x) : (x))
 
+// NVIDIA's volatile loads pass its incoherent caches, and do not queue as atomic operations do.
+#ifdef cl_nv_pragma_unroll
+#define POLL(p) (*(volatile global ulong *)(p))
+#else
+#define POLL(p) atom_add(p, 0uL)
+#endif
+
 typedef uchar __attribute__((may_alias)) any_uchar;
 typedef ushort __attribute__((may_alias)) any_ushort;
 typedef uint __attribute__((may_alias)) any_uint;
@@ -26,871 +33,223 @@ typedef ulong2 __attribute__((may_alias)) any_ulong2;
 kernel void Changes_loop1(global uchar *memory, ulong spool_, ulong status_, ulong hi_, ulong lo_,
 	ulong start_, ulong readings_, ulong readings_len_, ulong sensors_, ulong threshold_)
 {
+	private uchar private_bytes[144] __attribute__((aligned(16)));
 	local uchar group_bytes[1280] __attribute__((aligned(16)));
 	float threshold_2_ = as_float((uint)threshold_);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
-	ulong lane_ = (ulong)(uint)get_local_id(0);
-	ulong t1 = lane_ * 8uL;
-	ulong t2 = readings_len_ & 65535uL;
-	ulong t3 = (readings_len_ >> 16uL) & 65535uL;
-	ulong t4 = (readings_len_ >> 32uL) & 65535uL;
-	ulong t5 = readings_len_ >> 48uL;
-	ulong t6 = lane_;
-	ulong t7 = lane_ * 4uL;
-	ulong t8 = lane_ + 1uL;
-	ulong width_ = (ulong)((long)(ulong)(uint)get_local_size(0) >> 1L);
-	bool t9 = lane_ == 255uL;
-	ulong t10 = (ulong)(uint)get_num_groups(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
+	uint t1 = (uint)get_local_id(0);
+	ulong lane_ = (ulong)t1;
+	ulong t2 = lane_ * 8uL;
+	ulong t3 = lane_;
+	ulong t4 = lane_ * 4uL;
+	uint t5 = t1 ^ -1u;
+	uint width_ = (uint)get_local_size(0) >> 1u;
+	bool t6 = lane_ == 255uL;
+	ulong t7 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t11 = lo_ + tile_ * 2048uL;
-		if ((long)t11 >= (long)hi_) {
+		ulong start_2_ = lo_ + turn_ * 2048uL;
+		if ((long)start_2_ >= (long)hi_) {
 			break;
 		}
-		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - t11 + 7uL) / 8L), 256L);
-		ulong first_ = t11 + t1;
+		ulong runs_ = (ulong)min((long)(ulong)((long)(hi_ - start_2_ + 7uL) / 8L), 256L);
+		ulong first_ = start_2_ + t2;
+		PRIVATE(uchar, 16uL + 8uL) = false;
+		PRIVATE(uchar, 16uL + 24uL) = false;
+		PRIVATE(uchar, 16uL + 40uL) = false;
+		PRIVATE(uchar, 16uL + 56uL) = false;
+		PRIVATE(uchar, 16uL + 72uL) = false;
+		PRIVATE(uchar, 16uL + 88uL) = false;
+		PRIVATE(uchar, 16uL + 104uL) = false;
+		PRIVATE(uchar, 16uL + 120uL) = false;
 		bool stopped_;
-		float element_;
-		ushort element_2_;
-		bool element_3_;
-		bool element_4_;
-		float element_5_;
-		ushort element_6_;
-		bool element_7_;
-		bool element_8_;
-		float element_9_;
-		ushort element_10_;
-		bool element_11_;
-		bool element_12_;
-		float element_13_;
-		ushort element_14_;
-		bool element_15_;
-		bool element_16_;
-		float element_17_;
-		ushort element_18_;
-		bool element_19_;
-		bool element_20_;
-		float element_21_;
-		ushort element_22_;
-		bool element_23_;
-		bool element_24_;
-		float element_25_;
-		ushort element_26_;
-		bool element_27_;
-		bool element_28_;
-		float element_29_;
-		ushort element_30_;
-		bool element_31_;
-		bool element_32_;
-		if ((long)lane_ >= (long)runs_) {
-			stopped_ = false;
-			element_ = 0.0f;
-			element_2_ = (ushort)0;
-			element_3_ = false;
-			element_4_ = false;
-			element_5_ = 0.0f;
-			element_6_ = (ushort)0;
-			element_7_ = false;
-			element_8_ = false;
-			element_9_ = 0.0f;
-			element_10_ = (ushort)0;
-			element_11_ = false;
-			element_12_ = false;
-			element_13_ = 0.0f;
-			element_14_ = (ushort)0;
-			element_15_ = false;
-			element_16_ = false;
-			element_17_ = 0.0f;
-			element_18_ = (ushort)0;
-			element_19_ = false;
-			element_20_ = false;
-			element_21_ = 0.0f;
-			element_22_ = (ushort)0;
-			element_23_ = false;
-			element_24_ = false;
-			element_25_ = 0.0f;
-			element_26_ = (ushort)0;
-			element_27_ = false;
-			element_28_ = false;
-			element_29_ = 0.0f;
-			element_30_ = (ushort)0;
-			element_31_ = false;
-			element_32_ = false;
-			goto label1;
-		}
-		ulong counter0_ = first_ + start_;
-		ulong o_;
-		ulong o_2_;
-		// now, before := readings[i], readings[i-sensors]
-		if (counter0_ >= readings_len_) {
-			o_ = first_;
-			o_2_ = counter0_;
-			element_ = 0.0f;
-			element_2_ = (ushort)0;
-			element_3_ = false;
-			element_4_ = false;
-			element_5_ = 0.0f;
-			element_6_ = (ushort)0;
-			element_7_ = false;
-			element_8_ = false;
-			element_9_ = 0.0f;
-			element_10_ = (ushort)0;
-			element_11_ = false;
-			element_12_ = false;
-			element_13_ = 0.0f;
-			element_14_ = (ushort)0;
-			element_15_ = false;
-			element_16_ = false;
-			element_17_ = 0.0f;
-			element_18_ = (ushort)0;
-			element_19_ = false;
-			element_20_ = false;
-			element_21_ = 0.0f;
-			element_22_ = (ushort)0;
-			element_23_ = false;
-			element_24_ = false;
-			element_25_ = 0.0f;
-			element_26_ = (ushort)0;
-			element_27_ = false;
-			element_28_ = false;
-			goto label2;
-		}
-		ulong t12 = readings_ + counter0_ * 8uL;
-		float now_ = GLOBAL(float, t12);
-		ushort now_2_ = GLOBAL(ushort, t12 + 4uL);
-		bool now_3_ = (bool)GLOBAL(uchar, t12 + 6uL);
-		o_2_ = counter0_ - sensors_;
-		if (o_2_ >= readings_len_) {
-			o_ = first_;
-			element_ = 0.0f;
-			element_2_ = (ushort)0;
-			element_3_ = false;
-			element_4_ = false;
-			element_5_ = 0.0f;
-			element_6_ = (ushort)0;
-			element_7_ = false;
-			element_8_ = false;
-			element_9_ = 0.0f;
-			element_10_ = (ushort)0;
-			element_11_ = false;
-			element_12_ = false;
-			element_13_ = 0.0f;
-			element_14_ = (ushort)0;
-			element_15_ = false;
-			element_16_ = false;
-			element_17_ = 0.0f;
-			element_18_ = (ushort)0;
-			element_19_ = false;
-			element_20_ = false;
-			element_21_ = 0.0f;
-			element_22_ = (ushort)0;
-			element_23_ = false;
-			element_24_ = false;
-			element_25_ = 0.0f;
-			element_26_ = (ushort)0;
-			element_27_ = false;
-			element_28_ = false;
-			goto label2;
-		}
-		ulong t13 = readings_ + o_2_ * 8uL;
-		float before_ = GLOBAL(float, t13);
-		// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
-		float step_ = now_ - before_;
-		if (now_3_) {
-			float t14 = -step_;
-			bool t15 = t14 < step_;
-			element_3_ = threshold_2_ < -as_float(as_uint(t15 ? t14 : step_) | as_uint((step_ < t14) ? step_ : t14));
-			element_ = element_3_ ? now_ : 0.0f;
-			element_2_ = (ushort)(element_3_ ? now_2_ : (ushort)0);
-		} else {
-			element_ = 0.0f;
-			element_2_ = (ushort)0;
-			element_3_ = false;
-		}
-		ulong n_ = first_ + 1uL;
-		if ((long)hi_ <= (long)n_) {
-			element_5_ = 0.0f;
-			element_6_ = (ushort)0;
-			element_7_ = false;
-		} else {
-			ulong counter0_2_ = n_ + start_;
-			// now, before := readings[i], readings[i-sensors]
-			if (counter0_2_ >= readings_len_) {
-				o_ = n_;
-				o_2_ = counter0_2_;
-				element_4_ = element_3_;
-				element_5_ = 0.0f;
-				element_6_ = (ushort)0;
-				element_7_ = false;
-				element_8_ = false;
-				element_9_ = 0.0f;
-				element_10_ = (ushort)0;
-				element_11_ = false;
-				element_12_ = false;
-				element_13_ = 0.0f;
-				element_14_ = (ushort)0;
-				element_15_ = false;
-				element_16_ = false;
-				element_17_ = 0.0f;
-				element_18_ = (ushort)0;
-				element_19_ = false;
-				element_20_ = false;
-				element_21_ = 0.0f;
-				element_22_ = (ushort)0;
-				element_23_ = false;
-				element_24_ = false;
-				element_25_ = 0.0f;
-				element_26_ = (ushort)0;
-				element_27_ = false;
-				element_28_ = false;
-				goto label2;
-			}
-			float now_4_ = GLOBAL(float, t12 + 8uL);
-			ushort now_5_ = GLOBAL(ushort, t12 + 12uL);
-			bool now_6_ = (bool)GLOBAL(uchar, t12 + 14uL);
-			o_2_ = counter0_2_ - sensors_;
-			if (o_2_ >= readings_len_) {
-				o_ = n_;
-				element_4_ = element_3_;
-				element_5_ = 0.0f;
-				element_6_ = (ushort)0;
-				element_7_ = false;
-				element_8_ = false;
-				element_9_ = 0.0f;
-				element_10_ = (ushort)0;
-				element_11_ = false;
-				element_12_ = false;
-				element_13_ = 0.0f;
-				element_14_ = (ushort)0;
-				element_15_ = false;
-				element_16_ = false;
-				element_17_ = 0.0f;
-				element_18_ = (ushort)0;
-				element_19_ = false;
-				element_20_ = false;
-				element_21_ = 0.0f;
-				element_22_ = (ushort)0;
-				element_23_ = false;
-				element_24_ = false;
-				element_25_ = 0.0f;
-				element_26_ = (ushort)0;
-				element_27_ = false;
-				element_28_ = false;
-				goto label2;
-			}
-			float before_2_ = GLOBAL(float, t13 + 8uL);
-			// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
-			float step_2_ = now_4_ - before_2_;
-			if (now_6_) {
-				float t16 = -step_2_;
-				bool t17 = t16 < step_2_;
-				element_7_ = threshold_2_ < -as_float(as_uint(t17 ? t16 : step_2_) | as_uint((step_2_ < t16) ? step_2_ : t16));
-				element_5_ = element_7_ ? now_4_ : 0.0f;
-				element_6_ = (ushort)(element_7_ ? now_5_ : (ushort)0);
-			} else {
-				element_5_ = 0.0f;
-				element_6_ = (ushort)0;
-				element_7_ = false;
-			}
-		}
-		ulong n_2_ = first_ + 2uL;
-		if ((long)hi_ <= (long)n_2_) {
-			element_9_ = 0.0f;
-			element_10_ = (ushort)0;
-			element_11_ = false;
-			element_12_ = false;
-			element_13_ = 0.0f;
-			element_14_ = (ushort)0;
-			element_15_ = false;
-			element_16_ = false;
-		} else {
-			ulong counter0_3_ = n_2_ + start_;
-			// now, before := readings[i], readings[i-sensors]
-			if (counter0_3_ >= readings_len_) {
-				o_ = n_2_;
-				o_2_ = counter0_3_;
-				element_4_ = element_3_;
-				element_8_ = element_7_;
-				element_9_ = 0.0f;
-				element_10_ = (ushort)0;
-				element_11_ = false;
-				element_12_ = false;
-				element_13_ = 0.0f;
-				element_14_ = (ushort)0;
-				element_15_ = false;
-				element_16_ = false;
-				element_17_ = 0.0f;
-				element_18_ = (ushort)0;
-				element_19_ = false;
-				element_20_ = false;
-				element_21_ = 0.0f;
-				element_22_ = (ushort)0;
-				element_23_ = false;
-				element_24_ = false;
-				element_25_ = 0.0f;
-				element_26_ = (ushort)0;
-				element_27_ = false;
-				element_28_ = false;
-				goto label2;
-			}
-			float now_7_ = GLOBAL(float, t12 + 16uL);
-			ushort now_8_ = GLOBAL(ushort, t12 + 20uL);
-			bool now_9_ = (bool)GLOBAL(uchar, t12 + 22uL);
-			o_2_ = counter0_3_ - sensors_;
-			if (o_2_ >= readings_len_) {
-				o_ = n_2_;
-				element_4_ = element_3_;
-				element_8_ = element_7_;
-				element_9_ = 0.0f;
-				element_10_ = (ushort)0;
-				element_11_ = false;
-				element_12_ = false;
-				element_13_ = 0.0f;
-				element_14_ = (ushort)0;
-				element_15_ = false;
-				element_16_ = false;
-				element_17_ = 0.0f;
-				element_18_ = (ushort)0;
-				element_19_ = false;
-				element_20_ = false;
-				element_21_ = 0.0f;
-				element_22_ = (ushort)0;
-				element_23_ = false;
-				element_24_ = false;
-				element_25_ = 0.0f;
-				element_26_ = (ushort)0;
-				element_27_ = false;
-				element_28_ = false;
-				goto label2;
-			}
-			float before_3_ = GLOBAL(float, t13 + 16uL);
-			// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
-			float step_3_ = now_7_ - before_3_;
-			if (now_9_) {
-				float t18 = -step_3_;
-				bool t19 = t18 < step_3_;
-				element_11_ = threshold_2_ < -as_float(as_uint(t19 ? t18 : step_3_) | as_uint((step_3_ < t18) ? step_3_ : t18));
-				element_9_ = element_11_ ? now_7_ : 0.0f;
-				element_10_ = (ushort)(element_11_ ? now_8_ : (ushort)0);
-			} else {
-				element_9_ = 0.0f;
-				element_10_ = (ushort)0;
-				element_11_ = false;
-			}
-			ulong n_3_ = first_ + 3uL;
-			if ((long)hi_ <= (long)n_3_) {
-				element_12_ = element_11_;
-				element_13_ = 0.0f;
-				element_14_ = (ushort)0;
-				element_15_ = false;
-				element_16_ = false;
-			} else {
-				ulong counter0_4_ = n_3_ + start_;
+		if ((long)lane_ < (long)runs_) {
+			ulong at_ = 0uL;
+			ulong o_ = 0uL;
+			ulong o_2_ = 0uL;
+			ulong o_3_ = 0uL;
+			ulong o_4_ = 0uL;
+			bool t8;
+			for (;;) {
+				t8 = o_2_ == 0uL;
+				ulong n_ = first_ + at_;
+				if (!(t8 & (((long)at_ < 8L) & ((long)n_ < (long)hi_)))) {
+					break;
+				}
+				ulong counter0_ = n_ + start_;
+				ulong held_ = 16uL + at_ * 16uL;
+				ulong f_;
+				ulong f_2_;
+				ulong f_3_;
 				// now, before := readings[i], readings[i-sensors]
-				if (counter0_4_ >= readings_len_) {
-					o_ = n_3_;
-					o_2_ = counter0_4_;
-					element_4_ = element_3_;
-					element_8_ = element_7_;
-					element_12_ = element_11_;
-					element_13_ = 0.0f;
-					element_14_ = (ushort)0;
-					element_15_ = false;
-					element_16_ = false;
-					element_17_ = 0.0f;
-					element_18_ = (ushort)0;
-					element_19_ = false;
-					element_20_ = false;
-					element_21_ = 0.0f;
-					element_22_ = (ushort)0;
-					element_23_ = false;
-					element_24_ = false;
-					element_25_ = 0.0f;
-					element_26_ = (ushort)0;
-					element_27_ = false;
-					element_28_ = false;
-					goto label2;
-				}
-				float now_10_ = GLOBAL(float, t12 + 24uL);
-				ushort now_11_ = GLOBAL(ushort, t12 + 28uL);
-				bool now_12_ = (bool)GLOBAL(uchar, t12 + 30uL);
-				o_2_ = counter0_4_ - sensors_;
-				if (o_2_ >= readings_len_) {
-					o_ = n_3_;
-					element_4_ = element_3_;
-					element_8_ = element_7_;
-					element_12_ = element_11_;
-					element_13_ = 0.0f;
-					element_14_ = (ushort)0;
-					element_15_ = false;
-					element_16_ = false;
-					element_17_ = 0.0f;
-					element_18_ = (ushort)0;
-					element_19_ = false;
-					element_20_ = false;
-					element_21_ = 0.0f;
-					element_22_ = (ushort)0;
-					element_23_ = false;
-					element_24_ = false;
-					element_25_ = 0.0f;
-					element_26_ = (ushort)0;
-					element_27_ = false;
-					element_28_ = false;
-					goto label2;
-				}
-				float before_4_ = GLOBAL(float, t13 + 24uL);
-				// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
-				float step_4_ = now_10_ - before_4_;
-				if (now_12_) {
-					float t20 = -step_4_;
-					bool t21 = t20 < step_4_;
-					element_15_ = threshold_2_ < -as_float(as_uint(t21 ? t20 : step_4_) | as_uint((step_4_ < t20) ? step_4_ : t20));
-					element_13_ = element_15_ ? now_10_ : 0.0f;
-					element_14_ = (ushort)(element_15_ ? now_11_ : (ushort)0);
-					element_12_ = element_11_;
-					element_16_ = element_15_;
-				} else {
-					element_12_ = element_11_;
-					element_13_ = 0.0f;
-					element_14_ = (ushort)0;
-					element_15_ = false;
-					element_16_ = false;
-				}
-			}
-		}
-		ulong n_4_ = first_ + 4uL;
-		if ((long)hi_ <= (long)n_4_) {
-			stopped_ = false;
-			element_4_ = element_3_;
-			element_8_ = element_7_;
-			element_17_ = 0.0f;
-			element_18_ = (ushort)0;
-			element_19_ = false;
-			element_20_ = false;
-			element_21_ = 0.0f;
-			element_22_ = (ushort)0;
-			element_23_ = false;
-			element_24_ = false;
-			element_25_ = 0.0f;
-			element_26_ = (ushort)0;
-			element_27_ = false;
-			element_28_ = false;
-			element_29_ = 0.0f;
-			element_30_ = (ushort)0;
-			element_31_ = false;
-			element_32_ = false;
-			goto label3;
-		}
-		ulong counter0_5_ = n_4_ + start_;
-		// now, before := readings[i], readings[i-sensors]
-		if (counter0_5_ >= readings_len_) {
-			o_ = n_4_;
-			o_2_ = counter0_5_;
-			element_4_ = element_3_;
-			element_8_ = element_7_;
-			element_17_ = 0.0f;
-			element_18_ = (ushort)0;
-			element_19_ = false;
-			element_20_ = false;
-			element_21_ = 0.0f;
-			element_22_ = (ushort)0;
-			element_23_ = false;
-			element_24_ = false;
-			element_25_ = 0.0f;
-			element_26_ = (ushort)0;
-			element_27_ = false;
-			element_28_ = false;
-			goto label2;
-		}
-		float now_13_ = GLOBAL(float, t12 + 32uL);
-		ushort now_14_ = GLOBAL(ushort, t12 + 36uL);
-		bool now_15_ = (bool)GLOBAL(uchar, t12 + 38uL);
-		o_2_ = counter0_5_ - sensors_;
-		if (o_2_ < readings_len_) {
-			float before_5_ = GLOBAL(float, t13 + 32uL);
-			// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
-			float step_5_ = now_13_ - before_5_;
-			if (now_15_) {
-				float t22 = -step_5_;
-				bool t23 = t22 < step_5_;
-				element_19_ = threshold_2_ < -as_float(as_uint(t23 ? t22 : step_5_) | as_uint((step_5_ < t22) ? step_5_ : t22));
-				element_17_ = element_19_ ? now_13_ : 0.0f;
-				element_18_ = (ushort)(element_19_ ? now_14_ : (ushort)0);
-			} else {
-				element_17_ = 0.0f;
-				element_18_ = (ushort)0;
-				element_19_ = false;
-			}
-			ulong n_5_ = first_ + 5uL;
-			if ((long)hi_ <= (long)n_5_) {
-				element_21_ = 0.0f;
-				element_22_ = (ushort)0;
-				element_23_ = false;
-			} else {
-				ulong counter0_6_ = n_5_ + start_;
-				// now, before := readings[i], readings[i-sensors]
-				if (counter0_6_ >= readings_len_) {
-					o_ = n_5_;
-					o_2_ = counter0_6_;
-					element_4_ = element_3_;
-					element_8_ = element_7_;
-					element_20_ = element_19_;
-					element_21_ = 0.0f;
-					element_22_ = (ushort)0;
-					element_23_ = false;
-					element_24_ = false;
-					element_25_ = 0.0f;
-					element_26_ = (ushort)0;
-					element_27_ = false;
-					element_28_ = false;
-					goto label2;
-				}
-				float now_16_ = GLOBAL(float, t12 + 40uL);
-				ushort now_17_ = GLOBAL(ushort, t12 + 44uL);
-				bool now_18_ = (bool)GLOBAL(uchar, t12 + 46uL);
-				o_2_ = counter0_6_ - sensors_;
-				if (o_2_ >= readings_len_) {
-					o_ = n_5_;
-					element_4_ = element_3_;
-					element_8_ = element_7_;
-					element_20_ = element_19_;
-					element_21_ = 0.0f;
-					element_22_ = (ushort)0;
-					element_23_ = false;
-					element_24_ = false;
-					element_25_ = 0.0f;
-					element_26_ = (ushort)0;
-					element_27_ = false;
-					element_28_ = false;
-					goto label2;
-				}
-				float before_6_ = GLOBAL(float, t13 + 40uL);
-				// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
-				float step_6_ = now_16_ - before_6_;
-				if (now_18_) {
-					float t24 = -step_6_;
-					bool t25 = t24 < step_6_;
-					element_23_ = threshold_2_ < -as_float(as_uint(t25 ? t24 : step_6_) | as_uint((step_6_ < t24) ? step_6_ : t24));
-					element_21_ = element_23_ ? now_16_ : 0.0f;
-					element_22_ = (ushort)(element_23_ ? now_17_ : (ushort)0);
-				} else {
-					element_21_ = 0.0f;
-					element_22_ = (ushort)0;
-					element_23_ = false;
-				}
-			}
-			ulong n_6_ = first_ + 6uL;
-			if ((long)hi_ <= (long)n_6_) {
-				stopped_ = false;
-				element_4_ = element_3_;
-				element_8_ = element_7_;
-				element_20_ = element_19_;
-				element_24_ = element_23_;
-				element_25_ = 0.0f;
-				element_26_ = (ushort)0;
-				element_27_ = false;
-				element_28_ = false;
-				element_29_ = 0.0f;
-				element_30_ = (ushort)0;
-				element_31_ = false;
-				element_32_ = false;
-				goto label3;
-			}
-			ulong counter0_7_ = n_6_ + start_;
-			// now, before := readings[i], readings[i-sensors]
-			if (counter0_7_ < readings_len_) {
-				float now_19_ = GLOBAL(float, t12 + 48uL);
-				ushort now_20_ = GLOBAL(ushort, t12 + 52uL);
-				bool now_21_ = (bool)GLOBAL(uchar, t12 + 54uL);
-				o_2_ = counter0_7_ - sensors_;
-				if (o_2_ < readings_len_) {
-					float before_7_ = GLOBAL(float, t13 + 48uL);
-					// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
-					float step_7_ = now_19_ - before_7_;
-					if (now_21_) {
-						float t26 = -step_7_;
-						bool t27 = t26 < step_7_;
-						element_27_ = threshold_2_ < -as_float(as_uint(t27 ? t26 : step_7_) | as_uint((step_7_ < t26) ? step_7_ : t26));
-						element_25_ = element_27_ ? now_19_ : 0.0f;
-						element_26_ = (ushort)(element_27_ ? now_20_ : (ushort)0);
-					} else {
-						element_25_ = 0.0f;
-						element_26_ = (ushort)0;
-						element_27_ = false;
-					}
-					ulong n_7_ = first_ + 7uL;
-					if ((long)hi_ <= (long)n_7_) {
-						stopped_ = false;
-						element_4_ = element_3_;
-						element_8_ = element_7_;
-						element_20_ = element_19_;
-						element_24_ = element_23_;
-						element_28_ = element_27_;
-						element_29_ = 0.0f;
-						element_30_ = (ushort)0;
-						element_31_ = false;
-						element_32_ = false;
-						goto label3;
-					}
-					ulong counter0_8_ = n_7_ + start_;
-					// now, before := readings[i], readings[i-sensors]
-					if (counter0_8_ < readings_len_) {
-						float now_22_ = GLOBAL(float, t12 + 56uL);
-						ushort now_23_ = GLOBAL(ushort, t12 + 60uL);
-						bool now_24_ = (bool)GLOBAL(uchar, t12 + 62uL);
-						o_2_ = counter0_8_ - sensors_;
-						if (o_2_ < readings_len_) {
-							float before_8_ = GLOBAL(float, t13 + 56uL);
-							// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
-							float step_8_ = now_22_ - before_8_;
-							if (!now_24_) {
-								stopped_ = false;
-								element_4_ = element_3_;
-								element_8_ = element_7_;
-								element_20_ = element_19_;
-								element_24_ = element_23_;
-								element_28_ = element_27_;
-								element_29_ = 0.0f;
-								element_30_ = (ushort)0;
-								element_31_ = false;
-								element_32_ = false;
-								goto label3;
+				if (counter0_ < readings_len_) {
+					ulong t9 = readings_ + counter0_ * 8uL;
+					float now_ = GLOBAL(float, t9);
+					ushort now_2_ = GLOBAL(ushort, t9 + 4uL);
+					bool now_3_ = (bool)GLOBAL(uchar, t9 + 6uL);
+					f_ = counter0_ - sensors_;
+					if (f_ < readings_len_) {
+						float before_ = GLOBAL(float, readings_ + f_ * 8uL);
+						// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+						float step_ = now_ - before_;
+						if (now_3_) {
+							float t10 = -step_;
+							float t11 = (t10 < step_) ? t10 : step_;
+							if (threshold_2_ < -as_float(as_uint(t11) | as_uint((step_ < t10) ? step_ : t10))) {
+								// changed = append(changed, now)
+								PRIVATE(uchar, held_ + 8uL) = true;
+								PRIVATE(float, held_) = now_;
+								PRIVATE(ushort, held_ + 4uL) = now_2_;
+								PRIVATE(uchar, held_ + 6uL) = true;
+								f_2_ = 0uL;
+								f_ = 0uL;
+								f_3_ = 0uL;
+							} else {
+								f_2_ = 0uL;
+								f_ = 0uL;
+								f_3_ = 0uL;
 							}
-							float t28 = -step_8_;
-							bool t29 = t28 < step_8_;
-							element_31_ = threshold_2_ < -as_float(as_uint(t29 ? t28 : step_8_) | as_uint((step_8_ < t28) ? step_8_ : t28));
-							element_29_ = element_31_ ? now_22_ : 0.0f;
-							element_30_ = (ushort)(element_31_ ? now_23_ : (ushort)0);
-							stopped_ = false;
-							element_4_ = element_3_;
-							element_8_ = element_7_;
-							element_20_ = element_19_;
-							element_24_ = element_23_;
-							element_28_ = element_27_;
-							element_32_ = element_31_;
-							goto label3;
+						} else {
+							f_2_ = 0uL;
+							f_ = 0uL;
+							f_3_ = 0uL;
 						}
-						o_ = n_7_;
-						element_4_ = element_3_;
-						element_8_ = element_7_;
-						element_20_ = element_19_;
-						element_24_ = element_23_;
-						element_28_ = element_27_;
 					} else {
-						o_ = n_7_;
-						o_2_ = counter0_8_;
-						element_4_ = element_3_;
-						element_8_ = element_7_;
-						element_20_ = element_19_;
-						element_24_ = element_23_;
-						element_28_ = element_27_;
+						f_2_ = 453uL;
+						f_3_ = readings_len_;
 					}
 				} else {
-					o_ = n_6_;
-					element_4_ = element_3_;
-					element_8_ = element_7_;
-					element_20_ = element_19_;
-					element_24_ = element_23_;
-					element_25_ = 0.0f;
-					element_26_ = (ushort)0;
-					element_27_ = false;
-					element_28_ = false;
+					f_2_ = 453uL;
+					f_ = counter0_;
+					f_3_ = readings_len_;
 				}
-			} else {
-				o_ = n_6_;
-				o_2_ = counter0_7_;
-				element_4_ = element_3_;
-				element_8_ = element_7_;
-				element_20_ = element_19_;
-				element_24_ = element_23_;
-				element_25_ = 0.0f;
-				element_26_ = (ushort)0;
-				element_27_ = false;
-				element_28_ = false;
+				at_ = at_ + 1uL;
+				o_ = n_;
+				o_2_ = f_2_;
+				o_3_ = f_;
+				o_4_ = f_3_;
 			}
+			if (t8) {
+				stopped_ = false;
+			} else {
+				ulong rank_ = o_ << 16uL;
+				ulong value_ = rank_ | (o_2_ & 65535uL);
+				ulong t12 = atom_min(&GLOBAL(ulong, status_), value_);
+				ulong value_2_ = rank_ | (o_2_ >> 16uL);
+				ulong t13 = atom_min(&GLOBAL(ulong, status_ + 8uL), value_2_);
+				ulong value_3_ = rank_ | (o_3_ & 65535uL);
+				ulong t14 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_3_);
+				ulong value_4_ = rank_ | ((o_3_ >> 16uL) & 65535uL);
+				ulong t15 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_4_);
+				ulong value_5_ = rank_ | ((o_3_ >> 32uL) & 65535uL);
+				ulong t16 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_5_);
+				ulong value_6_ = rank_ | (o_3_ >> 48uL);
+				ulong t17 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_6_);
+				ulong value_7_ = rank_ | (o_4_ & 65535uL);
+				ulong t18 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_7_);
+				ulong value_8_ = rank_ | ((o_4_ >> 16uL) & 65535uL);
+				ulong t19 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_8_);
+				ulong value_9_ = rank_ | ((o_4_ >> 32uL) & 65535uL);
+				ulong t20 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_9_);
+				ulong value_10_ = rank_ | (o_4_ >> 48uL);
+				ulong t21 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_10_);
+				stopped_ = true;
+			}
+			GROUP(uchar, t3) = stopped_;
 		} else {
-			o_ = n_4_;
-			element_4_ = element_3_;
-			element_8_ = element_7_;
-			element_17_ = 0.0f;
-			element_18_ = (ushort)0;
-			element_19_ = false;
-			element_20_ = false;
-			element_21_ = 0.0f;
-			element_22_ = (ushort)0;
-			element_23_ = false;
-			element_24_ = false;
-			element_25_ = 0.0f;
-			element_26_ = (ushort)0;
-			element_27_ = false;
-			element_28_ = false;
+			stopped_ = false;
 		}
-	label2:;
-		ulong rank_ = o_ << 16uL;
-		ulong value_ = rank_ | 453uL;
-		ulong t30 = atom_min(&GLOBAL(ulong, status_), value_);
-		ulong t31 = atom_min(&GLOBAL(ulong, status_ + 8uL), rank_);
-		ulong value_2_ = rank_ | (o_2_ & 65535uL);
-		ulong t32 = atom_min(&GLOBAL(ulong, status_ + 16uL), value_2_);
-		ulong value_3_ = rank_ | ((o_2_ >> 16uL) & 65535uL);
-		ulong t33 = atom_min(&GLOBAL(ulong, status_ + 24uL), value_3_);
-		ulong value_4_ = rank_ | ((o_2_ >> 32uL) & 65535uL);
-		ulong t34 = atom_min(&GLOBAL(ulong, status_ + 32uL), value_4_);
-		ulong value_5_ = rank_ | (o_2_ >> 48uL);
-		ulong t35 = atom_min(&GLOBAL(ulong, status_ + 40uL), value_5_);
-		ulong value_6_ = rank_ | t2;
-		ulong t36 = atom_min(&GLOBAL(ulong, status_ + 48uL), value_6_);
-		ulong value_7_ = rank_ | t3;
-		ulong t37 = atom_min(&GLOBAL(ulong, status_ + 56uL), value_7_);
-		ulong value_8_ = rank_ | t4;
-		ulong t38 = atom_min(&GLOBAL(ulong, status_ + 64uL), value_8_);
-		ulong value_9_ = rank_ | t5;
-		ulong t39 = atom_min(&GLOBAL(ulong, status_ + 72uL), value_9_);
-		stopped_ = true;
-		element_29_ = 0.0f;
-		element_30_ = (ushort)0;
-		element_31_ = false;
-		element_32_ = false;
-	label3:;
-		GROUP(uchar, t6) = stopped_;
-	label1:;
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		uint count_ = element_4_ ? 1u : 0u;
-		uint count_2_ = count_ + 1u;
-		uint count_3_ = element_8_ ? count_2_ : count_;
-		uint count_4_ = count_3_ + 1u;
-		uint count_5_ = element_12_ ? count_4_ : count_3_;
-		uint count_6_ = count_5_ + 1u;
-		uint count_7_ = element_16_ ? count_6_ : count_5_;
-		uint count_8_ = count_7_ + 1u;
-		uint count_9_ = element_20_ ? count_8_ : count_7_;
-		uint count_10_ = count_9_ + 1u;
-		uint count_11_ = element_24_ ? count_10_ : count_9_;
-		uint count_12_ = count_11_ + 1u;
-		uint count_13_ = element_28_ ? count_12_ : count_11_;
-		uint count_14_ = count_13_ + 1u;
-		uint count_15_ = element_32_ ? count_14_ : count_13_;
-		uint n_8_ = count_15_ + 65536u;
-		uint sum_ = stopped_ ? n_8_ : count_15_;
-		ulong t40 = t7 + 256uL;
-		GROUP(uint, t40) = sum_;
-		ulong width_2_ = 1uL;
-		while ((long)width_2_ < 256L) {
+		uint count_ = 0u;
+		ulong at_2_ = 0uL;
+		while ((long)at_2_ < 8L) {
+			ulong t22 = 16uL + at_2_ * 16uL;
+			ulong slot_ = 0uL;
+			while ((long)slot_ < 1L) {
+				uint count_2_ = count_ + 1u;
+				count_ = (bool)PRIVATE(uchar, t22 + slot_ + 8uL) ? count_2_ : count_;
+				slot_ = slot_ + 1uL;
+			}
+			at_2_ = at_2_ + 1uL;
+		}
+		uint n_2_ = count_ + 65536u;
+		uint sum_ = stopped_ ? n_2_ : count_;
+		ulong t23 = t4 + 256uL;
+		GROUP(uint, t23) = sum_;
+		uint width_2_ = 1u;
+		while (width_2_ < 256u) {
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-			ulong width_3_ = width_2_ * 2uL;
-			if ((t8 & (width_3_ + -1uL)) == 0uL) {
-				ulong lane_2_ = lane_ - width_2_;
+			uint width_3_ = width_2_ * 2u;
+			if ((t5 & (width_3_ + -1u)) == 0u) {
+				ulong lane_2_ = (ulong)(t1 - width_2_);
 				uint sum_2_ = GROUP(uint, lane_2_ * 4uL + 256uL);
 				sum_ = sum_2_ + sum_;
-				GROUP(uint, t40) = sum_;
+				GROUP(uint, t23) = sum_;
 			}
 			width_2_ = width_3_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong width_4_ = width_;
+		uint width_4_ = width_;
 		uint sum_3_ = 0u;
-		while (0L < (long)width_4_) {
-			if ((lane_ & width_4_) != 0uL) {
-				ulong lane_3_ = (lane_ & ((width_4_ + -1uL) ^ -1uL)) + -1uL;
+		while (0u < width_4_) {
+			if ((t1 & width_4_) != 0u) {
+				ulong lane_3_ = (ulong)((t1 & (0u - width_4_)) + -1u);
 				uint sum_4_ = GROUP(uint, lane_3_ * 4uL + 256uL);
 				sum_3_ = sum_3_ + sum_4_;
 			}
-			width_4_ = (ulong)((long)width_4_ / 2L);
+			width_4_ = width_4_ >> 1u;
 		}
 		uint place_ = sum_3_ & 65535u;
-		if ((sum_3_ < 65536u) & (stopped_ | t9)) {
-			uint n_9_ = place_ + count_15_;
-			ulong t41 = spool_ + tile_ * 16416uL;
-			GLOBAL(uint, t41) = n_9_;
-			GLOBAL(uint, t41 + 4uL) = n_9_;
+		if ((sum_3_ < 65536u) & (stopped_ | t6)) {
+			uint n_3_ = place_ + count_;
+			ulong t24 = spool_ + turn_ * 16416uL;
+			GLOBAL(uint, t24) = n_3_;
+			GLOBAL(uint, t24 + 8uL) = n_3_;
 		}
-		if (element_4_) {
-			ulong place_2_ = (ulong)place_;
-			ulong t42 = spool_ + tile_ * 16416uL + place_2_ * 8uL;
-			GLOBAL(float, t42 + 32uL) = element_;
-			GLOBAL(ushort, t42 + 36uL) = element_2_;
-			GLOBAL(uchar, t42 + 38uL) = element_3_;
-			place_ = place_ + 1u;
-		}
-		if (element_8_) {
-			ulong place_3_ = (ulong)place_;
-			ulong t43 = spool_ + tile_ * 16416uL + place_3_ * 8uL;
-			GLOBAL(float, t43 + 32uL) = element_5_;
-			GLOBAL(ushort, t43 + 36uL) = element_6_;
-			GLOBAL(uchar, t43 + 38uL) = element_7_;
-			place_ = place_ + 1u;
-		}
-		if (element_12_) {
-			ulong place_4_ = (ulong)place_;
-			ulong t44 = spool_ + tile_ * 16416uL + place_4_ * 8uL;
-			GLOBAL(float, t44 + 32uL) = element_9_;
-			GLOBAL(ushort, t44 + 36uL) = element_10_;
-			GLOBAL(uchar, t44 + 38uL) = element_11_;
-			place_ = place_ + 1u;
-		}
-		if (element_16_) {
-			ulong place_5_ = (ulong)place_;
-			ulong t45 = spool_ + tile_ * 16416uL + place_5_ * 8uL;
-			GLOBAL(float, t45 + 32uL) = element_13_;
-			GLOBAL(ushort, t45 + 36uL) = element_14_;
-			GLOBAL(uchar, t45 + 38uL) = element_15_;
-			place_ = place_ + 1u;
-		}
-		if (element_20_) {
-			ulong place_6_ = (ulong)place_;
-			ulong t46 = spool_ + tile_ * 16416uL + place_6_ * 8uL;
-			GLOBAL(float, t46 + 32uL) = element_17_;
-			GLOBAL(ushort, t46 + 36uL) = element_18_;
-			GLOBAL(uchar, t46 + 38uL) = element_19_;
-			place_ = place_ + 1u;
-		}
-		if (element_24_) {
-			ulong place_7_ = (ulong)place_;
-			ulong t47 = spool_ + tile_ * 16416uL + place_7_ * 8uL;
-			GLOBAL(float, t47 + 32uL) = element_21_;
-			GLOBAL(ushort, t47 + 36uL) = element_22_;
-			GLOBAL(uchar, t47 + 38uL) = element_23_;
-			place_ = place_ + 1u;
-		}
-		if (element_28_) {
-			ulong place_8_ = (ulong)place_;
-			ulong t48 = spool_ + tile_ * 16416uL + place_8_ * 8uL;
-			GLOBAL(float, t48 + 32uL) = element_25_;
-			GLOBAL(ushort, t48 + 36uL) = element_26_;
-			GLOBAL(uchar, t48 + 38uL) = element_27_;
-			place_ = place_ + 1u;
-		}
-		if (element_32_) {
-			ulong place_9_ = (ulong)place_;
-			ulong t49 = spool_ + tile_ * 16416uL + place_9_ * 8uL;
-			GLOBAL(float, t49 + 32uL) = element_29_;
-			GLOBAL(ushort, t49 + 36uL) = element_30_;
-			GLOBAL(uchar, t49 + 38uL) = element_31_;
+		ulong t25 = spool_ + turn_ * 16416uL;
+		ulong at_3_ = 0uL;
+		while ((long)at_3_ < 8L) {
+			ulong t26 = 16uL + at_3_ * 16uL;
+			ulong slot_2_ = 0uL;
+			while ((long)slot_2_ < 1L) {
+				if ((bool)PRIVATE(uchar, t26 + slot_2_ + 8uL)) {
+					ulong place_2_ = (ulong)place_;
+					ulong t27 = t25 + place_2_ * 8uL;
+					ulong t28 = t26 + slot_2_ * 8uL;
+					GLOBAL(float, t27 + 32uL) = PRIVATE(float, t28);
+					GLOBAL(ushort, t27 + 36uL) = PRIVATE(ushort, t28 + 4uL);
+					GLOBAL(uchar, t27 + 38uL) = (bool)PRIVATE(uchar, t28 + 6uL);
+					place_ = place_ + 1u;
+				}
+				slot_2_ = slot_2_ + 1uL;
+			}
+			at_3_ = at_3_ + 1uL;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		tile_ = tile_ + t10;
+		turn_ = turn_ + t7;
 	}
 }
 
-kernel void Changes_loop1_fast(global uchar *memory, ulong spool_, ulong hi_, ulong lo_, ulong start_,
+kernel void fast__Changes_loop1(global uchar *memory, ulong spool_, ulong hi_, ulong lo_, ulong start_,
 	ulong readings_, ulong sensors_, ulong threshold_)
 {
-	local uchar group_bytes[17664] __attribute__((aligned(16)));
+	local uchar group_bytes[18688] __attribute__((aligned(16)));
 	float threshold_2_ = as_float((uint)threshold_);
-	ulong tile_ = (ulong)(uint)get_group_id(0);
-	ulong lane_ = (ulong)(uint)get_local_id(0);
-	ulong t1 = lane_ * 8uL;
+	ulong turn_ = (ulong)(uint)get_group_id(0);
+	uint t1 = (uint)get_local_id(0);
+	ulong lane_ = (ulong)t1;
+	ulong t2 = lane_ * 8uL;
 	ulong offset_ = lane_ * 4uL;
-	ulong t2 = offset_;
-	ulong t3 = lane_ + 1uL;
-	ulong width_ = (ulong)((long)(ulong)(uint)get_local_size(0) >> 1L);
-	bool t4 = lane_ == 255uL;
-	ulong t5 = (ulong)(uint)get_num_groups(0);
+	ulong t3 = offset_;
+	uint t4 = t1 ^ -1u;
+	uint width_ = (uint)get_local_size(0) >> 1u;
+	bool t5 = lane_ == 255uL;
+	ulong t6 = (ulong)(uint)get_num_groups(0);
 	for (;;) {
-		ulong t6 = lo_ + tile_ * 2048uL;
-		if ((long)t6 >= (long)hi_) {
+		ulong start_2_ = lo_ + turn_ * 2048uL;
+		if ((long)start_2_ >= (long)hi_) {
 			break;
 		}
-		ulong first_ = t6 + t1;
+		ulong first_ = start_2_ + t2;
 		ulong counter0_ = first_ + start_;
 		// now, before := readings[i], readings[i-sensors]
 		ulong t7 = readings_ + counter0_ * 8uL;
@@ -1078,15 +437,15 @@ kernel void Changes_loop1_fast(global uchar *memory, ulong spool_, ulong hi_, ul
 		uint count_13_ = element_19_ ? count_12_ : count_11_;
 		uint count_14_ = count_13_ + 1u;
 		uint count_15_ = element_22_ ? count_14_ : count_13_;
-		ulong t25 = t2 + 256uL;
+		ulong t25 = t3 + 256uL;
 		GROUP(uint, t25) = count_15_;
-		ulong width_2_ = 1uL;
+		uint width_2_ = 1u;
 		uint sum_ = count_15_;
-		while ((long)width_2_ < 256L) {
+		while (width_2_ < 256u) {
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-			ulong width_3_ = width_2_ * 2uL;
-			if ((t3 & (width_3_ + -1uL)) == 0uL) {
-				ulong lane_2_ = lane_ - width_2_;
+			uint width_3_ = width_2_ * 2u;
+			if ((t4 & (width_3_ + -1u)) == 0u) {
+				ulong lane_2_ = (ulong)(t1 - width_2_);
 				uint sum_2_ = GROUP(uint, lane_2_ * 4uL + 256uL);
 				sum_ = sum_2_ + sum_;
 				GROUP(uint, t25) = sum_;
@@ -1094,150 +453,190 @@ kernel void Changes_loop1_fast(global uchar *memory, ulong spool_, ulong hi_, ul
 			width_2_ = width_3_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong width_4_ = width_;
+		uint width_4_ = width_;
 		uint sum_3_ = 0u;
-		while (0L < (long)width_4_) {
-			if ((lane_ & width_4_) != 0uL) {
-				ulong lane_3_ = (lane_ & ((width_4_ + -1uL) ^ -1uL)) + -1uL;
+		while (0u < width_4_) {
+			if ((t1 & width_4_) != 0u) {
+				ulong lane_3_ = (ulong)((t1 & (0u - width_4_)) + -1u);
 				uint sum_4_ = GROUP(uint, lane_3_ * 4uL + 256uL);
 				sum_3_ = sum_3_ + sum_4_;
 			}
-			width_4_ = (ulong)((long)width_4_ / 2L);
+			width_4_ = width_4_ >> 1u;
 		}
 		uint sum_5_ = GROUP(uint, 1276uL);
 		uint place_ = sum_3_ & 65535u;
-		if ((sum_3_ < 65536u) & t4) {
+		if ((sum_3_ < 65536u) & t5) {
 			uint n_ = place_ + count_15_;
-			ulong t26 = spool_ + tile_ * 16416uL;
+			ulong t26 = spool_ + turn_ * 16416uL;
 			GLOBAL(uint, t26) = n_;
-			GLOBAL(uint, t26 + 4uL) = n_;
+			GLOBAL(uint, t26 + 8uL) = n_;
 		}
 		if (element_) {
 			ulong place_2_ = (ulong)place_;
 			ulong t27 = place_2_ * 8uL;
-			GROUP(float, t27 + 1280uL) = element_2_;
-			GROUP(ushort, t27 + 1284uL) = element_3_;
-			GROUP(uchar, t27 + 1286uL) = true;
+			GROUP(float, t27 + (t27 >> 7uL) * 8uL + 1280uL) = element_2_;
+			ulong t28 = t27 + 4uL;
+			GROUP(ushort, t28 + (t28 >> 7uL) * 8uL + 1280uL) = element_3_;
+			ulong t29 = t27 + 6uL;
+			GROUP(uchar, t29 + (t29 >> 7uL) * 8uL + 1280uL) = true;
 			place_ = place_ + 1u;
 		}
 		if (element_4_) {
 			ulong place_3_ = (ulong)place_;
-			ulong t28 = place_3_ * 8uL;
-			GROUP(float, t28 + 1280uL) = element_5_;
-			GROUP(ushort, t28 + 1284uL) = element_6_;
-			GROUP(uchar, t28 + 1286uL) = true;
+			ulong t30 = place_3_ * 8uL;
+			GROUP(float, t30 + (t30 >> 7uL) * 8uL + 1280uL) = element_5_;
+			ulong t31 = t30 + 4uL;
+			GROUP(ushort, t31 + (t31 >> 7uL) * 8uL + 1280uL) = element_6_;
+			ulong t32 = t30 + 6uL;
+			GROUP(uchar, t32 + (t32 >> 7uL) * 8uL + 1280uL) = true;
 			place_ = place_ + 1u;
 		}
 		if (element_7_) {
 			ulong place_4_ = (ulong)place_;
-			ulong t29 = place_4_ * 8uL;
-			GROUP(float, t29 + 1280uL) = element_8_;
-			GROUP(ushort, t29 + 1284uL) = element_9_;
-			GROUP(uchar, t29 + 1286uL) = true;
+			ulong t33 = place_4_ * 8uL;
+			GROUP(float, t33 + (t33 >> 7uL) * 8uL + 1280uL) = element_8_;
+			ulong t34 = t33 + 4uL;
+			GROUP(ushort, t34 + (t34 >> 7uL) * 8uL + 1280uL) = element_9_;
+			ulong t35 = t33 + 6uL;
+			GROUP(uchar, t35 + (t35 >> 7uL) * 8uL + 1280uL) = true;
 			place_ = place_ + 1u;
 		}
 		if (element_10_) {
 			ulong place_5_ = (ulong)place_;
-			ulong t30 = place_5_ * 8uL;
-			GROUP(float, t30 + 1280uL) = element_11_;
-			GROUP(ushort, t30 + 1284uL) = element_12_;
-			GROUP(uchar, t30 + 1286uL) = true;
+			ulong t36 = place_5_ * 8uL;
+			GROUP(float, t36 + (t36 >> 7uL) * 8uL + 1280uL) = element_11_;
+			ulong t37 = t36 + 4uL;
+			GROUP(ushort, t37 + (t37 >> 7uL) * 8uL + 1280uL) = element_12_;
+			ulong t38 = t36 + 6uL;
+			GROUP(uchar, t38 + (t38 >> 7uL) * 8uL + 1280uL) = true;
 			place_ = place_ + 1u;
 		}
 		if (element_13_) {
 			ulong place_6_ = (ulong)place_;
-			ulong t31 = place_6_ * 8uL;
-			GROUP(float, t31 + 1280uL) = element_14_;
-			GROUP(ushort, t31 + 1284uL) = element_15_;
-			GROUP(uchar, t31 + 1286uL) = true;
+			ulong t39 = place_6_ * 8uL;
+			GROUP(float, t39 + (t39 >> 7uL) * 8uL + 1280uL) = element_14_;
+			ulong t40 = t39 + 4uL;
+			GROUP(ushort, t40 + (t40 >> 7uL) * 8uL + 1280uL) = element_15_;
+			ulong t41 = t39 + 6uL;
+			GROUP(uchar, t41 + (t41 >> 7uL) * 8uL + 1280uL) = true;
 			place_ = place_ + 1u;
 		}
 		if (element_16_) {
 			ulong place_7_ = (ulong)place_;
-			ulong t32 = place_7_ * 8uL;
-			GROUP(float, t32 + 1280uL) = element_17_;
-			GROUP(ushort, t32 + 1284uL) = element_18_;
-			GROUP(uchar, t32 + 1286uL) = true;
+			ulong t42 = place_7_ * 8uL;
+			GROUP(float, t42 + (t42 >> 7uL) * 8uL + 1280uL) = element_17_;
+			ulong t43 = t42 + 4uL;
+			GROUP(ushort, t43 + (t43 >> 7uL) * 8uL + 1280uL) = element_18_;
+			ulong t44 = t42 + 6uL;
+			GROUP(uchar, t44 + (t44 >> 7uL) * 8uL + 1280uL) = true;
 			place_ = place_ + 1u;
 		}
 		if (element_19_) {
 			ulong place_8_ = (ulong)place_;
-			ulong t33 = place_8_ * 8uL;
-			GROUP(float, t33 + 1280uL) = element_20_;
-			GROUP(ushort, t33 + 1284uL) = element_21_;
-			GROUP(uchar, t33 + 1286uL) = true;
+			ulong t45 = place_8_ * 8uL;
+			GROUP(float, t45 + (t45 >> 7uL) * 8uL + 1280uL) = element_20_;
+			ulong t46 = t45 + 4uL;
+			GROUP(ushort, t46 + (t46 >> 7uL) * 8uL + 1280uL) = element_21_;
+			ulong t47 = t45 + 6uL;
+			GROUP(uchar, t47 + (t47 >> 7uL) * 8uL + 1280uL) = true;
 			place_ = place_ + 1u;
 		}
 		if (element_22_) {
 			ulong place_9_ = (ulong)place_;
-			ulong t34 = place_9_ * 8uL;
-			GROUP(float, t34 + 1280uL) = element_23_;
-			GROUP(ushort, t34 + 1284uL) = element_24_;
-			GROUP(uchar, t34 + 1286uL) = true;
+			ulong t48 = place_9_ * 8uL;
+			GROUP(float, t48 + (t48 >> 7uL) * 8uL + 1280uL) = element_23_;
+			ulong t49 = t48 + 4uL;
+			GROUP(ushort, t49 + (t49 >> 7uL) * 8uL + 1280uL) = element_24_;
+			ulong t50 = t48 + 6uL;
+			GROUP(uchar, t50 + (t50 >> 7uL) * 8uL + 1280uL) = true;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong t35 = (ulong)(sum_5_ & 65535u) * 8uL;
-		ulong t36 = spool_ + tile_ * 16416uL;
+		ulong t51 = (ulong)(sum_5_ & 65535u) * 8uL;
+		ulong t52 = spool_ + turn_ * 16416uL;
 		ulong offset_2_ = offset_;
-		while ((long)offset_2_ < (long)t35) {
-			uint bits_ = GROUP(uint, offset_2_ + 1280uL);
-			ulong address_ = t36 + 32uL + offset_2_;
+		while ((long)offset_2_ < (long)t51) {
+			uint bits_ = GROUP(uint, offset_2_ + (offset_2_ >> 7uL) * 8uL + 1280uL);
+			ulong address_ = t52 + 32uL + offset_2_;
 			GLOBAL(uint, address_) = bits_;
 			offset_2_ = offset_2_ + 1024uL;
 		}
-		tile_ = tile_ + t5;
+		turn_ = turn_ + t6;
 	}
 }
 
 kernel void Changes_loop1_fold(global uchar *memory, ulong hi_, ulong lo_)
 {
-	ulong tile_ = (ulong)(uint)get_group_id(0);
+	ulong turn_ = (ulong)(uint)get_group_id(0);
 	ulong t1 = (ulong)(uint)get_num_groups(0);
-	while ((long)(lo_ + tile_ * 1024uL) < (long)hi_) {
+	for (;;) {
+		ulong start_ = lo_ + turn_ * 1024uL;
+		if ((long)start_ >= (long)hi_) {
+			break;
+		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		tile_ = tile_ + t1;
+		turn_ = turn_ + t1;
 	}
 }
 
-kernel void counts1__Changes_loop1(global uchar *memory, ulong spool_, ulong walk_, ulong hi_)
+kernel void subtrees_filter1__Changes_loop1(global uchar *memory, ulong spool_, ulong walk_, ulong hi_)
 {
 	local uchar group_bytes[1280] __attribute__((aligned(16)));
 	ulong first_ = (ulong)(uint)get_group_id(0) * 256uL;
-	ulong lane_ = (ulong)(uint)get_local_id(0);
-	ulong t1 = lane_ * 4uL;
-	ulong t2 = lane_ + 1uL;
-	ulong t3 = hi_ + -1uL;
-	bool t4 = lane_ == 255uL;
-	ulong t5 = (ulong)(uint)get_num_groups(0) * 256uL;
+	uint t1 = (uint)get_local_id(0);
+	ulong lane_ = (ulong)t1;
+	ulong t2 = lane_ * 4uL;
+	uint t3 = t1 ^ -1u;
+	ulong t4 = hi_ + -1uL;
+	bool t5 = lane_ == 255uL;
+	ulong t6 = (ulong)(uint)get_num_groups(0) * 256uL;
 	while ((long)(first_ * walk_) < (long)hi_) {
 		ulong from_ = (first_ + lane_) * walk_;
-		ulong t6 = (ulong)min((long)(from_ + walk_), (long)hi_);
-		ulong last_ = t6 + -1uL;
+		ulong t7 = (ulong)min((long)(from_ + walk_), (long)hi_);
+		ulong last_ = t7 + -1uL;
 		uint sum_;
 		if ((long)from_ < (long)hi_) {
-			sum_ = GLOBAL(uint, spool_ + t6 * 16416uL + -16416uL);
+			sum_ = GLOBAL(uint, spool_ + t7 * 16416uL + -16416uL);
 		} else {
 			sum_ = 0u;
 		}
-		ulong t7 = t1 + 256uL;
-		GROUP(uint, t7) = sum_;
-		ulong width_ = 1uL;
-		while ((long)width_ < 256L) {
+		ulong t8 = t2 + 256uL;
+		GROUP(uint, t8) = sum_;
+		uint width_ = 1u;
+		while (width_ < 256u) {
 			barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-			ulong width_2_ = width_ * 2uL;
-			if ((t2 & (width_2_ + -1uL)) == 0uL) {
-				ulong lane_2_ = lane_ - width_;
+			uint width_2_ = width_ * 2u;
+			if ((t3 & (width_2_ + -1u)) == 0u) {
+				ulong lane_2_ = (ulong)(t1 - width_);
 				uint sum_2_ = GROUP(uint, lane_2_ * 4uL + 256uL);
 				sum_ = sum_2_ + sum_;
-				GROUP(uint, t7) = sum_;
+				GROUP(uint, t8) = sum_;
 			}
 			width_ = width_2_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		if (((long)last_ < (long)t3) | t4) {
-			GLOBAL(uint, spool_ + t6 * 16416uL + -16416uL) = sum_;
+		if (((long)last_ < (long)t4) | t5) {
+			GLOBAL(uint, spool_ + t7 * 16416uL + -16416uL) = sum_;
 		}
-		first_ = first_ + t5;
+		first_ = first_ + t6;
+	}
+}
+
+kernel void prefixes_filter1__Changes_loop1(global uchar *memory, ulong spool_, ulong hi_)
+{
+	ulong t1 = (ulong)(uint)get_local_size(0);
+	ulong tile_ = (ulong)(uint)get_group_id(0) * t1 + (ulong)(uint)get_local_id(0);
+	ulong t2 = (ulong)(uint)get_num_groups(0) * t1;
+	while ((long)tile_ < (long)hi_) {
+		ulong done_ = 0uL;
+		uint sum_ = 0u;
+		while ((long)done_ < (long)tile_) {
+			ulong n_ = tile_ - done_;
+			done_ = done_ + (1uL << (63uL - clz(n_)));
+			uint sum_2_ = GLOBAL(uint, spool_ + done_ * 16416uL + -16416uL);
+			sum_ = sum_ + sum_2_;
+		}
+		GLOBAL(uint, spool_ + tile_ * 16416uL + 4uL) = sum_;
+		tile_ = tile_ + t2;
 	}
 }
 
@@ -1251,15 +650,8 @@ kernel void place1__Changes_loop1(global uchar *memory, ulong spool_, ulong resu
 	while ((long)tile_ < (long)hi_) {
 		ulong t3 = spool_ + tile_ * 16416uL;
 		ulong from_ = t3 + 32uL;
-		ulong bytes_ = (ulong)GLOBAL(uint, t3 + 4uL) * 8uL;
-		ulong done_ = 0uL;
-		uint sum_ = 0u;
-		while ((long)done_ < (long)tile_) {
-			ulong n_ = tile_ - done_;
-			done_ = done_ + (1uL << (63uL - clz(n_)));
-			uint sum_2_ = GLOBAL(uint, spool_ + done_ * 16416uL + -16416uL);
-			sum_ = sum_ + sum_2_;
-		}
+		ulong bytes_ = (ulong)GLOBAL(uint, t3 + 8uL) * 8uL;
+		uint sum_ = GLOBAL(uint, t3 + 4uL);
 		ulong to_ = t1 + (ulong)sum_ * 8uL;
 		if (((to_ | bytes_) & 3uL) == 0uL) {
 			ulong last_ = bytes_ + -4uL;
@@ -1303,5 +695,665 @@ kernel void place1__Changes_loop1(global uchar *memory, ulong spool_, ulong resu
 			}
 		}
 		tile_ = tile_ + t2;
+	}
+}
+
+kernel void onepass__Changes_loop1(global uchar *memory, ulong output_, ulong ledger_, ulong walk_,
+	ulong hi_, ulong lo_, ulong start_, ulong readings_, ulong sensors_, ulong threshold_)
+{
+	local uchar group_bytes[19888] __attribute__((aligned(16)));
+	float threshold_2_ = as_float((uint)threshold_);
+	uint row_ = (uint)get_local_id(0);
+	ulong lane_ = (ulong)row_;
+	bool t1 = lane_ == 0uL;
+	if (t1) {
+		uint ticket_ = atomic_add(&GLOBAL(uint, ledger_), 1u);
+		GROUP(uint, 1280uL) = ticket_;
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	uint n_ = GROUP(uint, 1280uL);
+	ulong tile_ = (ulong)n_;
+	ulong start_2_ = lo_ + tile_ * 2048uL;
+	ulong first_ = start_2_ + lane_ * 8uL;
+	ulong counter0_ = first_ + start_;
+	// now, before := readings[i], readings[i-sensors]
+	ulong t2 = readings_ + counter0_ * 8uL;
+	float now_ = GLOBAL(float, t2);
+	ushort now_2_ = GLOBAL(ushort, t2 + 4uL);
+	bool now_3_ = (bool)GLOBAL(uchar, t2 + 6uL);
+	ulong t3 = readings_ + (counter0_ - sensors_) * 8uL;
+	float before_ = GLOBAL(float, t3);
+	// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+	float step_ = now_ - before_;
+	bool element_;
+	float element_2_;
+	ushort element_3_;
+	if (now_3_) {
+		float t4 = -step_;
+		bool t5 = t4 < step_;
+		element_ = threshold_2_ < -as_float(as_uint(t5 ? t4 : step_) | as_uint((step_ < t4) ? step_ : t4));
+		element_2_ = element_ ? now_ : 0.0f;
+		element_3_ = (ushort)(element_ ? now_2_ : (ushort)0);
+	} else {
+		element_2_ = 0.0f;
+		element_3_ = (ushort)0;
+		element_ = false;
+	}
+	// now, before := readings[i], readings[i-sensors]
+	float now_4_ = GLOBAL(float, t2 + 8uL);
+	ushort now_5_ = GLOBAL(ushort, t2 + 12uL);
+	bool now_6_ = (bool)GLOBAL(uchar, t2 + 14uL);
+	float before_2_ = GLOBAL(float, t3 + 8uL);
+	// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+	float step_2_ = now_4_ - before_2_;
+	bool element_4_;
+	float element_5_;
+	ushort element_6_;
+	if (now_6_) {
+		float t6 = -step_2_;
+		bool t7 = t6 < step_2_;
+		element_4_ = threshold_2_ < -as_float(as_uint(t7 ? t6 : step_2_) | as_uint((step_2_ < t6) ? step_2_ : t6));
+		element_5_ = element_4_ ? now_4_ : 0.0f;
+		element_6_ = (ushort)(element_4_ ? now_5_ : (ushort)0);
+	} else {
+		element_5_ = 0.0f;
+		element_6_ = (ushort)0;
+		element_4_ = false;
+	}
+	// now, before := readings[i], readings[i-sensors]
+	float now_7_ = GLOBAL(float, t2 + 16uL);
+	ushort now_8_ = GLOBAL(ushort, t2 + 20uL);
+	bool now_9_ = (bool)GLOBAL(uchar, t2 + 22uL);
+	float before_3_ = GLOBAL(float, t3 + 16uL);
+	// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+	float step_3_ = now_7_ - before_3_;
+	bool element_7_;
+	float element_8_;
+	ushort element_9_;
+	if (now_9_) {
+		float t8 = -step_3_;
+		bool t9 = t8 < step_3_;
+		element_7_ = threshold_2_ < -as_float(as_uint(t9 ? t8 : step_3_) | as_uint((step_3_ < t8) ? step_3_ : t8));
+		element_8_ = element_7_ ? now_7_ : 0.0f;
+		element_9_ = (ushort)(element_7_ ? now_8_ : (ushort)0);
+	} else {
+		element_8_ = 0.0f;
+		element_9_ = (ushort)0;
+		element_7_ = false;
+	}
+	// now, before := readings[i], readings[i-sensors]
+	float now_10_ = GLOBAL(float, t2 + 24uL);
+	ushort now_11_ = GLOBAL(ushort, t2 + 28uL);
+	bool now_12_ = (bool)GLOBAL(uchar, t2 + 30uL);
+	float before_4_ = GLOBAL(float, t3 + 24uL);
+	// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+	float step_4_ = now_10_ - before_4_;
+	bool element_10_;
+	float element_11_;
+	ushort element_12_;
+	if (now_12_) {
+		float t10 = -step_4_;
+		bool t11 = t10 < step_4_;
+		element_10_ = threshold_2_ < -as_float(as_uint(t11 ? t10 : step_4_) | as_uint((step_4_ < t10) ? step_4_ : t10));
+		element_11_ = element_10_ ? now_10_ : 0.0f;
+		element_12_ = (ushort)(element_10_ ? now_11_ : (ushort)0);
+	} else {
+		element_11_ = 0.0f;
+		element_12_ = (ushort)0;
+		element_10_ = false;
+	}
+	// now, before := readings[i], readings[i-sensors]
+	float now_13_ = GLOBAL(float, t2 + 32uL);
+	ushort now_14_ = GLOBAL(ushort, t2 + 36uL);
+	bool now_15_ = (bool)GLOBAL(uchar, t2 + 38uL);
+	float before_5_ = GLOBAL(float, t3 + 32uL);
+	// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+	float step_5_ = now_13_ - before_5_;
+	bool element_13_;
+	float element_14_;
+	ushort element_15_;
+	if (now_15_) {
+		float t12 = -step_5_;
+		bool t13 = t12 < step_5_;
+		element_13_ = threshold_2_ < -as_float(as_uint(t13 ? t12 : step_5_) | as_uint((step_5_ < t12) ? step_5_ : t12));
+		element_14_ = element_13_ ? now_13_ : 0.0f;
+		element_15_ = (ushort)(element_13_ ? now_14_ : (ushort)0);
+	} else {
+		element_14_ = 0.0f;
+		element_15_ = (ushort)0;
+		element_13_ = false;
+	}
+	// now, before := readings[i], readings[i-sensors]
+	float now_16_ = GLOBAL(float, t2 + 40uL);
+	ushort now_17_ = GLOBAL(ushort, t2 + 44uL);
+	bool now_18_ = (bool)GLOBAL(uchar, t2 + 46uL);
+	float before_6_ = GLOBAL(float, t3 + 40uL);
+	// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+	float step_6_ = now_16_ - before_6_;
+	bool element_16_;
+	float element_17_;
+	ushort element_18_;
+	if (now_18_) {
+		float t14 = -step_6_;
+		bool t15 = t14 < step_6_;
+		element_16_ = threshold_2_ < -as_float(as_uint(t15 ? t14 : step_6_) | as_uint((step_6_ < t14) ? step_6_ : t14));
+		element_17_ = element_16_ ? now_16_ : 0.0f;
+		element_18_ = (ushort)(element_16_ ? now_17_ : (ushort)0);
+	} else {
+		element_17_ = 0.0f;
+		element_18_ = (ushort)0;
+		element_16_ = false;
+	}
+	// now, before := readings[i], readings[i-sensors]
+	float now_19_ = GLOBAL(float, t2 + 48uL);
+	ushort now_20_ = GLOBAL(ushort, t2 + 52uL);
+	bool now_21_ = (bool)GLOBAL(uchar, t2 + 54uL);
+	float before_7_ = GLOBAL(float, t3 + 48uL);
+	// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+	float step_7_ = now_19_ - before_7_;
+	bool element_19_;
+	float element_20_;
+	ushort element_21_;
+	if (now_21_) {
+		float t16 = -step_7_;
+		bool t17 = t16 < step_7_;
+		element_19_ = threshold_2_ < -as_float(as_uint(t17 ? t16 : step_7_) | as_uint((step_7_ < t16) ? step_7_ : t16));
+		element_20_ = element_19_ ? now_19_ : 0.0f;
+		element_21_ = (ushort)(element_19_ ? now_20_ : (ushort)0);
+	} else {
+		element_20_ = 0.0f;
+		element_21_ = (ushort)0;
+		element_19_ = false;
+	}
+	// now, before := readings[i], readings[i-sensors]
+	float now_22_ = GLOBAL(float, t2 + 56uL);
+	ushort now_23_ = GLOBAL(ushort, t2 + 60uL);
+	bool now_24_ = (bool)GLOBAL(uchar, t2 + 62uL);
+	float before_8_ = GLOBAL(float, t3 + 56uL);
+	// if step := now.Value - before.Value; now.Valid && max(step, -step) > threshold {
+	float step_8_ = now_22_ - before_8_;
+	bool element_22_;
+	float element_23_;
+	ushort element_24_;
+	if (now_24_) {
+		float t18 = -step_8_;
+		bool t19 = t18 < step_8_;
+		element_22_ = threshold_2_ < -as_float(as_uint(t19 ? t18 : step_8_) | as_uint((step_8_ < t18) ? step_8_ : t18));
+		element_23_ = element_22_ ? now_22_ : 0.0f;
+		element_24_ = (ushort)(element_22_ ? now_23_ : (ushort)0);
+	} else {
+		element_23_ = 0.0f;
+		element_24_ = (ushort)0;
+		element_22_ = false;
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	uint count_ = element_ ? 1u : 0u;
+	uint count_2_ = count_ + 1u;
+	uint count_3_ = element_4_ ? count_2_ : count_;
+	uint count_4_ = count_3_ + 1u;
+	uint count_5_ = element_7_ ? count_4_ : count_3_;
+	uint count_6_ = count_5_ + 1u;
+	uint count_7_ = element_10_ ? count_6_ : count_5_;
+	uint count_8_ = count_7_ + 1u;
+	uint count_9_ = element_13_ ? count_8_ : count_7_;
+	uint count_10_ = count_9_ + 1u;
+	uint count_11_ = element_16_ ? count_10_ : count_9_;
+	uint count_12_ = count_11_ + 1u;
+	uint count_13_ = element_19_ ? count_12_ : count_11_;
+	uint count_14_ = count_13_ + 1u;
+	uint count_15_ = element_22_ ? count_14_ : count_13_;
+	uint first_2_ = row_ >> 4u;
+	uint first_3_ = row_ + first_2_;
+	ulong t20 = (ulong)first_3_ * 4uL + 1296uL;
+	GROUP(uint, t20) = count_15_;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	bool t21 = row_ < 16u;
+	if (t21) {
+		uint first_4_ = row_ * 17u;
+		ulong t22 = (ulong)first_4_ * 4uL;
+		ulong t23 = t22 + 1296uL;
+		uint sum_ = GROUP(uint, t23);
+		GROUP(uint, t23) = 0u;
+		ulong t24 = t22 + 1300uL;
+		uint sum_2_ = GROUP(uint, t24);
+		GROUP(uint, t24) = sum_;
+		uint sum_3_ = sum_ + sum_2_;
+		ulong t25 = t22 + 1304uL;
+		uint sum_4_ = GROUP(uint, t25);
+		GROUP(uint, t25) = sum_3_;
+		uint sum_5_ = sum_3_ + sum_4_;
+		ulong t26 = t22 + 1308uL;
+		uint sum_6_ = GROUP(uint, t26);
+		GROUP(uint, t26) = sum_5_;
+		uint sum_7_ = sum_5_ + sum_6_;
+		ulong t27 = t22 + 1312uL;
+		uint sum_8_ = GROUP(uint, t27);
+		GROUP(uint, t27) = sum_7_;
+		uint sum_9_ = sum_7_ + sum_8_;
+		ulong t28 = t22 + 1316uL;
+		uint sum_10_ = GROUP(uint, t28);
+		GROUP(uint, t28) = sum_9_;
+		uint sum_11_ = sum_9_ + sum_10_;
+		ulong t29 = t22 + 1320uL;
+		uint sum_12_ = GROUP(uint, t29);
+		GROUP(uint, t29) = sum_11_;
+		uint sum_13_ = sum_11_ + sum_12_;
+		ulong t30 = t22 + 1324uL;
+		uint sum_14_ = GROUP(uint, t30);
+		GROUP(uint, t30) = sum_13_;
+		uint sum_15_ = sum_13_ + sum_14_;
+		ulong t31 = t22 + 1328uL;
+		uint sum_16_ = GROUP(uint, t31);
+		GROUP(uint, t31) = sum_15_;
+		uint sum_17_ = sum_15_ + sum_16_;
+		ulong t32 = t22 + 1332uL;
+		uint sum_18_ = GROUP(uint, t32);
+		GROUP(uint, t32) = sum_17_;
+		uint sum_19_ = sum_17_ + sum_18_;
+		ulong t33 = t22 + 1336uL;
+		uint sum_20_ = GROUP(uint, t33);
+		GROUP(uint, t33) = sum_19_;
+		uint sum_21_ = sum_19_ + sum_20_;
+		ulong t34 = t22 + 1340uL;
+		uint sum_22_ = GROUP(uint, t34);
+		GROUP(uint, t34) = sum_21_;
+		uint sum_23_ = sum_21_ + sum_22_;
+		ulong t35 = t22 + 1344uL;
+		uint sum_24_ = GROUP(uint, t35);
+		GROUP(uint, t35) = sum_23_;
+		uint sum_25_ = sum_23_ + sum_24_;
+		ulong t36 = t22 + 1348uL;
+		uint sum_26_ = GROUP(uint, t36);
+		GROUP(uint, t36) = sum_25_;
+		uint sum_27_ = sum_25_ + sum_26_;
+		ulong t37 = t22 + 1352uL;
+		uint sum_28_ = GROUP(uint, t37);
+		GROUP(uint, t37) = sum_27_;
+		uint sum_29_ = sum_27_ + sum_28_;
+		ulong t38 = t22 + 1356uL;
+		uint sum_30_ = GROUP(uint, t38);
+		GROUP(uint, t38) = sum_29_;
+		uint sum_31_ = sum_29_ + sum_30_;
+		GROUP(uint, lane_ * 4uL + 2384uL) = sum_31_;
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	if (t1) {
+		uint sum_32_ = GROUP(uint, 2384uL);
+		GROUP(uint, 2384uL) = 0u;
+		uint sum_33_ = GROUP(uint, 2388uL);
+		GROUP(uint, 2388uL) = sum_32_;
+		uint sum_34_ = sum_32_ + sum_33_;
+		uint sum_35_ = GROUP(uint, 2392uL);
+		GROUP(uint, 2392uL) = sum_34_;
+		uint sum_36_ = sum_34_ + sum_35_;
+		uint sum_37_ = GROUP(uint, 2396uL);
+		GROUP(uint, 2396uL) = sum_36_;
+		uint sum_38_ = sum_36_ + sum_37_;
+		uint sum_39_ = GROUP(uint, 2400uL);
+		GROUP(uint, 2400uL) = sum_38_;
+		uint sum_40_ = sum_38_ + sum_39_;
+		uint sum_41_ = GROUP(uint, 2404uL);
+		GROUP(uint, 2404uL) = sum_40_;
+		uint sum_42_ = sum_40_ + sum_41_;
+		uint sum_43_ = GROUP(uint, 2408uL);
+		GROUP(uint, 2408uL) = sum_42_;
+		uint sum_44_ = sum_42_ + sum_43_;
+		uint sum_45_ = GROUP(uint, 2412uL);
+		GROUP(uint, 2412uL) = sum_44_;
+		uint sum_46_ = sum_44_ + sum_45_;
+		uint sum_47_ = GROUP(uint, 2416uL);
+		GROUP(uint, 2416uL) = sum_46_;
+		uint sum_48_ = sum_46_ + sum_47_;
+		uint sum_49_ = GROUP(uint, 2420uL);
+		GROUP(uint, 2420uL) = sum_48_;
+		uint sum_50_ = sum_48_ + sum_49_;
+		uint sum_51_ = GROUP(uint, 2424uL);
+		GROUP(uint, 2424uL) = sum_50_;
+		uint sum_52_ = sum_50_ + sum_51_;
+		uint sum_53_ = GROUP(uint, 2428uL);
+		GROUP(uint, 2428uL) = sum_52_;
+		uint sum_54_ = sum_52_ + sum_53_;
+		uint sum_55_ = GROUP(uint, 2432uL);
+		GROUP(uint, 2432uL) = sum_54_;
+		uint sum_56_ = sum_54_ + sum_55_;
+		uint sum_57_ = GROUP(uint, 2436uL);
+		GROUP(uint, 2436uL) = sum_56_;
+		uint sum_58_ = sum_56_ + sum_57_;
+		uint sum_59_ = GROUP(uint, 2440uL);
+		GROUP(uint, 2440uL) = sum_58_;
+		uint sum_60_ = sum_58_ + sum_59_;
+		uint sum_61_ = GROUP(uint, 2444uL);
+		GROUP(uint, 2444uL) = sum_60_;
+		uint sum_62_ = sum_60_ + sum_61_;
+		GROUP(uint, 2448uL) = sum_62_;
+		ulong t39 = atom_or(&GLOBAL(ulong, ledger_ + tile_ * 8uL + 128uL), (ulong)sum_62_ | 0x100000000uL);
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	uint sum_63_ = GROUP(uint, 2448uL);
+	uint sum_64_ = GROUP(uint, (ulong)first_2_ * 4uL + 2384uL);
+	uint sum_65_ = GROUP(uint, t20);
+	uint sum_66_ = sum_64_ + sum_65_;
+	uint place_;
+	if (element_) {
+		ulong place_2_ = (ulong)sum_66_;
+		ulong t40 = place_2_ * 8uL;
+		GROUP(float, t40 + (t40 >> 7uL) * 8uL + 2480uL) = element_2_;
+		ulong t41 = t40 + 4uL;
+		GROUP(ushort, t41 + (t41 >> 7uL) * 8uL + 2480uL) = element_3_;
+		ulong t42 = t40 + 6uL;
+		GROUP(uchar, t42 + (t42 >> 7uL) * 8uL + 2480uL) = true;
+		place_ = sum_66_ + 1u;
+	} else {
+		place_ = sum_66_;
+	}
+	if (element_4_) {
+		ulong place_3_ = (ulong)place_;
+		ulong t43 = place_3_ * 8uL;
+		GROUP(float, t43 + (t43 >> 7uL) * 8uL + 2480uL) = element_5_;
+		ulong t44 = t43 + 4uL;
+		GROUP(ushort, t44 + (t44 >> 7uL) * 8uL + 2480uL) = element_6_;
+		ulong t45 = t43 + 6uL;
+		GROUP(uchar, t45 + (t45 >> 7uL) * 8uL + 2480uL) = true;
+		place_ = place_ + 1u;
+	}
+	if (element_7_) {
+		ulong place_4_ = (ulong)place_;
+		ulong t46 = place_4_ * 8uL;
+		GROUP(float, t46 + (t46 >> 7uL) * 8uL + 2480uL) = element_8_;
+		ulong t47 = t46 + 4uL;
+		GROUP(ushort, t47 + (t47 >> 7uL) * 8uL + 2480uL) = element_9_;
+		ulong t48 = t46 + 6uL;
+		GROUP(uchar, t48 + (t48 >> 7uL) * 8uL + 2480uL) = true;
+		place_ = place_ + 1u;
+	}
+	if (element_10_) {
+		ulong place_5_ = (ulong)place_;
+		ulong t49 = place_5_ * 8uL;
+		GROUP(float, t49 + (t49 >> 7uL) * 8uL + 2480uL) = element_11_;
+		ulong t50 = t49 + 4uL;
+		GROUP(ushort, t50 + (t50 >> 7uL) * 8uL + 2480uL) = element_12_;
+		ulong t51 = t49 + 6uL;
+		GROUP(uchar, t51 + (t51 >> 7uL) * 8uL + 2480uL) = true;
+		place_ = place_ + 1u;
+	}
+	if (element_13_) {
+		ulong place_6_ = (ulong)place_;
+		ulong t52 = place_6_ * 8uL;
+		GROUP(float, t52 + (t52 >> 7uL) * 8uL + 2480uL) = element_14_;
+		ulong t53 = t52 + 4uL;
+		GROUP(ushort, t53 + (t53 >> 7uL) * 8uL + 2480uL) = element_15_;
+		ulong t54 = t52 + 6uL;
+		GROUP(uchar, t54 + (t54 >> 7uL) * 8uL + 2480uL) = true;
+		place_ = place_ + 1u;
+	}
+	if (element_16_) {
+		ulong place_7_ = (ulong)place_;
+		ulong t55 = place_7_ * 8uL;
+		GROUP(float, t55 + (t55 >> 7uL) * 8uL + 2480uL) = element_17_;
+		ulong t56 = t55 + 4uL;
+		GROUP(ushort, t56 + (t56 >> 7uL) * 8uL + 2480uL) = element_18_;
+		ulong t57 = t55 + 6uL;
+		GROUP(uchar, t57 + (t57 >> 7uL) * 8uL + 2480uL) = true;
+		place_ = place_ + 1u;
+	}
+	if (element_19_) {
+		ulong place_8_ = (ulong)place_;
+		ulong t58 = place_8_ * 8uL;
+		GROUP(float, t58 + (t58 >> 7uL) * 8uL + 2480uL) = element_20_;
+		ulong t59 = t58 + 4uL;
+		GROUP(ushort, t59 + (t59 >> 7uL) * 8uL + 2480uL) = element_21_;
+		ulong t60 = t58 + 6uL;
+		GROUP(uchar, t60 + (t60 >> 7uL) * 8uL + 2480uL) = true;
+		place_ = place_ + 1u;
+	}
+	if (element_22_) {
+		ulong place_9_ = (ulong)place_;
+		ulong t61 = place_9_ * 8uL;
+		GROUP(float, t61 + (t61 >> 7uL) * 8uL + 2480uL) = element_23_;
+		ulong t62 = t61 + 4uL;
+		GROUP(ushort, t62 + (t62 >> 7uL) * 8uL + 2480uL) = element_24_;
+		ulong t63 = t61 + 6uL;
+		GROUP(uchar, t63 + (t63 >> 7uL) * 8uL + 2480uL) = true;
+	}
+	bool t64 = row_ < 63u;
+	ulong t65 = hi_ >> 10uL;
+	bool t66 = row_ == 63u;
+	uint first_5_ = row_ * 17u;
+	ulong t67 = (ulong)first_5_ * 4uL;
+	ulong t68 = lane_ * 4uL;
+	uint n_2_ = n_;
+	uint level_ = 0u;
+	uint sum_67_ = sum_63_;
+	while ((n_2_ & 63u) == 63u) {
+		uint sum_68_;
+		if (t64) {
+			uint n_3_ = n_2_ + -63u + row_;
+			ulong entry_ = t65 - (ulong)((long)t65 >> (long)(ulong)(level_ & 3u)) + (ulong)n_3_;
+			ulong t69 = ledger_ + entry_ * 8uL;
+			ulong polls_ = 1uL;
+			for (;;) {
+				ulong t70 = POLL(&GLOBAL(ulong, t69 + 128uL));
+				sum_68_ = (uint)(t70 & 0xffffffffuL);
+				if ((t70 & 0x100000000uL) != 0uL) {
+					goto label1;
+				}
+				if ((polls_ & 255uL) == 0uL) {
+					if ((long)walk_ <= (long)polls_) {
+						break;
+					}
+					uint t71 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+					if (t71 != 0u) {
+						break;
+					}
+				}
+				polls_ = polls_ + 1uL;
+			}
+			uint t72 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+		} else {
+			sum_68_ = t66 ? sum_67_ : 0u;
+		}
+	label1:;
+		GROUP(uint, t20) = sum_68_;
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		if (t21) {
+			uint sum_69_ = GROUP(uint, t67 + 1296uL);
+			uint sum_70_ = GROUP(uint, t67 + 1300uL);
+			uint sum_71_ = sum_69_ + sum_70_;
+			uint sum_72_ = GROUP(uint, t67 + 1304uL);
+			uint sum_73_ = sum_71_ + sum_72_;
+			uint sum_74_ = GROUP(uint, t67 + 1308uL);
+			uint sum_75_ = sum_73_ + sum_74_;
+			uint sum_76_ = GROUP(uint, t67 + 1312uL);
+			uint sum_77_ = sum_75_ + sum_76_;
+			uint sum_78_ = GROUP(uint, t67 + 1316uL);
+			uint sum_79_ = sum_77_ + sum_78_;
+			uint sum_80_ = GROUP(uint, t67 + 1320uL);
+			uint sum_81_ = sum_79_ + sum_80_;
+			uint sum_82_ = GROUP(uint, t67 + 1324uL);
+			uint sum_83_ = sum_81_ + sum_82_;
+			uint sum_84_ = GROUP(uint, t67 + 1328uL);
+			uint sum_85_ = sum_83_ + sum_84_;
+			uint sum_86_ = GROUP(uint, t67 + 1332uL);
+			uint sum_87_ = sum_85_ + sum_86_;
+			uint sum_88_ = GROUP(uint, t67 + 1336uL);
+			uint sum_89_ = sum_87_ + sum_88_;
+			uint sum_90_ = GROUP(uint, t67 + 1340uL);
+			uint sum_91_ = sum_89_ + sum_90_;
+			uint sum_92_ = GROUP(uint, t67 + 1344uL);
+			uint sum_93_ = sum_91_ + sum_92_;
+			uint sum_94_ = GROUP(uint, t67 + 1348uL);
+			uint sum_95_ = sum_93_ + sum_94_;
+			uint sum_96_ = GROUP(uint, t67 + 1352uL);
+			uint sum_97_ = sum_95_ + sum_96_;
+			uint sum_98_ = GROUP(uint, t67 + 1356uL);
+			uint sum_99_ = sum_97_ + sum_98_;
+			GROUP(uint, t68 + 2384uL) = sum_99_;
+		}
+		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+		uint sum_100_ = GROUP(uint, 2384uL);
+		uint sum_101_ = GROUP(uint, 2388uL);
+		uint sum_102_ = sum_100_ + sum_101_;
+		uint sum_103_ = GROUP(uint, 2392uL);
+		uint sum_104_ = sum_102_ + sum_103_;
+		uint sum_105_ = GROUP(uint, 2396uL);
+		uint sum_106_ = sum_104_ + sum_105_;
+		uint sum_107_ = GROUP(uint, 2400uL);
+		uint sum_108_ = sum_106_ + sum_107_;
+		uint sum_109_ = GROUP(uint, 2404uL);
+		uint sum_110_ = sum_108_ + sum_109_;
+		uint sum_111_ = GROUP(uint, 2408uL);
+		uint sum_112_ = sum_110_ + sum_111_;
+		uint sum_113_ = GROUP(uint, 2412uL);
+		uint sum_114_ = sum_112_ + sum_113_;
+		uint sum_115_ = GROUP(uint, 2416uL);
+		uint sum_116_ = sum_114_ + sum_115_;
+		uint sum_117_ = GROUP(uint, 2420uL);
+		uint sum_118_ = sum_116_ + sum_117_;
+		uint sum_119_ = GROUP(uint, 2424uL);
+		uint sum_120_ = sum_118_ + sum_119_;
+		uint sum_121_ = GROUP(uint, 2428uL);
+		uint sum_122_ = sum_120_ + sum_121_;
+		uint sum_123_ = GROUP(uint, 2432uL);
+		uint sum_124_ = sum_122_ + sum_123_;
+		uint sum_125_ = GROUP(uint, 2436uL);
+		uint sum_126_ = sum_124_ + sum_125_;
+		uint sum_127_ = GROUP(uint, 2440uL);
+		uint sum_128_ = sum_126_ + sum_127_;
+		uint sum_129_ = GROUP(uint, 2444uL);
+		sum_67_ = sum_128_ + sum_129_;
+		if (t1) {
+			uint level_2_ = level_ + 1u;
+			uint n_4_ = n_2_ >> 6u;
+			ulong entry_2_ = t65 - (ulong)((long)t65 >> (long)(ulong)(level_2_ & 3u)) + (ulong)n_4_;
+			ulong t73 = atom_or(&GLOBAL(ulong, ledger_ + entry_2_ * 8uL + 128uL), (ulong)sum_67_ | 0x100000000uL);
+		}
+		level_ = level_ + 1u;
+		n_2_ = n_2_ >> 6u;
+	}
+	uint level_3_ = (3u - (row_ >> 6u)) & 3u;
+	uint place_10_ = row_ & 63u;
+	uint n_5_ = n_ >> (level_3_ * 6u);
+	uint t74 = n_5_ & 63u;
+	uint sum_130_;
+	if (place_10_ < t74) {
+		uint n_6_ = n_5_ - t74 + place_10_;
+		ulong entry_3_ = t65 - (ulong)((long)t65 >> (long)(ulong)level_3_) + (ulong)n_6_;
+		ulong t75 = ledger_ + entry_3_ * 8uL;
+		ulong polls_2_ = 1uL;
+		for (;;) {
+			ulong t76 = POLL(&GLOBAL(ulong, t75 + 128uL));
+			sum_130_ = (uint)(t76 & 0xffffffffuL);
+			if ((t76 & 0x100000000uL) != 0uL) {
+				goto label2;
+			}
+			if ((polls_2_ & 255uL) == 0uL) {
+				if ((long)walk_ <= (long)polls_2_) {
+					break;
+				}
+				uint t77 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+				if (t77 != 0u) {
+					break;
+				}
+			}
+			polls_2_ = polls_2_ + 1uL;
+		}
+		uint t78 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+	} else {
+		sum_130_ = 0u;
+	}
+label2:;
+	GROUP(uint, t20) = sum_130_;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	if (t21) {
+		uint sum_131_ = GROUP(uint, t67 + 1296uL);
+		uint sum_132_ = GROUP(uint, t67 + 1300uL);
+		uint sum_133_ = sum_131_ + sum_132_;
+		uint sum_134_ = GROUP(uint, t67 + 1304uL);
+		uint sum_135_ = sum_133_ + sum_134_;
+		uint sum_136_ = GROUP(uint, t67 + 1308uL);
+		uint sum_137_ = sum_135_ + sum_136_;
+		uint sum_138_ = GROUP(uint, t67 + 1312uL);
+		uint sum_139_ = sum_137_ + sum_138_;
+		uint sum_140_ = GROUP(uint, t67 + 1316uL);
+		uint sum_141_ = sum_139_ + sum_140_;
+		uint sum_142_ = GROUP(uint, t67 + 1320uL);
+		uint sum_143_ = sum_141_ + sum_142_;
+		uint sum_144_ = GROUP(uint, t67 + 1324uL);
+		uint sum_145_ = sum_143_ + sum_144_;
+		uint sum_146_ = GROUP(uint, t67 + 1328uL);
+		uint sum_147_ = sum_145_ + sum_146_;
+		uint sum_148_ = GROUP(uint, t67 + 1332uL);
+		uint sum_149_ = sum_147_ + sum_148_;
+		uint sum_150_ = GROUP(uint, t67 + 1336uL);
+		uint sum_151_ = sum_149_ + sum_150_;
+		uint sum_152_ = GROUP(uint, t67 + 1340uL);
+		uint sum_153_ = sum_151_ + sum_152_;
+		uint sum_154_ = GROUP(uint, t67 + 1344uL);
+		uint sum_155_ = sum_153_ + sum_154_;
+		uint sum_156_ = GROUP(uint, t67 + 1348uL);
+		uint sum_157_ = sum_155_ + sum_156_;
+		uint sum_158_ = GROUP(uint, t67 + 1352uL);
+		uint sum_159_ = sum_157_ + sum_158_;
+		uint sum_160_ = GROUP(uint, t67 + 1356uL);
+		uint sum_161_ = sum_159_ + sum_160_;
+		GROUP(uint, t68 + 2384uL) = sum_161_;
+	}
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	uint sum_162_ = GROUP(uint, 2384uL);
+	uint sum_163_ = GROUP(uint, 2388uL);
+	uint sum_164_ = sum_162_ + sum_163_;
+	uint sum_165_ = GROUP(uint, 2392uL);
+	uint sum_166_ = sum_164_ + sum_165_;
+	uint sum_167_ = GROUP(uint, 2396uL);
+	uint sum_168_ = sum_166_ + sum_167_;
+	uint sum_169_ = GROUP(uint, 2400uL);
+	uint sum_170_ = sum_168_ + sum_169_;
+	uint sum_171_ = GROUP(uint, 2404uL);
+	uint sum_172_ = sum_170_ + sum_171_;
+	uint sum_173_ = GROUP(uint, 2408uL);
+	uint sum_174_ = sum_172_ + sum_173_;
+	uint sum_175_ = GROUP(uint, 2412uL);
+	uint sum_176_ = sum_174_ + sum_175_;
+	uint sum_177_ = GROUP(uint, 2416uL);
+	uint sum_178_ = sum_176_ + sum_177_;
+	uint sum_179_ = GROUP(uint, 2420uL);
+	uint sum_180_ = sum_178_ + sum_179_;
+	uint sum_181_ = GROUP(uint, 2424uL);
+	uint sum_182_ = sum_180_ + sum_181_;
+	uint sum_183_ = GROUP(uint, 2428uL);
+	uint sum_184_ = sum_182_ + sum_183_;
+	uint sum_185_ = GROUP(uint, 2432uL);
+	uint sum_186_ = sum_184_ + sum_185_;
+	uint sum_187_ = GROUP(uint, 2436uL);
+	uint sum_188_ = sum_186_ + sum_187_;
+	uint sum_189_ = GROUP(uint, 2440uL);
+	uint sum_190_ = sum_188_ + sum_189_;
+	uint sum_191_ = GROUP(uint, 2444uL);
+	uint sum_192_ = sum_190_ + sum_191_;
+	ulong tile_2_ = tile_ + 1uL;
+	if ((lo_ + tile_2_ * 2048uL == hi_) & t1) {
+		uint sum_193_ = sum_192_ + sum_63_;
+		GLOBAL(uint, ledger_ + 8uL) = sum_193_;
+	}
+	ulong to_ = output_ + (ulong)sum_192_ * 8uL;
+	uint bytes_ = sum_63_ * 8u;
+	if ((((uint)to_ | bytes_) & 3u) == 0u) {
+		uint at_ = row_ * 4u;
+		while (at_ < bytes_) {
+			ulong offset_ = (ulong)at_;
+			uint bits_ = GROUP(uint, offset_ + (offset_ >> 7uL) * 8uL + 2480uL);
+			ulong address_ = to_ + offset_;
+			GLOBAL(uint, address_) = bits_;
+			at_ = at_ + 1024u;
+		}
+	} else {
+		uint at_2_ = row_;
+		while (at_2_ < bytes_) {
+			ulong offset_2_ = (ulong)at_2_;
+			uchar bits_2_ = GROUP(uchar, offset_2_ + (offset_2_ >> 7uL) * 8uL + 2480uL);
+			ulong address_2_ = to_ + offset_2_;
+			GLOBAL(uchar, address_2_) = bits_2_;
+			at_2_ = at_2_ + 256u;
+		}
 	}
 }

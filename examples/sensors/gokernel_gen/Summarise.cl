@@ -14,6 +14,13 @@
 // PoCL's rint is undefined for large numbers, which are whole anyway.
 #define ROUND_EVEN(x, large) (fabs(x) < (large) ? rint(x) : (x))
 
+// NVIDIA's volatile loads pass its incoherent caches, and do not queue as atomic operations do.
+#ifdef cl_nv_pragma_unroll
+#define POLL(p) (*(volatile global ulong *)(p))
+#else
+#define POLL(p) atom_add(p, 0uL)
+#endif
+
 // A fourth block has the size that the launch gives it.
 #define DYNAMIC(T, at) (*(local any_##T *)((local uchar *)dynamic_words + (at)))
 
@@ -134,19 +141,19 @@ kernel void Summarise_loop1(global uchar *memory, ulong first_bin_, ulong first_
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(0) * t2 + t1);
 	uint t33 = t5 + -1u;
 	uint t34 = t7 + (k_ & t33) * 4u;
-	uint t35 = t34 - (uint)(first_bin_ >> 3uL) * t10;
+	uint t35 = t34 - (uint)(first_bin_ / 24uL) * t10;
 	ulong t36 = (ulong)t4;
 	uint t37 = t13 + -1u;
 	uint t38 = t15 + (k_ & t37) * 4u;
-	uint t39 = t38 - (uint)(first_bin_2_ >> 3uL) * t17;
+	uint t39 = t38 - (uint)(first_bin_2_ / 24uL) * t17;
 	ulong t40 = (ulong)t12;
 	uint t41 = t20 + -1u;
 	uint t42 = t22 + (k_ & t41) * 8u;
-	uint t43 = t42 - (uint)(first_bin_3_ >> 3uL) * t24;
+	uint t43 = t42 - (uint)(first_bin_3_ / 24uL) * t24;
 	ulong t44 = (ulong)t19;
 	uint t45 = t27 + -1u;
 	uint t46 = t29 + (k_ & t45) * 8u;
-	uint t47 = t46 - (uint)(first_bin_4_ >> 3uL) * t31;
+	uint t47 = t46 - (uint)(first_bin_4_ / 24uL) * t31;
 	ulong t48 = (ulong)t26;
 	ulong t49 = (ulong)(uint)get_num_groups(0) * t2;
 	ulong f_;
@@ -184,7 +191,7 @@ kernel void Summarise_loop1(global uchar *memory, ulong first_bin_, ulong first_
 			}
 			// s.Min = min(s.Min, r.Value)
 			ulong bin_ = s_;
-			uint strides_ = (uint)r_2_ * 3u;
+			uint strides_ = (uint)r_2_;
 			uint cell_ = t35 + strides_ * t10;
 			if (t9) {
 				uint row_5_ = (uint)(((ulong)((uint)(bin_ >> 2uL) * 0x9e3779b9u) * t36) >> 32uL);
@@ -296,8 +303,7 @@ kernel void Summarise_loop1(global uchar *memory, ulong first_bin_, ulong first_
 			ulong bin_4_ = s_ + 8uL;
 			double term_ = (double)r_;
 			ulong bin_5_ = bin_4_;
-			uint strides_2_ = strides_ + 1u;
-			uint cell_3_ = t43 + strides_2_ * t24;
+			uint cell_3_ = t43 + strides_ * t24;
 			if (t23) {
 				uint row_7_ = (uint)(((ulong)((uint)(bin_5_ >> 3uL) * 0x9e3779b9u) * t44) >> 32uL);
 				uint at_13_ = t25 + row_7_ * 8u;
@@ -314,14 +320,13 @@ kernel void Summarise_loop1(global uchar *memory, ulong first_bin_, ulong first_
 			// s.Product *= float64(r.Value)
 			ulong bin_6_ = s_ + 16uL;
 			ulong bin_7_ = bin_6_;
-			uint strides_3_ = strides_ + 2u;
-			uint cell_4_ = t47 + strides_3_ * t31;
+			uint cell_4_ = t47 + strides_ * t31;
 			if (t30) {
 				uint row_8_ = (uint)(((ulong)((uint)(bin_7_ >> 3uL) * 0x9e3779b9u) * t48) >> 32uL);
 				uint at_15_ = t32 + row_8_ * 8u;
 				ulong owner_4_ = atom_cmpxchg(&DYNAMIC(ulong, (ulong)at_15_), 0uL, bin_7_);
 				if ((owner_4_ != 0uL) & (owner_4_ != bin_7_)) {
-					ulong seen_9_ = atom_add(&GLOBAL(ulong, bin_6_), 0uL);
+					ulong seen_9_ = POLL(&GLOBAL(ulong, bin_6_));
 					for (;;) {
 						ulong change_5_ = seen_9_ ^ as_ulong(as_double(seen_9_) * term_);
 						if (change_5_ == 0uL) {
@@ -403,7 +408,7 @@ label1:;
 				}
 			}
 			if (total_ != 0x7f800000uL) {
-				ulong bin_8_ = t90 + (ulong)row_9_ * 8uL;
+				ulong bin_8_ = t90 + (ulong)row_9_ * 24uL;
 				if (t9) {
 					uint at_18_ = t11 + row_9_ * 8u;
 					bin_8_ = DYNAMIC(ulong, (ulong)at_18_);
@@ -455,7 +460,7 @@ label1:;
 				}
 			}
 			if (total_2_ != 0xff800000uL) {
-				ulong bin_9_ = t103 + (ulong)row_10_ * 8uL;
+				ulong bin_9_ = t103 + (ulong)row_10_ * 24uL;
 				if (t16) {
 					uint at_20_ = t18 + row_10_ * 8u;
 					bin_9_ = DYNAMIC(ulong, (ulong)at_20_);
@@ -505,7 +510,7 @@ label1:;
 				}
 			}
 			if (total_3_ != 0x8000000000000000uL) {
-				ulong bin_10_ = t117 + (ulong)row_11_ * 8uL;
+				ulong bin_10_ = t117 + (ulong)row_11_ * 24uL;
 				if (t23) {
 					uint at_22_ = t25 + row_11_ * 8u;
 					bin_10_ = DYNAMIC(ulong, (ulong)at_22_);
@@ -535,13 +540,13 @@ label1:;
 				}
 			}
 			if (total_4_ != 0x3ff0000000000000uL) {
-				ulong bin_11_ = t121 + (ulong)row_12_ * 8uL;
+				ulong bin_11_ = t121 + (ulong)row_12_ * 24uL;
 				if (t30) {
 					uint at_24_ = t32 + row_12_ * 8u;
 					bin_11_ = DYNAMIC(ulong, (ulong)at_24_);
 				}
 				ulong t124 = bin_11_;
-				ulong seen_17_ = atom_add(&GLOBAL(ulong, t124), 0uL);
+				ulong seen_17_ = POLL(&GLOBAL(ulong, t124));
 				for (;;) {
 					ulong change_9_ = seen_17_ ^ as_ulong(as_double(seen_17_) * t123);
 					if (change_9_ == 0uL) {
@@ -615,16 +620,16 @@ kernel void Summarise_loop1_fast(global uchar *memory, ulong first_bin_, ulong f
 	ulong first_ = lo_ + ((ulong)(uint)get_group_id(0) * t2 + t1);
 	uint t21 = t5 + -1u;
 	uint t22 = t5 * 4u;
-	uint t23 = t7 + (k_ & t21) * 4u - (uint)(first_bin_ >> 3uL) * t22;
+	uint t23 = t7 + (k_ & t21) * 4u - (uint)(first_bin_ / 24uL) * t22;
 	uint t24 = t10 + -1u;
 	uint t25 = t10 * 4u;
-	uint t26 = t12 + (k_ & t24) * 4u - (uint)(first_bin_2_ >> 3uL) * t25;
+	uint t26 = t12 + (k_ & t24) * 4u - (uint)(first_bin_2_ / 24uL) * t25;
 	uint t27 = t14 + -1u;
 	uint t28 = t14 * 8u;
-	uint t29 = t16 + (k_ & t27) * 8u - (uint)(first_bin_3_ >> 3uL) * t28;
+	uint t29 = t16 + (k_ & t27) * 8u - (uint)(first_bin_3_ / 24uL) * t28;
 	uint t30 = t18 + -1u;
 	uint t31 = t18 * 8u;
-	uint t32 = t20 + (k_ & t30) * 8u - (uint)(first_bin_4_ >> 3uL) * t31;
+	uint t32 = t20 + (k_ & t30) * 8u - (uint)(first_bin_4_ / 24uL) * t31;
 	ulong t33 = (ulong)(uint)get_num_groups(0) * t2;
 	while ((long)first_ < (long)hi_) {
 		// for _, r := range readings {
@@ -635,7 +640,7 @@ kernel void Summarise_loop1_fast(global uchar *memory, ulong first_bin_, ulong f
 		// if r.Valid {
 		if (r_3_) {
 			// s.Min = min(s.Min, r.Value)
-			uint strides_ = (uint)r_2_ * 3u;
+			uint strides_ = (uint)r_2_;
 			uint cell_ = t23 + strides_ * t22;
 			ulong at_5_ = (ulong)cell_;
 			ulong t35 = at_5_;
@@ -683,13 +688,10 @@ kernel void Summarise_loop1_fast(global uchar *memory, ulong first_bin_, ulong f
 			}
 			// s.Sum += float64(r.Value)
 			double term_ = (double)r_;
-			uint strides_2_ = strides_ + 1u;
-			uint cell_3_ = t29 + strides_2_ * t28;
+			uint cell_3_ = t29 + strides_ * t28;
 			ulong at_7_ = (ulong)cell_3_;
 			add_local_double(&DYNAMIC(double, at_7_), term_);
-			// s.Product *= float64(r.Value)
-			uint strides_3_ = strides_ + 2u;
-			uint cell_4_ = t32 + strides_3_ * t31;
+			uint cell_4_ = t32 + strides_ * t31;
 			ulong at_8_ = (ulong)cell_4_;
 			ulong t48 = at_8_;
 			ulong seen_5_ = atom_add(&DYNAMIC(ulong, t48), 0uL);
@@ -733,7 +735,7 @@ kernel void Summarise_loop1_fast(global uchar *memory, ulong first_bin_, ulong f
 				}
 			}
 			if (total_ != 0x7f800000uL) {
-				ulong bin_ = t51 + (ulong)row_ * 8uL;
+				ulong bin_ = t51 + (ulong)row_ * 24uL;
 				ulong t57 = bin_;
 				uint t58 = atomic_add(&GLOBAL(uint, t57), 0u);
 				ulong seen_7_ = (ulong)t58;
@@ -781,7 +783,7 @@ kernel void Summarise_loop1_fast(global uchar *memory, ulong first_bin_, ulong f
 				}
 			}
 			if (total_2_ != 0xff800000uL) {
-				ulong bin_2_ = t64 + (ulong)row_2_ * 8uL;
+				ulong bin_2_ = t64 + (ulong)row_2_ * 24uL;
 				ulong t70 = bin_2_;
 				uint t71 = atomic_add(&GLOBAL(uint, t70), 0u);
 				ulong seen_9_ = (ulong)t71;
@@ -827,7 +829,7 @@ kernel void Summarise_loop1_fast(global uchar *memory, ulong first_bin_, ulong f
 				}
 			}
 			if (total_3_ != 0x8000000000000000uL) {
-				ulong bin_3_ = t78 + (ulong)row_3_ * 8uL;
+				ulong bin_3_ = t78 + (ulong)row_3_ * 24uL;
 				add_global_double(&GLOBAL(double, bin_3_), t80);
 			}
 		}
@@ -853,9 +855,9 @@ kernel void Summarise_loop1_fast(global uchar *memory, ulong first_bin_, ulong f
 				}
 			}
 			if (total_4_ != 0x3ff0000000000000uL) {
-				ulong bin_4_ = t82 + (ulong)row_4_ * 8uL;
+				ulong bin_4_ = t82 + (ulong)row_4_ * 24uL;
 				ulong t85 = bin_4_;
-				ulong seen_11_ = atom_add(&GLOBAL(ulong, t85), 0uL);
+				ulong seen_11_ = POLL(&GLOBAL(ulong, t85));
 				for (;;) {
 					ulong change_6_ = seen_11_ ^ as_ulong(as_double(seen_11_) * t84);
 					if (change_6_ == 0uL) {
