@@ -20,6 +20,7 @@ type fault struct {
 	spoil   func(x []float64, run int)
 	left    bool // an iteration leaves the loop
 	repeats bool // the loop runs twice
+	terms   int  // if set, the loop has so many iterations, and the data is all small
 
 	err, remark string
 }
@@ -34,7 +35,7 @@ func (f fault) stub() func(context.Context, []float64) error {
 			run++
 			f.spoil(x, run)
 		}
-		w.Ran(0, len(x), onDevice, f.left)
+		w.Ran(0, max(len(x), f.terms), onDevice, f.left)
 		if f.repeats {
 			w.Ran(0, len(x), onDevice, false)
 		}
@@ -57,6 +58,7 @@ func TestVerdicts(t *testing.T) {
 		"much after a branch":    {conduct: plan.Conduct{Approximates: true, Decides: true}, spoil: add(0, 1e-3), remark: "x[0] is 1.001"},
 		"much after many steps":  {conduct: plan.Conduct{FastMath: true}, repeats: true, spoil: add(0, 1e-3), remark: "x[0] is 1.001"},
 		"terms that cancel":      {conduct: plan.Conduct{Scatters: true}, spoil: add(0, 1e-3)},
+		"larger terms than data": {conduct: plan.Conduct{Scatters: true, Single: true}, terms: 1000, spoil: add(0, 0.1), remark: "large terms cancel"},
 		"much in a histogram":    {conduct: plan.Conduct{Scatters: true}, spoil: add(0, 1), err: "x[0] is 2"},
 		"a stray write":          {spoil: add(1, 1), err: "x[1] is 4 after the stub, but 3"},
 		"another goroutine":      {spoil: func(x []float64, run int) { x[1] += float64(2 - run) }},
@@ -68,7 +70,11 @@ func TestVerdicts(t *testing.T) {
 	} {
 		said := new(strings.Builder)
 		remarks, f.conduct.Params = said, []string{"x"}
-		err := Wrap(f.stub(), halve, &f.conduct)(choice.With(t.Context(), choice.CUDA), []float64{2, 3, 1e13})
+		x := []float64{2, 3, 1e13}
+		if f.terms > 0 {
+			x = x[:2]
+		}
+		err := Wrap(f.stub(), halve, &f.conduct)(choice.With(t.Context(), choice.CUDA), x)
 		if (err == nil) != (f.err == "") || !strings.Contains(fmt.Sprint(err), f.err) {
 			t.Errorf("%s: got the error %v, want %q", name, err, f.err)
 		}

@@ -26,11 +26,22 @@ func (t *trial) tolerance(o outcome, freeSums bool) func(got, want float64, bits
 		terms, largest = float64(o.iterations), t.before.Magnitude()
 	}
 	return func(got, want float64, bits int) bool {
-		ulp := 0x1p-52
-		if bits == 32 || t.Single {
-			ulp = 0x1p-23
-		}
-		size := max(1, math.Abs(got), math.Abs(want))
+		ulp, size := t.ulp(bits), max(1, math.Abs(got), math.Abs(want))
 		return !math.IsInf(size, 0) && math.Abs(got-want) <= math.Cbrt(ulp)*size+terms*ulp*max(size, largest)
 	}
+}
+
+// cancellation allows for terms that are far larger than the data and than their sum, which only the loop has seen.
+func (t *trial) cancellation(o outcome) func(got, want float64, bits int) bool {
+	near := t.tolerance(o, true)
+	return func(got, want float64, bits int) bool {
+		return near(got, want, bits) || math.Abs(got-want) <= float64(o.iterations)*math.Sqrt(t.ulp(bits))
+	}
+}
+
+func (t *trial) ulp(bits int) float64 {
+	if bits == 32 || t.Single {
+		return 0x1p-23
+	}
+	return 0x1p-52
 }

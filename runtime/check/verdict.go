@@ -125,6 +125,8 @@ func (t *trial) excuse(got, want outcome) string {
 		return "iterations ran after one had left the loop"
 	case t.rounds(got, want) && (t.Decides || got.runs > len(got.ran)):
 		return "it compares, or computes again with, floats that a stub may round differently"
+	case t.Scatters && differ(got, want, graph.Leniency{Blank: got.overran, Near: t.cancellation(got)}) == nil:
+		return "large terms cancel in a histogram"
 	}
 	return ""
 }
