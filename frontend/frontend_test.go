@@ -49,7 +49,7 @@ func Sum[T int16 | float64](x []T) (sum T) {
 	want := []struct {
 		line    int
 		partial int64
-	}{{5, 0}, {8, 2}, {5, 0}, {8, 8}}
+	}{{5, 0}, {8, 2}, {8, 2}, {5, 0}, {8, 8}, {8, 8}} // the third of each is the two fused
 	if len(loops) != len(want) {
 		t.Fatalf("got %d loops", len(loops))
 	}

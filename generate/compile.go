@@ -56,7 +56,10 @@ func (c *compiler) unit(u *load.Unit, files fileSet, whole bool) (err error) {
 		compiled, c.problems = append(compiled, j.Func), append(c.problems, j.problems...)
 		for i, text := range j.texts {
 			name := load.GeneratedName + "/" + j.Outline.Name + backends[i].extension
-			c.problems = append(c.problems, files.add(name, []byte(kernelHeader+text), j.Outline.Pos)...)
+			if problems := files.add(name, []byte(kernelHeader+text), j.Outline.Pos); problems != nil {
+				c.problems = append(c.problems, problems...)
+				break // the other back end's file would repeat them
+			}
 		}
 	}
 	if len(c.problems) > 0 {
