@@ -33,7 +33,7 @@ func SaxpyKernel(ctx context.Context, a float32, x, y []float32) (err error) {
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				y, a, x := y, a, x
 				lo, hi := block.Lo, block.Hi
-				_, _ = x[lo], x[hi-1]
+				_, _ = &x[lo], &x[hi-1]
 				for k := lo; k < hi; k++ {
 //line loops.go:11
 					i := k
@@ -71,7 +71,7 @@ func ClampKernel(ctx context.Context, x []float32, limit float32) (err error) {
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				x, limit := x, limit
 				lo, hi := block.Lo, block.Hi
-				_, _ = x[lo], x[hi-1]
+				_, _ = &x[lo], &x[hi-1]
 				for k := lo; k < hi; k++ {
 //line loops.go:20
 					i := k
@@ -126,7 +126,7 @@ func DotKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 				Run: func(block *gkruntime.Block[partial]) {
 					x, y := x, y
 					lo, hi := block.Lo, block.Hi
-					_, _ = x[lo], x[hi-1]
+					_, _ = &x[lo], &x[hi-1]
 					terms := block.Terms
 					for k := lo; k < hi; k++ {
 						p := &terms[k-lo]
@@ -203,7 +203,7 @@ func TriangleKernel(ctx context.Context, out []uint32) (err error) {
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				out := out
 				lo, hi := block.Lo, block.Hi
-				_, _ = out[lo], out[hi-1]
+				_, _ = &out[lo], &out[hi-1]
 				for k := lo; k < hi; k++ {
 //line loops.go:41
 					i := k

@@ -46,7 +46,7 @@ func SingleKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 				Run: func(block *gkruntime.Block[partial]) {
 					x, y := x, y
 					lo, hi := block.Lo, block.Hi
-					_, _ = x[lo], x[hi-1]
+					_, _ = &x[lo], &x[hi-1]
 					terms := block.Terms
 					for k := lo; k < hi; k++ {
 						p := &terms[k-lo]
@@ -163,7 +163,7 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 				loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 					gaps, x, y := gaps, x, y
 					lo, hi := block.Lo, block.Hi
-					_, _ = x[lo], x[hi-1]
+					_, _ = &x[lo], &x[hi-1]
 					for k := lo; k < hi; k++ {
 //line loops.go:21
 						i := k
@@ -196,7 +196,7 @@ func SplitKernel(ctx context.Context, x, y []float32) (_ float32, err error) {
 					Run: func(block *gkruntime.Block[partial]) {
 						gaps := gaps
 						lo, hi := block.Lo, block.Hi
-						_, _ = gaps[lo], gaps[hi-1]
+						_, _ = &gaps[lo], &gaps[hi-1]
 						terms := block.Terms
 						for k := lo; k < hi; k++ {
 							p := &terms[k-lo]

@@ -36,7 +36,7 @@ func TransformKernel(ctx context.Context, signal, spectrum []complex128) (err er
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				signal, n, spectrum := signal, n, spectrum
 				lo, hi := block.Lo, block.Hi
-				_, _ = spectrum[lo], spectrum[hi-1]
+				_, _ = &spectrum[lo], &spectrum[hi-1]
 				for k_ := lo; k_ < hi; k_++ {
 //line main.go:24
 					k := k_

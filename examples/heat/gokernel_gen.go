@@ -216,7 +216,7 @@ func DiffuseKernel(ctx context.Context, u []float64, n, steps int) (_ int, err e
 						Run: func(block *gkruntime.Block[partial]) {
 							r, alpha, q := r, alpha, q
 							lo, hi := block.Lo, block.Hi
-							_, _ = r[lo], r[hi-1]
+							_, _ = &r[lo], &r[hi-1]
 							terms := block.Terms
 							for k := lo; k < hi; k++ {
 								p_ := &terms[k-lo]
@@ -286,7 +286,7 @@ func DiffuseKernel(ctx context.Context, u []float64, n, steps int) (_ int, err e
 					loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 						u, alpha, p, r, beta := u, alpha, p, r, beta
 						lo, hi := block.Lo, block.Hi
-						_, _ = u[lo], u[hi-1]
+						_, _ = &u[lo], &u[hi-1]
 						for k := lo; k < hi; k++ {
 //line solve.go:71
 							i := k

@@ -59,7 +59,7 @@ func ClusterKernel(ctx context.Context, points, centres []Point) (_ int, err err
 					Run: func(block *gkruntime.Block[partial]) {
 						points, centres, owners, tallies := points, centres, owners, tallies
 						lo, hi := block.Lo, block.Hi
-						_, _ = points[lo], points[hi-1]
+						_, _ = &points[lo], &points[hi-1]
 						share0 := histogram0.Share(block.Worker)
 						share1 := histogram1.Share(block.Worker)
 						share2 := histogram2.Share(block.Worker)

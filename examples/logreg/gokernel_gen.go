@@ -53,7 +53,7 @@ func FitKernel(ctx context.Context, s *Samples, weights []float64, rate float64,
 					Run: func(block *gkruntime.Block[partial]) {
 						ranged, s, weights, gradient := ranged, s, weights, gradient
 						lo, hi := block.Lo, block.Hi
-						_, _ = ranged[lo], ranged[hi-1]
+						_, _ = &ranged[lo], &ranged[hi-1]
 						share0 := histogram0.Share(block.Worker)
 						p := &block.Terms[0]
 						for k := lo; k < hi; k++ {

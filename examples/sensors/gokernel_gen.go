@@ -43,7 +43,7 @@ func CalibrateKernel(ctx context.Context, in []Record, nominal []float32) (_ []R
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				out, in, nominal := out, in, nominal
 				lo, hi := block.Lo, block.Hi
-				_, _ = in[lo], in[hi-1]
+				_, _ = &in[lo], &in[hi-1]
 				for k := lo; k < hi; k++ {
 //line kernels.go:29
 					i := k
@@ -105,7 +105,7 @@ func SummariseKernel(ctx context.Context, readings []Reading, summaries []Summar
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				readings, summaries := readings, summaries
 				lo, hi := block.Lo, block.Hi
-				_, _ = readings[lo], readings[hi-1]
+				_, _ = &readings[lo], &readings[hi-1]
 				share0 := histogram0.Share(block.Worker)
 				share1 := histogram1.Share(block.Worker)
 				share2 := histogram2.Share(block.Worker)

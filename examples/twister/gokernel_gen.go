@@ -33,7 +33,7 @@ func (t *Twister) FillKernel(ctx context.Context, out []float32) (err error) {
 			loop.Parallel(func(block *gkruntime.Block[struct{}]) {
 				ranged, out, t := ranged, out, t
 				lo, hi := block.Lo, block.Hi
-				_, _ = ranged[lo], ranged[hi-1]
+				_, _ = &ranged[lo], &ranged[hi-1]
 				for k_ := lo; k_ < hi; k_++ {
 //line main.go:45
 					s, seed := k_, ranged[k_]

@@ -75,7 +75,8 @@ func (l launcher) runEights() string {
 	return b.String() + l.joinEight(terms+"["+j+"]", t) + k + " += 8\n}\n}"
 }
 
-// spareChecks indexes the copy of the slice that the loop ranges over at both ends of a block, so that Go need not check the indexes between.
+// spareChecks indexes the copy of the slice that the loop ranges over at both ends of a block, so that Go need not check
+// the indexes between. It loads nothing, since other goroutines may be writing fields there.
 func (l launcher) spareChecks(body string) string {
 	a := l.outermost()
 	if len(l.axes) > 1 || a.span == nil || a.integer || !is[*types.Slice](l.info.TypeOf(a.operand)) {
@@ -88,5 +89,5 @@ func (l launcher) spareChecks(body string) string {
 	if !slices.Contains(l.copies(body), slice) {
 		return ""
 	}
-	return fmt.Sprintf("_, _ = %s[%s], %[1]s[%[3]s-1]\n", slice, l.name("lo"), l.name("hi"))
+	return fmt.Sprintf("_, _ = &%s[%s], &%[1]s[%[3]s-1]\n", slice, l.name("lo"), l.name("hi"))
 }

@@ -18,7 +18,7 @@ func TestWhichSumsRunByEights(t *testing.T) {
 	} {
 		f := analyze(t, "package p\n//gokernel:reduce\nfunc F(x []float32) (s float32, n int) { for i := range x {\n"+body+"\n}\nreturn\n}")
 		stub := fmt.Sprint(f.Stub([]string{"plan"}, [][]string{{"x"}}))
-		if strings.Contains(stub, "RunEights") != want || !strings.Contains(stub, "_, _ = x[lo], x[hi-1]") {
+		if strings.Contains(stub, "RunEights") != want || !strings.Contains(stub, "_, _ = &x[lo], &x[hi-1]") {
 			t.Errorf("%s: want RunEights %t, and x indexed ahead, in\n%s", body, want, stub)
 		}
 	}
