@@ -19,10 +19,7 @@ var pack = flag.String("pack", "", "only build the programs, into a test binary 
 func TestPrograms(t *testing.T) {
 	list := programs(t, false)
 	m := newModule(t, list)
-	output, err := generate.Run(string(m), "./...")
-	check(t, err)
-	check(t, output.Write())
-	m.write(t, "all_test.go", suite(list))
+	m.generateSuite(t, list)
 	if *pack != "" {
 		m.run(t, nil, "go", "test", "-c", "-trimpath", "-ldflags=-s -w", "-o", *pack)
 		return
@@ -44,6 +41,15 @@ func TestPrograms(t *testing.T) {
 			}
 		})
 	}
+}
+
+// generateSuite writes the programs' generated files, and the test file that runs them.
+func (m module) generateSuite(t *testing.T, list []program) {
+	t.Helper()
+	output, err := generate.Run(string(m), "./...")
+	check(t, err)
+	check(t, output.Write())
+	m.write(t, "all_test.go", suite(list))
 }
 
 // suite is a test file with a subtest for each program.

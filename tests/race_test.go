@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gokernel/gokernel/generate"
 	"github.com/gokernel/gokernel/internal/testenv"
 )
 
@@ -17,10 +16,7 @@ func TestRaces(t *testing.T) {
 	}
 	t.Parallel()
 	m := newModule(t, list)
-	output, err := generate.Run(string(m), "./...")
-	check(t, err)
-	check(t, output.Write())
-	m.write(t, "all_test.go", suite(list))
+	m.generateSuite(t, list)
 	m.run(t, []string{"CGO_ENABLED=1"}, "go", "test", "-c", "-race", "-vet=off", "-o", "all.test")
 	for _, device := range testenv.Devices(t) {
 		for _, p := range list {

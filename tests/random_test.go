@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/gokernel/gokernel/generate"
 	"github.com/gokernel/gokernel/internal/randomgo"
 	"github.com/gokernel/gokernel/internal/testenv"
 )
@@ -38,10 +37,7 @@ func TestRandom(t *testing.T) {
 	trial, err := os.ReadFile("../internal/randomgo/trial/trial.go")
 	check(t, err)
 	m.write(t, "trial/trial.go", string(trial))
-	output, err := generate.Run(string(m), "./...")
-	check(t, err)
-	check(t, output.Write())
-	m.write(t, "all_test.go", suite(list))
+	m.generateSuite(t, list)
 	m.run(t, nil, "go", "test", "-c", "-vet=off", "-trimpath", "-o", "all.test")
 
 	devices := testenv.Devices(t)
