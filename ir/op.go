@@ -121,6 +121,7 @@ const (
 	Try     // calls the *Func in Aux, which has no results; a tuple of its plan.Status (0 if it returns), x and y
 	Check   // condition, x, y: panics with the *Failure in Aux unless the condition holds
 	Observe // keeps its operands alive until the loop's reads have been listed
+	Unseen  // a result of code that only the CPU has, which may use the operands in any way; 0 on a device
 	Refuse  // Go that cannot run on a device, for the Reason in Aux; has any type
 
 	Jump
@@ -304,6 +305,7 @@ var opTable = [opCount]OpInfo{
 	Try:     {"try", Tuples, []Class{Scalars}, Effect | Variadic},
 	Check:   {"check", NoValue, []Class{Bools, Longs, Longs}, Effect},
 	Observe: {"observe", NoValue, []Class{Scalars}, Effect | Variadic},
+	Unseen:  {"unseen", Scalars, []Class{Scalars}, Effect | Variadic},
 	Refuse:  {"refuse", Scalars | NoValue, nil, Effect},
 
 	Jump:   {"jump", NoValue, nil, Terminator | Effect},

@@ -1,6 +1,9 @@
 package ir
 
-import "go/token"
+import (
+	"go/token"
+	"slices"
+)
 
 // A Pos is a place in Go source, with the calls that were inlined to get there.
 type Pos struct {
@@ -19,6 +22,11 @@ func (p *Pos) Outermost() *Pos {
 		p = p.Caller
 	}
 	return p
+}
+
+// Within reports whether p, or a call that it was inlined by, lies in one of the spans.
+func (p *Pos) Within(spans []Span) bool {
+	return p != nil && (slices.ContainsFunc(spans, func(s Span) bool { return s.Contains(p.Position) }) || p.Caller.Within(spans))
 }
 
 // Visible is the position at which Go would report a panic at p.

@@ -31,7 +31,8 @@ func estimateCost(u *unit) {
 	}
 	whole := callees[u.iterate]
 	whole.work.Simple++ // the kernel loop's own test
-	u.Plan.Cost = plan.Cost{Mix: rounded(whole.work), Guessed: whole.guessed || u.loop.Exit != nil}
+	u.Plan.Cost = plan.Cost{Mix: rounded(whole.work), Guessed: whole.guessed || whole.unseen || u.loop.Exit != nil}
+	u.needsUnseen = whole.unseen
 	for _, inner := range whole.inner {
 		inner.Mix = rounded(inner.work)
 		u.Plan.Cost.Inner = append(u.Plan.Cost.Inner, inner.Inner)
@@ -43,6 +44,7 @@ type census struct {
 	work    placement.Work
 	inner   []innerCensus
 	guessed bool
+	unseen  bool // there is no way round code whose work is unknown
 }
 
 type innerCensus struct {
@@ -60,10 +62,11 @@ func (c *census) count(u *unit, f *ir.Func, callees map[*ir.Func]*census) {
 		}
 		for _, v := range b.Values {
 			into.Add(u.workOfValue(v), times)
+			c.unseen = c.unseen || v.Op == ir.Unseen && times > 0
 			if (v.Op == ir.Call || v.Op == ir.Try) && callees[v.Callee()] != nil && times > 0 {
 				callee := callees[v.Callee()]
 				into.Add(callee.work, times)
-				c.guessed = c.guessed || callee.guessed
+				c.guessed, c.unseen = c.guessed || callee.guessed, c.unseen || callee.unseen
 			}
 		}
 	}
@@ -72,7 +75,7 @@ func (c *census) count(u *unit, f *ir.Func, callees map[*ir.Func]*census) {
 // costless are the operations that leave no instruction, or share one with an operand or a user.
 var costless = []ir.Op{
 	ir.Phi, ir.Extract, ir.Input, ir.Addr, ir.Local, ir.Offset, ir.Trunc, ir.SExt, ir.ZExt, ir.Bitcast,
-	ir.Check, ir.Observe, ir.Together, ir.Turn, ir.Jump, ir.Branch, ir.Return,
+	ir.Check, ir.Observe, ir.Unseen, ir.Together, ir.Turn, ir.Jump, ir.Branch, ir.Return,
 }
 
 var slow = []ir.Op{ir.DivS, ir.DivU, ir.RemS, ir.RemU, ir.FDiv, ir.FSqrt, ir.Alloc}

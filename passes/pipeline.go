@@ -46,6 +46,7 @@ var pipeline = []pass{
 	{"heap", lowerHeap},
 	{"recursion", guardRecursion},
 	{"status", lowerPanics},  // after all that adds checks
+	{"unseen", dropUnseen},   // after status, the last to tell the CPU path what may happen
 	{"absorb tries", absorb}, // after status, which makes calls of them
 	{"spill", spillForCallees},
 	{"simplify", simplify},

@@ -30,7 +30,7 @@ func isUnfit(v *ir.Value) bool { return v.Op == ir.Refuse || opensOpaque(v) }
 
 // opensOpaque reports whether v may do more with an opaque word than compare or copy it. A device has only a handle for it.
 func opensOpaque(v *ir.Value) bool {
-	if v.Op == ir.Eq || v.Op == ir.Ne || v.Op == ir.Store && isOpaque(v) {
+	if v.Op == ir.Eq || v.Op == ir.Ne || v.Op == ir.Unseen || v.Op == ir.Store && isOpaque(v) {
 		return false
 	}
 	return slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return a.Op == ir.Load && isOpaque(a) })

@@ -1,8 +1,6 @@
 package passes
 
 import (
-	"slices"
-
 	"github.com/gokernel/gokernel/ir"
 	"github.com/gokernel/gokernel/passes/calls"
 )
@@ -14,9 +12,8 @@ func checkRepeated(u *unit) {
 	}
 	writers := calls.Having(u.funcs(), u.flow.writesShared)
 	for v := range u.iterate.Values() {
-		at := u.position(v).Outermost().Position
 		if (u.flow.writesShared(v) || (v.Op == ir.Call || v.Op == ir.Try) && writers[v.Callee()]) &&
-			slices.ContainsFunc(u.loop.Scan.Repeated, func(s ir.Span) bool { return s.Contains(at) }) {
+			u.position(v).Within(u.loop.Scan.Repeated) {
 			u.Plan.TermsWrite = true
 		}
 	}

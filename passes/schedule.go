@@ -119,7 +119,7 @@ func (l *launcher) kernel(suffix string, described *plan.Kernel) kernel {
 	f.Lanes, f.GroupBytes, f.FastMath = l.lanes, l.groupBytes, l.loop.FastMath
 	f.Groups = l.residentGroups()
 	*described = plan.Kernel{
-		Name: f.Name, Lanes: l.lanes, Run: l.length, Heavy: isHeavy(cmp.Or(l.body, l.combine)), Crosswise: l.crosswise,
+		Name: f.Name, Lanes: l.lanes, Run: l.length, Heavy: isHeavy(cmp.Or(l.body, l.combine)) || l.needsUnseen, Crosswise: l.crosswise,
 		Fails:      l.canFail() || partials.any || running.any && l.levels != nil,
 		Speculates: l.fails[l.body].speculated || partials.panics || running.panics,
 	}

@@ -11,10 +11,7 @@ import (
 const speculatedWrite = "whether this write happens depends on earlier iterations, through an accumulator; make it in a statement of its own"
 
 // speculated reports whether v comes from text that a partial result may evaluate although the plain loop does not.
-func (u *unit) speculated(v *ir.Value) bool {
-	at := u.position(v).Outermost().Position
-	return slices.ContainsFunc(u.loop.Speculated, func(s ir.Span) bool { return s.Contains(at) })
-}
+func (u *unit) speculated(v *ir.Value) bool { return u.position(v).Within(u.loop.Speculated) }
 
 // refuseSpeculatedAssignments refuses the speculated writes to variables that
 // the rest of the iteration can see. Flattening erases those, so it looks at a fresh copy.

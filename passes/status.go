@@ -26,13 +26,13 @@ func lowerPanics(u *unit) {
 	fails := func(v *ir.Value) bool {
 		return failsItself(v) || (v.Op == ir.Call || v.Op == ir.Try) && mayFail[v.Callee()]
 	}
+	speculates := calls.Having(funcs, func(v *ir.Value) bool { return fails(v) && u.speculated(v) })
 	u.fails = map[*ir.Func]failures{}
 	for _, f := range funcs {
-		how := failures{panics: mayPanic[f]}
+		how := failures{panics: mayPanic[f], speculated: speculates[f]}
 		for v := range f.Values() {
 			if fails(v) {
 				how.any = true
-				how.speculated = how.speculated || u.isRoot(f) && u.speculated(v)
 				how.unplaced = how.unplaced || u.visible(v) == nil
 			}
 		}

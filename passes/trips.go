@@ -95,12 +95,29 @@ func (t *tour) findGuards(loop *ir.NaturalLoop, limit *ir.Value) {
 	}
 }
 
-// isFork reports whether a block ends with a branch of which neither side panics or leaves a loop.
+// isFork reports whether a block ends with a branch of which neither side is shunned or leaves a loop.
 func (t *tour) isFork(b *ir.Block) bool {
 	loop := t.a.Loops.Innermost(b)
 	return len(b.Succs) == 2 && !slices.ContainsFunc(b.Succs, func(succ *ir.Block) bool {
-		return succ.End().Op == ir.Panic || loop != nil && !loop.Contains(succ)
+		return isShunned(b, succ) || loop != nil && !loop.Contains(succ)
 	})
+}
+
+// isShunned reports whether an edge leads to a panic, or to unseen code although there is another way on.
+func isShunned(from, to *ir.Block) bool {
+	otherWay := slices.ContainsFunc(from.Succs, func(b *ir.Block) bool { return !panicsAtEnd(b) && !entersUnseen(b) })
+	return panicsAtEnd(to) || otherWay && entersUnseen(to)
+}
+
+func panicsAtEnd(b *ir.Block) bool { return b.End().Op == ir.Panic }
+
+// entersUnseen allows for the test for nil that comes first.
+func entersUnseen(b *ir.Block) bool {
+	return callsUnseen(b) || slices.ContainsFunc(b.Succs, callsUnseen) && slices.ContainsFunc(b.Succs, panicsAtEnd)
+}
+
+func callsUnseen(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Unseen })
 }
 
 // along is how often control takes an edge that leads forward.
@@ -114,7 +131,7 @@ func (t *tour) along(from, to *ir.Block) visits {
 		edge = t.entries[left]
 	}
 	switch guarded := t.guards[from]; {
-	case to.End().Op == ir.Panic:
+	case isShunned(from, to):
 		edge.times = 0
 	case left != nil:
 		edge.times /= float64(len(bounds.Exits(left)))

@@ -43,6 +43,8 @@ type unit struct {
 	tables   []table      // parallel to Plan.Tables
 	spilled  []plan.Param // the inputs that callees read
 	threaded bool         // the kernels need a thread of package device/runtime
+
+	needsUnseen bool // an iteration calls code that only the CPU has, which may take any time
 }
 
 // A kernel is an entry point, and its part of the plan.

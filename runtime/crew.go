@@ -72,9 +72,9 @@ func (e *execution) onCrew() (*failure, error) {
 			shifts = append(shifts, shift{[]*Call{m}, takingOver})
 		}
 		shifts[0].reason = "the loop cannot be shared: " + alone
-	case e.plan.Prints && cpu >= 0: // the CPU would print at once, ahead of its turn
+	case cpu >= 0 && e.whyNotOnCores() != "":
 		devices := slices.Delete(slices.Clone(crew), cpu, cpu+1)
-		shifts = []shift{{devices, "the loop prints, so the CPU takes no share"}, {crew[cpu : cpu+1], takingOver}}
+		shifts = []shift{{devices, e.whyNotOnCores() + ", so the CPU takes no share"}, {crew[cpu : cpu+1], takingOver}}
 	default:
 		shifts = []shift{{crew, sharing}}
 	}
@@ -89,7 +89,7 @@ func (e *execution) onCrew() (*failure, error) {
 	e.work.forget()
 	began := e.call.profile.lap(hosting)
 	defer e.call.profile.placed(began, e.index, e.iterations, allCores, shifts[turn].reason, nil)
-	return e.onCPU(e.speculates() && !e.isRepeatable())
+	return e.onCPU(e.mustNotSpeculateOnCPU())
 }
 
 // inParts runs a loop that has turned out too large for the call's device. Where the CPU may stand in, it finishes what the device cannot.

@@ -87,7 +87,10 @@ func (d *division) run(shifts []shift) (f *failure, err error) {
 
 	for _, s := range shifts {
 		begun := d.dealer.Left() < d.end
-		if d.dealer.Left() == 0 || d.err != nil || !begun && s.isCPU() || begun && len(d.plan.Scan.Levels) > 0 {
+		if d.dealer.Left() == 0 || d.err != nil || begun && len(d.plan.Scan.Levels) > 0 {
+			break
+		}
+		if s.isCPU() && (!begun || d.plain.mustNotSpeculateOnCPU()) {
 			break
 		}
 		d.employ(s)

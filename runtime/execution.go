@@ -153,8 +153,7 @@ func (e *execution) place() (f *failure, err error) {
 		}
 	}
 	if onCPU {
-		// Unlike a device's, the CPU's writes cannot be taken back.
-		f, err = e.onCPU(e.speculates() && !e.isRepeatable())
+		f, err = e.onCPU(e.mustNotSpeculateOnCPU())
 	}
 	if errors.Is(err, errSpeculated) {
 		e.work.forget()
@@ -188,7 +187,7 @@ func (e *execution) onCPU(serial bool) (f *failure, err error) {
 		s.workers = 1 // to keep the plain loop's order
 	}
 	s.repeatable = !exact && e.isRepeatableOnCPU()
-	s = e.sequels.start(s, !e.plan.TermsWrite)
+	s = e.sequels.start(s, !e.plan.TermsWrite && !e.mayCallUnseen())
 	if serial {
 		return e.inSeries(s, exact)
 	}

@@ -34,6 +34,9 @@ func (e *execution) isRepeatable() bool {
 // isRepeatableOnCPU is the stricter test for iterations that have run there.
 func (e *execution) isRepeatableOnCPU() bool { return e.isRepeatable() && !e.mayCallUnseen() }
 
+// mustNotSpeculateOnCPU reports whether the CPU has to get it right at once: unlike a device's, its writes cannot be taken back.
+func (e *execution) mustNotSpeculateOnCPU() bool { return e.speculates() && !e.isRepeatableOnCPU() }
+
 // saveFilters returns a function that takes back what has been appended since.
 func (e *execution) saveFilters() (restore func()) {
 	saved := make([]any, len(e.filters))

@@ -42,6 +42,17 @@ func (d *division) whyAlone() string {
 	return ""
 }
 
+// whyNotOnCores is the reason why the CPU cannot run parts beside devices, or "".
+func (e *execution) whyNotOnCores() string {
+	switch {
+	case e.plan.Prints: // the CPU would print at once, ahead of its turn
+		return "the loop prints"
+	case e.mustNotSpeculateOnCPU():
+		return "the loop may have to start again after calls whose effects are unknown"
+	}
+	return ""
+}
+
 // writesThrough reports whether the loop writes what one of the chosen pointers in memory leads to.
 func (e *execution) writesThrough(chosen func(*marshal.Slot) bool) bool {
 	return slices.ContainsFunc(e.plan.Shapes, func(shape marshal.Shape) bool {

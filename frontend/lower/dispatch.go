@@ -69,15 +69,22 @@ type dispatcher struct {
 	considered map[int64]bool
 }
 
-// newDispatcher calls ifNil for the number 0, and is unfit for any other that has no case.
-func (l *Lowerer) newDispatcher(name string, params, results []types.Type, ifNil func(*function, []value) []value) dispatcher {
+func (l *Lowerer) newDispatcher(name string, params, results []types.Type) dispatcher {
 	f, _ := l.declareThunk(name, params, results)
-	f.out.Dispatch = &ir.Dispatch{Default: l.thunk(name+" of other", params, results, func(f *function, args []value) []value {
-		number := args[0][0]
-		f.check(&ir.Failure{Kind: plan.Unfit}, f.with(ir.Eq, number, 0), number, f.Long(0))
-		return ifNil(f, args)
-	})}
+	f.out.Dispatch = &ir.Dispatch{}
 	return dispatcher{f.out, map[int64]bool{}}
+}
+
+// addDefault has d call ifNil for the number 0, and unseen code for any other that has no case.
+func (l *Lowerer) addDefault(d dispatcher, params, results []types.Type, ifNil func(*function, []value) []value) {
+	d.fn.Dispatch.Default = l.thunk(d.fn.Name+" of other", params, results, func(f *function, args []value) []value {
+		unseen, isNil := f.out.NewBlock(), f.out.NewBlock()
+		f.Branch(f.with(ir.Ne, args[0][0], 0), unseen, isNil)
+		f.Block = unseen
+		f.callUnseen(params, args)
+		f.Block = isNil
+		return ifNil(f, args)
+	})
 }
 
 func dereferenceNil(f *function, _ []value) []value {
@@ -113,14 +120,14 @@ func (l *Lowerer) typeSwitch(op perType) *typeSwitch {
 			return s
 		}
 	}
-	s := &typeSwitch{perType: op}
-	s.dispatcher = l.newDispatcher(op.name, op.operands(), op.results, func(f *function, args []value) []value {
+	s := &typeSwitch{l.newDispatcher(op.name, op.operands(), op.results), op}
+	l.dynamic.typeSwitches = append(l.dynamic.typeSwitches, s)
+	l.addDefault(s.dispatcher, op.operands(), op.results, func(f *function, args []value) []value {
 		if op.derefs {
 			return dereferenceNil(f, args)
 		}
 		return op.each(f, nil, nil, args[1:])
 	})
-	l.dynamic.typeSwitches = append(l.dynamic.typeSwitches, s)
 	return s
 }
 

@@ -98,8 +98,9 @@ func (l *Lowerer) funcSwitch(sig *types.Signature) *funcSwitch {
 	}
 	s := &funcSwitch{sig: sig, results: typesOf(sig.Results())}
 	s.params = append([]types.Type{intType, types.Typ[types.UnsafePointer]}, typesOf(sig.Params())...)
-	s.dispatcher = l.newDispatcher("call", s.params, s.results, dereferenceNil)
+	s.dispatcher = l.newDispatcher("call", s.params, s.results)
 	l.dynamic.funcSwitches = append(l.dynamic.funcSwitches, s)
+	l.addDefault(s.dispatcher, s.params, s.results, dereferenceNil) // last, since it may ask for s
 	return s
 }
 

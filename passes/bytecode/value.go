@@ -54,7 +54,7 @@ func (f *function) result(v *ir.Value) register {
 	case ir.Check:
 		f.check(f.of(v.Args[0]), f.status(v), v.Args[1:])
 		return 0
-	case ir.Together:
+	case ir.Together, ir.Unseen:
 		return f.number(0)
 	case ir.Claim:
 		return f.claim(f.of(v.Args[0]))

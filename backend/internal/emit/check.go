@@ -45,7 +45,7 @@ func checkBody(f *ir.Func) error {
 	for v := range f.Values() {
 		switch v.Op {
 		case ir.Invalid, ir.Copy, ir.Addr, ir.Local, ir.Input, ir.Alloc, ir.Distance, ir.MakeFunc, ir.FuncCode, ir.FuncEnv,
-			ir.Thread, ir.StackRoom, ir.Try, ir.Check, ir.Observe, ir.Refuse, ir.Panic, ir.Raise:
+			ir.Thread, ir.StackRoom, ir.Try, ir.Check, ir.Observe, ir.Unseen, ir.Refuse, ir.Panic, ir.Raise:
 			return fmt.Errorf("%s was not lowered", v.Op)
 		case ir.Accumulate:
 			if v.HasTable() || !ir.IsNative(v.Operator(), v.Args[1].Type) {

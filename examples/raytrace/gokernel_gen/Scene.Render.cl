@@ -273,9 +273,9 @@ static method_Hit_results method_Hit_func(global uchar *memory, ulong t1, ulong 
 					x_ = 0uL;
 				}
 			} else {
-				bool t37 = left_ == 0uL;
-				failure_ = t37 ? 129uL : 146uL;
-				x_ = t37 ? 0uL : left_;
+				bool t37 = left_ != 0uL;
+				failure_ = t37 ? 146uL : 129uL;
+				x_ = t37 ? left_ : 0uL;
 				state_ = -1u;
 				t6 = top_;
 				Right_type_ = 0uL;
@@ -617,9 +617,9 @@ static Matte_Shade_results Matte_Shade_func(global uchar *memory, ulong m_Textur
 			v_3_ = 112uL;
 		} else {
 			if (m_Texture_type_ != 11uL) {
-				bool t40 = m_Texture_type_ == 0uL;
-				failure_ = t40 ? 3969uL : 3986uL;
-				x_ = t40 ? 0uL : m_Texture_type_;
+				bool t40 = m_Texture_type_ != 0uL;
+				failure_ = t40 ? 3986uL : 3969uL;
+				x_ = t40 ? m_Texture_type_ : 0uL;
 				y_ = 0uL;
 				goto label1;
 			}
@@ -979,7 +979,7 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 						bool t44 = first_ == 3uL;
 						// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
 						bool t45 = first_2_ != 0uL;
-						failure_ = t44 ? 1153uL : 402uL;
+						failure_ = t44 ? 1153uL : 914uL;
 						x_ = t44 ? 0uL : first_;
 						if (!(t44 & t45)) {
 							state_ = -1u;
@@ -1052,7 +1052,7 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 				Y_ = as_double(t51.s0);
 				Z_ = as_double(t51.s1);
 				t13 = data_3_ + 16uL;
-				ulong t52 = t9 | 768uL;
+				ulong t52 = t9 | 512uL;
 				failure_ = (t9 + -1uL < 255uL) ? t52 : t9;
 				if (t9 != 0uL) {
 					state_ = -1u;
@@ -1239,9 +1239,9 @@ static method_Shade_results method_Shade_func(global uchar *memory, ulong t1, ul
 					t11 = 0uL;
 				}
 			} else {
-				bool t62 = t9 == 0uL;
-				failure_ = t62 ? 129uL : 146uL;
-				x_ = t62 ? 0uL : t9;
+				bool t62 = t9 != 0uL;
+				failure_ = t62 ? 146uL : 129uL;
+				x_ = t62 ? t9 : 0uL;
 				state_ = -1u;
 				reflected_ = top_;
 				data_ = 0uL;
@@ -1529,7 +1529,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 							bool t38 = first_2_ == 3uL;
 							// func (s *Sphere) At(p *Vec) (*Vec, Material) { return p.Sub(&s.Centre).Scale(1 / s.Radius), s.Material }
 							bool t39 = first_3_ != 0uL;
-							ulong failure_2_ = t38 ? 1153uL : 402uL;
+							ulong failure_2_ = t38 ? 1153uL : 914uL;
 							ulong x_ = t38 ? 0uL : first_2_;
 							if (!(t38 & t39)) {
 								f_ = failure_2_;
@@ -1568,7 +1568,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 						ulong t43 = t42.s1;
 						f_2_ = t42.s2;
 						f_3_ = t42.s3;
-						ulong t44 = t43 | 768uL;
+						ulong t44 = t43 | 512uL;
 						f_ = (t43 + -1uL < 255uL) ? t44 : t43;
 						if (t43 != 0uL) {
 							goto label2;
@@ -1577,7 +1577,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 					}
 					// pixels[y*size+x] = color.RGBA{R: brightness(c.X), G: brightness(c.Y), B: brightness(c.Z), A: 255}
 					if (c_ == 0uL) {
-						f_ = 641uL;
+						f_ = 385uL;
 						f_2_ = 0uL;
 						f_3_ = 0uL;
 						break;
@@ -1596,7 +1596,7 @@ kernel void Scene_Render_loop1(global uchar *memory, ulong stack_, ulong heap_, 
 					// pixels[y*size+x] = color.RGBA{R: brightness(c.X), G: brightness(c.Y), B: brightness(c.Z), A: 255}
 					f_2_ = i_ * size_ + j_;
 					if (f_2_ >= pixels_len_) {
-						f_ = 709uL;
+						f_ = 453uL;
 						f_3_ = pixels_len_;
 						break;
 					}

@@ -40,3 +40,29 @@ func Count(out []int) bool {
 	}
 	return ok
 }
+
+func twice(yield func(int) bool) { _ = yield(0) && yield(1) }
+
+//gokernel:reduce
+func AllYielded(seen []bool) bool {
+	ok := true
+	for i := range seen {
+		for range twice { // refuse: depends on earlier iterations
+			ok = ok && mark(seen, i)
+		}
+	}
+	return ok
+}
+
+//gokernel:reduce
+func CountYielded(out []int) bool {
+	ok := true
+	for i := range out {
+		n := 0
+		for range twice { // refuse: depends on earlier iterations
+			ok = ok && bump(&n)
+		}
+		out[i] = n
+	}
+	return ok
+}

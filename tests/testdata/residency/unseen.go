@@ -40,6 +40,16 @@ func Read(out []int, source Source) {
 //gokernel:parallel each
 func Apply(item int, f func(int) int) int { return f(item) }
 
+//gokernel:reduce
+func AllPositive(x []*int, visit func(int)) bool {
+	ok := true
+	for i := range x {
+		visit(i)
+		ok = ok && *x[i] > 0
+	}
+	return ok
+}
+
 // A list's method is unseen because the type is generic.
 type list[T any] []T
 
@@ -56,6 +66,7 @@ func Check(t *testing.T) {
 		ctx := gokernel.WithDevice(t.Context(), place)
 		for _, n := range []int{4, 50_000} {
 			kept(ctx, t, n)
+			skippedPanic(ctx, t, n)
 		}
 		batched(ctx, t)
 	}
@@ -71,6 +82,16 @@ func kept(ctx context.Context, t *testing.T, n int) {
 	same.OK(t, k.Close())
 	same.Bits(t, x, slices.Repeat([]int{11}, n))
 	same.Bits(t, read, slices.Repeat([]int{11}, n))
+}
+
+// skippedPanic has a nil pointer that only a block which starts after the first false would follow.
+func skippedPanic(ctx context.Context, t *testing.T, n int) {
+	x, visits := make([]*int, n), make([]int, n)
+	x[0] = new(int)
+	ok, err := AllPositiveKernel(ctx, x, func(i int) { visits[i]++ })
+	same.OK(t, err)
+	same.Bits(t, ok, false)
+	same.Bits(t, visits, slices.Repeat([]int{1}, n))
 }
 
 func batched(ctx context.Context, t *testing.T) {
