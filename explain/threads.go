@@ -30,6 +30,10 @@ func (l *loop) threads() Threads {
 			t.How = append(t.How, fmt.Sprintf(format, args...))
 		}
 	}
+	if p.InOrder != "" {
+		say(true, "It runs in order on the host, because of %s.", p.InOrder)
+		return t
+	}
 	nest, folds := len(t.Counters) > 1, p.Fold.Name != ""
 	say(nest, "The loops over %s run as one, and neighbouring threads take neighbouring values of %s.", list(t.Counters), t.Counters[len(t.Counters)-1])
 	say(nest && !folds && !main.Heavy, "Where there are plenty, a thread takes several values of %s in turn.", t.Counters[0])

@@ -33,6 +33,7 @@ type Loop struct {
 	// the plain loop does not: p in ok = ok && p, and an extreme's companions.
 	Speculated []Span
 
+	Recovers  bool // the iteration may recover a panic
 	Reduce    bool // the directive is reduce
 	Unchecked bool
 	FastMath  bool

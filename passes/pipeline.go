@@ -33,6 +33,9 @@ var pipeline = []pass{
 	{"accesses", listAccesses}, // after inputs, of which all Bounds are made
 	{"cost", estimateCost},     // before other Bounds are exported, since a tiny loop evaluates no more than it needs
 	{"dependences", refuseDependences},
+	{"speculated effects", checkSpeculatedEffects},
+	{"speculated panics", checkSpeculatedPanics},
+	{"retained terms", checkRetainedTerms},
 	{"repeated", checkRepeated},
 	{"cursors", checkCursors}, // after dependences, which mark the other updates
 	{"inner loops", judgeInnerLoops},

@@ -65,6 +65,15 @@ func (u *unit) refuseAt(pos *ir.Pos, text string) {
 	u.problems = append(u.problems, problem)
 }
 
+// keepOrder leaves the loop to the host because of v, which might make its results wrong.
+func (u *unit) keepOrder(v *ir.Value, reason string) {
+	if u.Plan.InOrder != "" {
+		return
+	}
+	at := u.fromLoop(v).Outermost()
+	u.Plan.InOrder = fmt.Sprintf("%s:%d: %s", at.File, at.Line, reason)
+}
+
 // position is that of v, or of the loop if v has none.
 func (u *unit) position(v *ir.Value) *ir.Pos {
 	if v == nil || v.Pos == nil || !v.Pos.Outermost().IsValid() {

@@ -33,3 +33,42 @@ func refuseSpeculatedAssignments(u *unit) {
 		}
 	}
 }
+
+// checkSpeculatedEffects finds the other ways in which the rest of an iteration could tell that speculated text has run.
+// They are merely possible, so the loop is not refused. It too looks at the code as it was before any pass.
+func checkSpeculatedEffects(u *unit) {
+	if len(u.loop.Speculated) == 0 {
+		return
+	}
+	accumulators := u.accumulatorsIn(u.loop.Iterate)
+	for _, f := range calls.Reached(u.loop.Iterate) {
+		text := slices.DeleteFunc(slices.Collect(f.Values()), func(v *ir.Value) bool { return !u.speculated(v) })
+		if len(text) == 0 || f.Pos.Within(u.loop.Speculated) { // such a func literal counts as a callee
+			continue
+		}
+		run := followPointers(pointersInto(text), text, allReached)
+		isEffect := func(w *ir.Value) bool { return !accumulators.has(w.Args[0]) || !slices.Contains(text, w) }
+		if slices.ContainsFunc(run.writes(), isEffect) || slices.ContainsFunc(run.code, publishes) {
+			u.keepOrder(text[0], "an operand that the plain loop may skip has an effect; evaluate it in a statement of its own")
+		}
+	}
+}
+
+// publishes reports whether v adds to a filter, or writes atomically, as printing does.
+func publishes(v *ir.Value) bool { return isAppend(v) || v.Op.Is(ir.Atomic) && writesMemory(v) }
+
+// checkSpeculatedPanics looks for those that the iteration may recover. The host hears only of the others, and so can make up for no more.
+func checkSpeculatedPanics(u *unit) {
+	if !u.loop.Recovers {
+		return
+	}
+	mayPanic := calls.Having(u.funcs(), panicsItself)
+	speculates := calls.Having(u.funcs(), func(v *ir.Value) bool {
+		return u.speculated(v) && (panicsItself(v) || v.Op == ir.Call && mayPanic[v.Callee()])
+	})
+	for try := range u.values(ir.Try) {
+		if speculates[try.Callee()] && !u.speculated(try) {
+			u.keepOrder(try, "this may recover a panic in an operand that the plain loop skips; evaluate the operand in a statement of its own")
+		}
+	}
+}

@@ -85,6 +85,9 @@ func (e *execution) prepare(describe func(*Loop)) error {
 	if unsafe.Sizeof(uintptr(0)) != 8 {
 		return inOrder("plans describe the memory of 64-bit machines only")
 	}
+	if e.plan.InOrder != "" {
+		return inOrder(e.plan.InOrder)
+	}
 	for {
 		if panics(func() { describe(&e.Loop) }) {
 			return inOrder("the loop's bounds or accumulators cannot be evaluated beforehand")

@@ -29,7 +29,7 @@ func (c *Call) TinyTree(index, iterations int) bool {
 		return false
 	}
 	loop := &c.plan.Loops[index]
-	return !loop.General.Speculates && !mayWrite(loop) && c.Tiny(index, iterations)
+	return loop.InOrder == "" && !loop.General.Speculates && !mayWrite(loop) && c.Tiny(index, iterations)
 }
 
 func mayWrite(loop *plan.Loop) bool {

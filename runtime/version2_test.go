@@ -237,4 +237,5 @@ func TestOldFilesStillPassTheCheck(t *testing.T) {
 	t.Setenv("GOKERNEL_DEVICE", "cpu")
 	t.Run("Version1", TestFilesOfVersion1StillRun)
 	t.Run("Version2", TestFilesOfVersion2StillRun)
+	t.Run("Version3", TestFilesOfVersion3StillRun)
 }

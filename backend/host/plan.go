@@ -30,7 +30,7 @@ func (f *file) declarePlans(u *unit) []*jen.Statement {
 			loop, assignments := p.loop(i, j)
 			described.Loops, late = append(described.Loops, loop), append(late, assignments...)
 		}
-		given := map[string]jen.Code{"Version": f.qualified(planPath, "Version3"), "PTX": ptx, "OpenCL": openCL, "Unfit": u.unfit()}
+		given := map[string]jen.Code{"Version": f.qualified(planPath, "Version4"), "PTX": ptx, "OpenCL": openCL, "Unfit": u.unfit()}
 		if late != nil {
 			given["Linker"] = p.linker(i, late)
 		}

@@ -15,7 +15,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Saxpy() {}
 
@@ -255,7 +255,7 @@ var gokernelPTX_Saxpy string
 var gokernelOpenCL_Saxpy string
 
 var gokernelPlan_Saxpy = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "calls.Saxpy",
 	PTX:     gokernelPTX_Saxpy,
 	OpenCL:  gokernelOpenCL_Saxpy,
@@ -382,7 +382,7 @@ var gokernelPTX_Clamp string
 var gokernelOpenCL_Clamp string
 
 var gokernelPlan_Clamp = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "calls.Clamp",
 	PTX:     gokernelPTX_Clamp,
 	OpenCL:  gokernelOpenCL_Clamp,
@@ -486,7 +486,7 @@ var gokernelPTX_Dot string
 var gokernelOpenCL_Dot string
 
 var gokernelPlan_Dot = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "calls.Dot",
 	PTX:     gokernelPTX_Dot,
 	OpenCL:  gokernelOpenCL_Dot,
@@ -614,7 +614,7 @@ var gokernelPTX_Triangle string
 var gokernelOpenCL_Triangle string
 
 var gokernelPlan_Triangle = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "calls.Triangle",
 	PTX:     gokernelPTX_Triangle,
 	OpenCL:  gokernelOpenCL_Triangle,

@@ -15,7 +15,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Single() {}
 
@@ -306,7 +306,7 @@ var gokernelPTX_Single string
 var gokernelOpenCL_Single string
 
 var gokernelPlan_Single = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "fusion.Single",
 	PTX:     gokernelPTX_Single,
 	OpenCL:  gokernelOpenCL_Single,
@@ -434,7 +434,7 @@ var gokernelPTX_Split string
 var gokernelOpenCL_Split string
 
 var gokernelPlan_Split = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "fusion.Split",
 	PTX:     gokernelPTX_Split,
 	OpenCL:  gokernelOpenCL_Split,

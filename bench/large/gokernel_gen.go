@@ -15,7 +15,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Escape() {}
 
@@ -559,7 +559,7 @@ var gokernelPTX_Escape string
 var gokernelOpenCL_Escape string
 
 var gokernelPlan_Escape = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "large.Escape",
 	PTX:     gokernelPTX_Escape,
 	OpenCL:  gokernelOpenCL_Escape,
@@ -678,7 +678,7 @@ var gokernelPTX_Triangle string
 var gokernelOpenCL_Triangle string
 
 var gokernelPlan_Triangle = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "large.Triangle",
 	PTX:     gokernelPTX_Triangle,
 	OpenCL:  gokernelOpenCL_Triangle,
@@ -775,7 +775,7 @@ var gokernelPTX_Multiply string
 var gokernelOpenCL_Multiply string
 
 var gokernelPlan_Multiply = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "large.Multiply",
 	PTX:     gokernelPTX_Multiply,
 	OpenCL:  gokernelOpenCL_Multiply,
@@ -989,7 +989,7 @@ var gokernelPTX_Saxpy string
 var gokernelOpenCL_Saxpy string
 
 var gokernelPlan_Saxpy = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "large.Saxpy",
 	PTX:     gokernelPTX_Saxpy,
 	OpenCL:  gokernelOpenCL_Saxpy,
@@ -1116,7 +1116,7 @@ var gokernelPTX_Dot string
 var gokernelOpenCL_Dot string
 
 var gokernelPlan_Dot = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "large.Dot",
 	PTX:     gokernelPTX_Dot,
 	OpenCL:  gokernelOpenCL_Dot,
@@ -1244,7 +1244,7 @@ var gokernelPTX_Prefix string
 var gokernelOpenCL_Prefix string
 
 var gokernelPlan_Prefix = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "large.Prefix",
 	PTX:     gokernelPTX_Prefix,
 	OpenCL:  gokernelOpenCL_Prefix,
@@ -1424,7 +1424,7 @@ var gokernelPTX_Smooth string
 var gokernelOpenCL_Smooth string
 
 var gokernelPlan_Smooth = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "large.Smooth",
 	PTX:     gokernelPTX_Smooth,
 	OpenCL:  gokernelOpenCL_Smooth,

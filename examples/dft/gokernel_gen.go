@@ -17,7 +17,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Transform() {}
 
@@ -76,7 +76,7 @@ var gokernelPTX_Transform string
 var gokernelOpenCL_Transform string
 
 var gokernelPlan_Transform = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Transform",
 	PTX:     gokernelPTX_Transform,
 	OpenCL:  gokernelOpenCL_Transform,

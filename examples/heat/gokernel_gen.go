@@ -16,7 +16,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_slab_guess() {}
 
@@ -696,7 +696,7 @@ var gokernelPTX_slab_guess string
 var gokernelOpenCL_slab_guess string
 
 var gokernelPlan_slab_guess = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.slab.guess",
 	PTX:     gokernelPTX_slab_guess,
 	OpenCL:  gokernelOpenCL_slab_guess,
@@ -1040,7 +1040,7 @@ var gokernelPTX_slab_project string
 var gokernelOpenCL_slab_project string
 
 var gokernelPlan_slab_project = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.slab.project",
 	PTX:     gokernelPTX_slab_project,
 	OpenCL:  gokernelOpenCL_slab_project,
@@ -1355,7 +1355,7 @@ var gokernelPTX_slab_descend string
 var gokernelOpenCL_slab_descend string
 
 var gokernelPlan_slab_descend = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.slab.descend",
 	PTX:     gokernelPTX_slab_descend,
 	OpenCL:  gokernelOpenCL_slab_descend,
@@ -1507,7 +1507,7 @@ var gokernelPTX_slab_turn string
 var gokernelOpenCL_slab_turn string
 
 var gokernelPlan_slab_turn = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.slab.turn",
 	PTX:     gokernelPTX_slab_turn,
 	OpenCL:  gokernelOpenCL_slab_turn,
@@ -1685,7 +1685,7 @@ var gokernelPTX_Diffuse string
 var gokernelOpenCL_Diffuse string
 
 var gokernelPlan_Diffuse = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Diffuse",
 	PTX:     gokernelPTX_Diffuse,
 	OpenCL:  gokernelOpenCL_Diffuse,

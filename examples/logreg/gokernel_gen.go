@@ -17,7 +17,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Fit() {}
 
@@ -133,7 +133,7 @@ var gokernelPTX_Fit string
 var gokernelOpenCL_Fit string
 
 var gokernelPlan_Fit = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Fit",
 	PTX:     gokernelPTX_Fit,
 	OpenCL:  gokernelOpenCL_Fit,

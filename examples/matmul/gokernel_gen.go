@@ -15,7 +15,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Multiply() {}
 
@@ -89,7 +89,7 @@ var gokernelPTX_Multiply string
 var gokernelOpenCL_Multiply string
 
 var gokernelPlan1_Multiply = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Multiply",
 	PTX:     gokernelPTX_Multiply,
 	OpenCL:  gokernelOpenCL_Multiply,
@@ -286,7 +286,7 @@ var gokernelPlan1_Multiply = gkplan.Func{
 }
 
 var gokernelPlan2_Multiply = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Multiply",
 	PTX:     gokernelPTX_Multiply,
 	OpenCL:  gokernelOpenCL_Multiply,

@@ -16,7 +16,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Scene_Render() {}
 
@@ -84,7 +84,7 @@ var gokernelPTX_Scene_Render string
 var gokernelOpenCL_Scene_Render string
 
 var gokernelPlan_Scene_Render = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Scene.Render",
 	PTX:     gokernelPTX_Scene_Render,
 	OpenCL:  gokernelOpenCL_Scene_Render,

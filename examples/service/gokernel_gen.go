@@ -15,7 +15,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_YearlyRate() {}
 
@@ -76,7 +76,7 @@ var gokernelPTX_YearlyRate string
 var gokernelOpenCL_YearlyRate string
 
 var gokernelPlan_YearlyRate = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.YearlyRate",
 	PTX:     gokernelPTX_YearlyRate,
 	OpenCL:  gokernelOpenCL_YearlyRate,

@@ -15,7 +15,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Twister_Fill() {}
 
@@ -87,7 +87,7 @@ var gokernelPTX_Twister_Fill string
 var gokernelOpenCL_Twister_Fill string
 
 var gokernelPlan_Twister_Fill = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Twister.Fill",
 	PTX:     gokernelPTX_Twister_Fill,
 	OpenCL:  gokernelOpenCL_Twister_Fill,

@@ -31,6 +31,7 @@ func (l *Lowerer) Finish(loop *ir.Loop) {
 	}
 
 	loop.Any, loop.Exit, loop.Prints = l.Layout(anyType), l.panics.exit, l.format.prints
+	loop.Recovers = l.panics.recovers
 	for _, t := range l.dynamic.types {
 		loop.Types = append(loop.Types, ir.DynamicTypeInfo{Name: typename.Of(t.typ), Layout: l.Layout(t.typ), Direct: isDirect(t.typ)})
 	}

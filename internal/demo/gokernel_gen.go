@@ -15,7 +15,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Saxpy() {}
 
@@ -115,7 +115,7 @@ var gokernelPTX_Saxpy string
 var gokernelOpenCL_Saxpy string
 
 var gokernelPlan_Saxpy = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "demo.Saxpy",
 	PTX:     gokernelPTX_Saxpy,
 	OpenCL:  gokernelOpenCL_Saxpy,
@@ -242,7 +242,7 @@ var gokernelPTX_Square string
 var gokernelOpenCL_Square string
 
 var gokernelPlan_Square = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "demo.Square",
 	PTX:     gokernelPTX_Square,
 	OpenCL:  gokernelOpenCL_Square,

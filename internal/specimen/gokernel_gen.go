@@ -16,7 +16,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Axpy() {}
 
@@ -878,7 +878,7 @@ var gokernelPTX_Axpy string
 var gokernelOpenCL_Axpy string
 
 var gokernelPlan1_Axpy = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Axpy",
 	PTX:     gokernelPTX_Axpy,
 	OpenCL:  gokernelOpenCL_Axpy,
@@ -985,7 +985,7 @@ var gokernelPlan1_Axpy = gkplan.Func{
 }
 
 var gokernelPlan2_Axpy = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Axpy",
 	PTX:     gokernelPTX_Axpy,
 	OpenCL:  gokernelOpenCL_Axpy,
@@ -1111,7 +1111,7 @@ var gokernelPTX_Stripe string
 var gokernelOpenCL_Stripe string
 
 var gokernelPlan1_Stripe = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Stripe",
 	PTX:     gokernelPTX_Stripe,
 	OpenCL:  gokernelOpenCL_Stripe,
@@ -1314,7 +1314,7 @@ var gokernelPlan1_Stripe = gkplan.Func{
 }
 
 var gokernelPlan2_Stripe = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Stripe",
 	PTX:     gokernelPTX_Stripe,
 	OpenCL:  gokernelOpenCL_Stripe,
@@ -1539,7 +1539,7 @@ var gokernelPTX_Sum string
 var gokernelOpenCL_Sum string
 
 var gokernelPlan1_Sum = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Sum",
 	PTX:     gokernelPTX_Sum,
 	OpenCL:  gokernelOpenCL_Sum,
@@ -1623,7 +1623,7 @@ var gokernelPlan1_Sum = gkplan.Func{
 }
 
 var gokernelPlan2_Sum = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Sum",
 	PTX:     gokernelPTX_Sum,
 	OpenCL:  gokernelOpenCL_Sum,
@@ -1727,7 +1727,7 @@ var gokernelPTX_ArgMin string
 var gokernelOpenCL_ArgMin string
 
 var gokernelPlan1_ArgMin = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.ArgMin",
 	PTX:     gokernelPTX_ArgMin,
 	OpenCL:  gokernelOpenCL_ArgMin,
@@ -1815,7 +1815,7 @@ var gokernelPlan1_ArgMin = gkplan.Func{
 }
 
 var gokernelPlan2_ArgMin = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.ArgMin",
 	PTX:     gokernelPTX_ArgMin,
 	OpenCL:  gokernelOpenCL_ArgMin,
@@ -1923,7 +1923,7 @@ var gokernelPTX_Histogram string
 var gokernelOpenCL_Histogram string
 
 var gokernelPlan1_Histogram = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Histogram",
 	PTX:     gokernelPTX_Histogram,
 	OpenCL:  gokernelOpenCL_Histogram,
@@ -2036,7 +2036,7 @@ var gokernelPlan1_Histogram = gkplan.Func{
 }
 
 var gokernelPlan2_Histogram = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Histogram",
 	PTX:     gokernelPTX_Histogram,
 	OpenCL:  gokernelOpenCL_Histogram,
@@ -2168,7 +2168,7 @@ var gokernelPTX_Prefixes string
 var gokernelOpenCL_Prefixes string
 
 var gokernelPlan1_Prefixes = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Prefixes",
 	PTX:     gokernelPTX_Prefixes,
 	OpenCL:  gokernelOpenCL_Prefixes,
@@ -2343,7 +2343,7 @@ var gokernelPlan1_Prefixes = gkplan.Func{
 }
 
 var gokernelPlan2_Prefixes = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Prefixes",
 	PTX:     gokernelPTX_Prefixes,
 	OpenCL:  gokernelOpenCL_Prefixes,
@@ -2538,7 +2538,7 @@ var gokernelPTX_Without string
 var gokernelOpenCL_Without string
 
 var gokernelPlan1_Without = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Without",
 	PTX:     gokernelPTX_Without,
 	OpenCL:  gokernelOpenCL_Without,
@@ -2662,7 +2662,7 @@ var gokernelPlan1_Without = gkplan.Func{
 }
 
 var gokernelPlan2_Without = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Without",
 	PTX:     gokernelPTX_Without,
 	OpenCL:  gokernelOpenCL_Without,
@@ -2807,7 +2807,7 @@ var gokernelPTX_Carries string
 var gokernelOpenCL_Carries string
 
 var gokernelPlan_Carries = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Carries",
 	PTX:     gokernelPTX_Carries,
 	OpenCL:  gokernelOpenCL_Carries,
@@ -2958,7 +2958,7 @@ var gokernelPTX_Split string
 var gokernelOpenCL_Split string
 
 var gokernelPlan_Split = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Split",
 	PTX:     gokernelPTX_Split,
 	OpenCL:  gokernelOpenCL_Split,
@@ -3127,7 +3127,7 @@ var gokernelPTX_Tally string
 var gokernelOpenCL_Tally string
 
 var gokernelPlan_Tally = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Tally",
 	PTX:     gokernelPTX_Tally,
 	OpenCL:  gokernelOpenCL_Tally,
@@ -3274,7 +3274,7 @@ var gokernelPTX_Doubles string
 var gokernelOpenCL_Doubles string
 
 var gokernelPlan_Doubles = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Doubles",
 	PTX:     gokernelPTX_Doubles,
 	OpenCL:  gokernelOpenCL_Doubles,
@@ -3388,7 +3388,7 @@ var gokernelPTX_Push string
 var gokernelOpenCL_Push string
 
 var gokernelPlan_Push = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Push",
 	PTX:     gokernelPTX_Push,
 	OpenCL:  gokernelOpenCL_Push,
@@ -3537,7 +3537,7 @@ var gokernelPTX_Bump string
 var gokernelOpenCL_Bump string
 
 var gokernelPlan_Bump = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Bump",
 	PTX:     gokernelPTX_Bump,
 	OpenCL:  gokernelOpenCL_Bump,
@@ -3644,7 +3644,7 @@ var gokernelPTX_Relax string
 var gokernelOpenCL_Relax string
 
 var gokernelPlan_Relax = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "specimen.Relax",
 	PTX:     gokernelPTX_Relax,
 	OpenCL:  gokernelOpenCL_Relax,

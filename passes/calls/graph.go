@@ -37,6 +37,14 @@ func callees(f *ir.Func) []*ir.Func {
 	return list
 }
 
+// Choices lists the functions that a call of f may run.
+func Choices(f *ir.Func) []*ir.Func {
+	if f.Dispatch == nil {
+		return []*ir.Func{f}
+	}
+	return callees(f)
+}
+
 // Graph lists the strongly connected components of what the roots reach, callees first, by Tarjan's algorithm.
 func Graph(roots ...*ir.Func) (components [][]*ir.Func) {
 	const finished = int(^uint(0) >> 1)

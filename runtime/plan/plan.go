@@ -48,6 +48,9 @@ type Loop struct {
 	Replaces  int  // how many of the loops that run next it stands for, if it is offered by Call.Fused
 	Plain     bool // the loop as it is written gives the same bits as all other paths
 
+	// InOrder, if it is set, is why the kernels and the CPU path might give wrong results, and must not be used.
+	InOrder string
+
 	Heap      bool // its kernels allocate, and take a HeapAddr
 	Recursive bool // they take StackBytes
 	Prints    bool

@@ -5,8 +5,12 @@ const (
 	Version1 = 1 // stubs make no claims
 	Version2 = 2 // they claim the memory that their host code touches, statement by statement
 	Version3 = 3 // plans have more fields, and stubs call more of the runtime
+	Version4 = 4 // a plan may keep its loop in order
 )
 
-// UpgradeGokernelInGoModToBuildVersion3 is the first thing that a file of that format names. The compiler's
+// One of these is the first thing that a file of its format names. The compiler's
 // complaint that an older runtime lacks it is then the first that users read, and tells them what to do.
-const UpgradeGokernelInGoModToBuildVersion3 = Version3
+const (
+	UpgradeGokernelInGoModToBuildVersion3 = Version3
+	UpgradeGokernelInGoModToBuildVersion4 = Version4
+)

@@ -16,7 +16,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Assign() {}
 
@@ -165,7 +165,7 @@ var gokernelPTX_Assign string
 var gokernelOpenCL_Assign string
 
 var gokernelPlan_Assign = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Assign",
 	PTX:     gokernelPTX_Assign,
 	OpenCL:  gokernelOpenCL_Assign,
@@ -407,7 +407,7 @@ var gokernelPTX_Add string
 var gokernelOpenCL_Add string
 
 var gokernelPlan_Add = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Add",
 	PTX:     gokernelPTX_Add,
 	OpenCL:  gokernelOpenCL_Add,

@@ -16,7 +16,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Merge() {}
 
@@ -179,7 +179,7 @@ var gokernelPTX_Merge string
 var gokernelOpenCL_Merge string
 
 var gokernelPlan_Merge = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Merge",
 	PTX:     gokernelPTX_Merge,
 	OpenCL:  gokernelOpenCL_Merge,
@@ -316,7 +316,7 @@ var gokernelPTX_Gate string
 var gokernelOpenCL_Gate string
 
 var gokernelPlan_Gate = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "main.Gate",
 	PTX:     gokernelPTX_Gate,
 	OpenCL:  gokernelOpenCL_Gate,

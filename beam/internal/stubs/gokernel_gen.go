@@ -15,7 +15,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Invert() {}
 
@@ -326,7 +326,7 @@ var gokernelPTX_Invert string
 var gokernelOpenCL_Invert string
 
 var gokernelPlan_Invert = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "stubs.Invert",
 	PTX:     gokernelPTX_Invert,
 	OpenCL:  gokernelOpenCL_Invert,
@@ -442,7 +442,7 @@ var gokernelPTX_Look string
 var gokernelOpenCL_Look string
 
 var gokernelPlan_Look = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "stubs.Look",
 	PTX:     gokernelPTX_Look,
 	OpenCL:  gokernelOpenCL_Look,
@@ -584,7 +584,7 @@ var gokernelPTX_Add string
 var gokernelOpenCL_Add string
 
 var gokernelPlan_Add = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "stubs.Add",
 	PTX:     gokernelPTX_Add,
 	OpenCL:  gokernelOpenCL_Add,
@@ -686,7 +686,7 @@ var gokernelPTX_Evens string
 var gokernelOpenCL_Evens string
 
 var gokernelPlan_Evens = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "stubs.Evens",
 	PTX:     gokernelPTX_Evens,
 	OpenCL:  gokernelOpenCL_Evens,
@@ -826,7 +826,7 @@ var gokernelPTX_Orbit string
 var gokernelOpenCL_Orbit string
 
 var gokernelPlan_Orbit = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "stubs.Orbit",
 	PTX:     gokernelPTX_Orbit,
 	OpenCL:  gokernelOpenCL_Orbit,

@@ -16,7 +16,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Cluster() {}
 
@@ -167,7 +167,7 @@ var gokernelPTX_Cluster string
 var gokernelOpenCL_Cluster string
 
 var gokernelPlan_Cluster = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "plane.Cluster",
 	PTX:     gokernelPTX_Cluster,
 	OpenCL:  gokernelOpenCL_Cluster,

@@ -17,7 +17,7 @@ import (
 
 // An error here means that this file is newer than the gokernel that go.mod requires. Run
 // "go get github.com/gokernel/gokernel@latest", and "go mod vendor" if you use that.
-const _ = gkplan.UpgradeGokernelInGoModToBuildVersion3
+const _ = gkplan.UpgradeGokernelInGoModToBuildVersion4
 
 func gokernelAnchor_Calibrate() {}
 
@@ -261,7 +261,7 @@ var gokernelPTX_Calibrate string
 var gokernelOpenCL_Calibrate string
 
 var gokernelPlan_Calibrate = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "telemetry.Calibrate",
 	PTX:     gokernelPTX_Calibrate,
 	OpenCL:  gokernelOpenCL_Calibrate,
@@ -460,7 +460,7 @@ var gokernelPTX_Summarise string
 var gokernelOpenCL_Summarise string
 
 var gokernelPlan_Summarise = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "telemetry.Summarise",
 	PTX:     gokernelPTX_Summarise,
 	OpenCL:  gokernelOpenCL_Summarise,
@@ -685,7 +685,7 @@ var gokernelPTX_Changes string
 var gokernelOpenCL_Changes string
 
 var gokernelPlan_Changes = gkplan.Func{
-	Version: gkplan.Version3,
+	Version: gkplan.Version4,
 	Name:    "telemetry.Changes",
 	PTX:     gokernelPTX_Changes,
 	OpenCL:  gokernelOpenCL_Changes,
