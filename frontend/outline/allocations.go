@@ -57,6 +57,31 @@ func (h *hostCode) isZeroedVariable(target, value ast.Expr) bool {
 	return declared && !isBlank(name) && (value == nil || isComposite && empty.Elts == nil) && is[*types.Array](v.Type()) && h.isShared(v) && isPointerFree(v.Type())
 }
 
+// freshPairs is assignedPairs for the values that nothing can write to before s ends. In a
+// group of declarations, the later ones can, once they name the variable.
+func (h *hostCode) freshPairs(s ast.Stmt, yield func(target, value ast.Expr)) {
+	var group []ast.Spec
+	if s, ok := s.(*ast.DeclStmt); ok {
+		group = s.Decl.(*ast.GenDecl).Specs
+	}
+	assignedPairs(s, func(target, value ast.Expr) {
+		named := false
+		for _, spec := range group {
+			if named = named || h.isMentioned(variable(h.info, target), spec); named && h.mayWrite(spec) {
+				return
+			}
+		}
+		yield(target, value)
+	})
+}
+
+// mayWrite reports whether a declaration may do more than load, calculate and make memory.
+func (h *hostCode) mayWrite(spec ast.Spec) bool {
+	e := h.newEffects(spec, nil)
+	e.walk(spec)
+	return e.opaque || e.launches != nil || slices.ContainsFunc(e.accesses, func(a access) bool { return a.use != reading })
+}
+
 // findAllocations decides the fate of those that are made outside kernel loops and func literals.
 func (h *hostCode) findAllocations() {
 	h.private, h.made = map[*types.Var]bool{}, map[ast.Node]fate{}
@@ -65,7 +90,7 @@ func (h *hostCode) findAllocations() {
 		if !isStatement {
 			return false
 		}
-		assignedPairs(s, func(target, value ast.Expr) {
+		h.freshPairs(s, func(target, value ast.Expr) {
 			v := variable(h.info, target)
 			if v == nil || !h.isZeroed(value) && !h.isZeroedVariable(target, value) {
 				return
@@ -84,7 +109,7 @@ func (h *hostCode) findAllocations() {
 // announce has a simple statement tell the runtime of the memory that it makes.
 func (c claimer) announce(s ast.Stmt) {
 	var after []string
-	assignedPairs(s, func(target, value ast.Expr) {
+	c.freshPairs(s, func(target, value ast.Expr) {
 		a, known := c.made[target]
 		function := "Zeroed"
 		if known && !a.escapes {
@@ -114,7 +139,7 @@ func (h *hostCode) isPlainMake(call *ast.CallExpr) bool {
 	return len(call.Args) == 2 && isInt(h.info.TypeOf(call.Args[1]))
 }
 
-// wrapZeroed finds the allocations that x is, or has as fields. No code can write to those before the statement ends.
+// wrapZeroed finds the allocations that x is, or has as fields.
 func (c claimer) wrapZeroed(x ast.Expr, head string) {
 	switch x := x.(type) {
 	case *ast.UnaryExpr:

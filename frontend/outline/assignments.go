@@ -74,7 +74,7 @@ func (e *effects) declaration(spec *ast.ValueSpec) {
 		e.walk(x)
 	}
 	for i, name := range spec.Names {
-		e.define(variable(e.info, name), e.nth(spec.Values, len(spec.Names), i))
+		e.declare(variable(e.info, name), e.nth(spec.Values, len(spec.Names), i))
 	}
 }
 
@@ -93,6 +93,16 @@ func (e *effects) returning(s *ast.ReturnStmt) {
 	}
 }
 
+// deferral notes that a callee may recover from a panic, and then returns zeros.
+func (e *effects) deferral() {
+	if e.frame.caller != nil {
+		for v := range e.frame.results.Variables() {
+			result := incarnation{v, e.frame}
+			e.values[result] = append(e.values[result], e.nth(nil, 0, 0))
+		}
+	}
+}
+
 // nth is value i of the n that a list of expressions has. Without any, it is a zero value.
 func (e *effects) nth(list []ast.Expr, n, i int) func() routes {
 	f := e.frame
@@ -107,6 +117,14 @@ func (e *effects) nth(list []ast.Expr, n, i int) func() routes {
 			return e.result(call, i, f)
 		}
 		return lost
+	}
+}
+
+// declare notes the first value of a variable.
+func (e *effects) declare(v *types.Var, value func() routes) {
+	if v != nil {
+		e.declared[e.frame.incarnation(v)] = true
+		e.define(v, value)
 	}
 }
 
@@ -132,9 +150,12 @@ func (e *effects) assign(s ast.Node, target ast.Expr, value func() routes) {
 	}
 	v, whole := holder(e.info, target), variable(e.info, target) != nil
 	own := v != nil && e.frame.incarnation(v).frame != nil
-	if whole {
+	switch {
+	case whole && v.Pos() == target.Pos():
+		e.declare(v, value)
+	case whole:
 		e.define(v, value)
-	} else if own {
+	case own:
 		e.define(v, nil)
 	}
 	if !own && (whole && e.isShared(v) || !whole && e.info.Types[target].Addressable()) {
@@ -159,6 +180,18 @@ func (e *effects) reslices(s ast.Node, target ast.Expr) bool {
 		}
 	}
 	return true
+}
+
+// enclose notes that unknown code, if there is any, may call a func literal and so change what that captures.
+func (e *effects) enclose(literal *ast.FuncLit) {
+	for v := range e.exposedIn(literal) {
+		e.define(v, func() routes {
+			if e.opaque {
+				return lost
+			}
+			return nil
+		})
+	}
 }
 
 // lend notes that the address of x is taken. If x is in one of the code's own variables, that may now get any value.

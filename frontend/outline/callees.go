@@ -144,19 +144,27 @@ func (e *effects) receiver(x *ast.SelectorExpr) {
 // maxFrames is how many calls of one function are told apart.
 const maxFrames = 8
 
-// follow binds a callee's parameters, and walks its body. Calls share a frame
-// if they are recursive, many, or of a literal, in which others may be nested.
-func (e *effects) follow(call *ast.CallExpr, c *callee) {
-	caller, earlier := e.frame, e.frames[c.extent]
-	f := &frame{extent: c.extent, results: c.signature.Results(), caller: caller}
-	if active := caller.around(c.body.Pos()); active != nil && active.extent == c.extent {
-		f = active
-	} else if len(earlier) == maxFrames || earlier != nil && isFuncLit(c.extent) {
-		f = earlier[0]
+// frameFor is the frame of a call. Calls share one if they are recursive, many, or of a
+// literal, but only if the variables that the callee captures are the same incarnations.
+func (e *effects) frameFor(c *callee) *frame {
+	outer := e.frame.around(c.body.Pos())
+	if outer != nil && outer.extent == c.extent {
+		return outer
 	}
+	alike := slices.DeleteFunc(slices.Clone(e.frames[c.extent]), func(f *frame) bool { return f.caller.around(c.body.Pos()) != outer })
+	if len(alike) == maxFrames || len(alike) > 0 && isFuncLit(c.extent) {
+		return alike[0]
+	}
+	return &frame{extent: c.extent, results: c.signature.Results(), caller: e.frame}
+}
+
+// follow binds a callee's parameters, and walks its body.
+func (e *effects) follow(call *ast.CallExpr, c *callee) {
+	caller, earlier, f := e.frame, e.frames[c.extent], e.frameFor(c)
 	e.called[callSite{call, caller}] = f
 	bind := func(v *types.Var, value func() routes) {
-		e.values[incarnation{v, f}] = append(e.values[incarnation{v, f}], value)
+		at := incarnation{v, f}
+		e.declared[at], e.values[at] = true, append(e.values[at], value)
 	}
 	if receiver := c.signature.Recv(); receiver != nil {
 		bind(receiver, func() routes { return e.receiverOf(e.methodOf(call), caller, false) })
@@ -176,7 +184,7 @@ func (e *effects) follow(call *ast.CallExpr, c *callee) {
 		return
 	}
 	for v := range f.results.Variables() {
-		if v.Name() != "" {
+		if e.declared[incarnation{v, f}] = true; v.Name() != "" { // the others get their values from returns
 			bind(v, e.nth(nil, 0, 0))
 		}
 	}

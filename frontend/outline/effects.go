@@ -22,6 +22,7 @@ type effects struct {
 	launches []*ast.CallExpr // its calls of closures with kernel loops, which claim for themselves
 	named    []*types.Var    // the variables for private memory that it mentions
 
+	declared map[incarnation]bool            // the variables to which it gives their first value
 	values   map[incarnation][]func() routes // what it assigns to variables
 	counters map[incarnation]func() routes   // the first and last values of loop counters
 	stores   []mutation
@@ -53,7 +54,7 @@ func (h *hostCode) newEffects(extent ast.Node, results *types.Tuple) *effects {
 	return &effects{
 		hostCode: h, frame: &frame{extent: extent, results: results},
 		frames: map[ast.Node][]*frame{}, called: map[callSite]*frame{}, skip: map[ast.Node]bool{},
-		values: map[incarnation][]func() routes{}, counters: map[incarnation]func() routes{},
+		declared: map[incarnation]bool{}, values: map[incarnation][]func() routes{}, counters: map[incarnation]func() routes{},
 	}
 }
 
@@ -102,7 +103,11 @@ func (e *effects) visit(n ast.Node) (descend bool) {
 		}
 	case *ast.Ident, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:
 		e.touch(n.(ast.Expr), reading)
-	case *ast.FuncLit: // it counts where it is called
+	case *ast.DeferStmt:
+		e.deferral()
+		return true
+	case *ast.FuncLit: // the rest counts where it is called
+		e.enclose(n)
 	default:
 		return true
 	}
@@ -186,7 +191,7 @@ func (e *effects) rangeOver(s *ast.RangeStmt) {
 		value = func() routes { return e.elements(s.X, f, nil, false) }
 	}
 	if s.Tok == token.DEFINE && !isBlank(s.Key) && isInteger(t) && isInt(e.info.TypeOf(s.Key)) {
-		e.define(variable(e.info, s.Key), func() routes { return slices.Concat(zero, calculate(e.steady(s.X, f), token.SUB, one)) })
+		e.declare(variable(e.info, s.Key), func() routes { return slices.Concat(zero, calculate(e.steady(s.X, f), token.SUB, one)) })
 	} else {
 		e.assign(s, s.Key, nil)
 	}

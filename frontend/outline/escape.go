@@ -114,7 +114,11 @@ func (a *escapeAnalysis) reference(path []ast.Node) {
 		}
 		a.place(outer)
 	case *ast.SelectorExpr:
-		a.selection(outer)
+		if a.addressed(parent) == x { // the method gets a pointer to the reference
+			a.escapes = true
+		} else {
+			a.selection(outer)
+		}
 	case *ast.BinaryExpr: // a comparison
 	case *ast.RangeStmt: // it keeps a reference of its own
 		a.escapes = a.escapes || within(a.site.Pos(), parent)

@@ -196,9 +196,9 @@ func (e *effects) result(call *ast.CallExpr, i int, f *frame) routes {
 	return lost
 }
 
-// valuesOf is all that a variable may hold while the code runs.
+// valuesOf is all that a variable may hold while the code runs. One of the code's own is lost unless its first value was seen.
 func (e *effects) valuesOf(v incarnation) routes {
-	if e.fuel--; e.fuel < 0 || v.frame != nil && e.values[v] == nil {
+	if e.fuel--; e.fuel < 0 || v.frame != nil && !e.declared[v] {
 		return lost
 	}
 	if slices.Contains(e.pending, v) {
@@ -206,7 +206,7 @@ func (e *effects) valuesOf(v incarnation) routes {
 	}
 	e.pending = append(e.pending, v)
 	defer func() { e.pending = e.pending[:len(e.pending)-1] }()
-	if counter := e.counters[v]; counter != nil {
+	if counter := e.counters[v]; counter != nil && len(e.values[v]) == 2 { // its start and its step, and nothing else
 		return counter()
 	}
 	var all routes

@@ -82,9 +82,12 @@ func (f *function) addressed(n ast.Node) ast.Expr {
 	return nil
 }
 
-func (f *function) exposedVariables() map[*types.Var]bool {
+func (f *function) exposedVariables() map[*types.Var]bool { return f.exposedIn(f.decl.Body) }
+
+// exposedIn is the variables whose address some code takes, or which a func literal in it captures and assigns.
+func (f *function) exposedIn(code ast.Node) map[*types.Var]bool {
 	exposed := map[*types.Var]bool{}
-	ast.PreorderStack(f.decl.Body, nil, func(n ast.Node, stack []ast.Node) bool {
+	ast.PreorderStack(code, nil, func(n ast.Node, stack []ast.Node) bool {
 		if operand := f.addressed(n); operand != nil {
 			exposed[holder(f.info, operand)] = true
 		}
