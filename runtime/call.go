@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"sync/atomic"
 
@@ -28,8 +29,9 @@ type Call struct {
 
 	understudy *understudy // for the next loop, if a list of devices has the CPU
 
-	outcome *outcome
-	own     outcome // which that is, unless Enter has made the call
+	outcome  *outcome
+	own      outcome // which that is, unless Enter has made the call
+	detached bool    // no End would recover its panic, so it goes on after an error
 
 	scope    memory.Scope // what the call has left on its device
 	host     Host
@@ -41,6 +43,9 @@ type Call struct {
 
 // An outcome is shared with the calls that Enter makes, which may be on other goroutines.
 type outcome struct {
+	ctx    context.Context         // the stub's
+	ended  atomic.Bool             // the stub has returned, or is about to
+	warned atomic.Bool             // of an error after that
 	raised atomic.Pointer[failure] // the kernel's panic that was raised last
 	err    atomic.Pointer[error]   // what ended the call early, whether or not the host part recovered
 }
@@ -81,6 +86,7 @@ func BeginUnfit(ctx context.Context, name, reason string) (*Call, error) {
 }
 
 func begin(c *Call) (_ *Call, err error) {
+	c.own.ctx = c.ctx
 	c.outcome, c.host.scope, c.scope.Once = &c.own, &c.scope, c.plan.Once
 	if c.watch = check.WatchOf(c.ctx); !c.watch.IsWitness() {
 		c.profile, err = newProfile(c.ctx, c.plan.Name)
@@ -141,6 +147,7 @@ func (c *Call) open() (err error) {
 // *err to the device's or the context's error, or else to a *gokernel.PanicError, if there is one.
 func (c *Call) End(err *error) {
 	c.fail(c.close())
+	c.outcome.ended.Store(true)
 	value := recover()
 	c.watch.Ended(c.outcome.failed(), value)
 	switch {
@@ -154,8 +161,17 @@ func (c *Call) End(err *error) {
 
 // Enter starts a call of a func literal with kernel loops, which unknown code or another
 // goroutine may have made. It has its own data on the device, until a deferred Leave.
+//
+// On another goroutine, or after End, the call is detached. Unwinding it would end the process or
+// strand those who wait for it, and code that follows a skipped loop might panic or never end. So it
+// only records errors, and runs every loop: on its device if it can, and else as it is written.
 func (c *Call) Enter() *Call {
 	inner := &Call{ctx: c.ctx, plan: c.plan, choice: c.choice, device: c.fixedDevice(), unfit: c.unfit, profile: c.profile, watch: c.watch, outcome: c.outcome}
+	if c.outcome.ended.Load() {
+		inner.ctx, inner.detached = context.Background(), true
+	} else if !isAboveStub() { // its loops must not stop half-way
+		inner.ctx, inner.detached = context.WithoutCancel(c.ctx), true
+	}
 	inner.host.scope = &inner.scope
 	inner.scope.Time(c.profile.copyClock())
 	if inner.standing = c.standing; inner.standing != nil {
@@ -180,7 +196,7 @@ func (c *Call) finish(err error) error {
 // more than once. If it panics, the plain loop is left to panic in its own time.
 //
 // A kernel's panic is raised again here. An error of the device or the context
-// unwinds the stub by a panic too.
+// unwinds the stub by a panic too, unless the call is detached.
 func (c *Call) Loop(index int, describe func(*Loop)) bool {
 	c.enterLoop()
 
@@ -194,7 +210,11 @@ func (c *Call) Loop(index int, describe func(*Loop)) bool {
 		e := c.newExecution(index)
 		f, err := e.run(describe)
 		c.understudy = nil
-		if reason, _ = errors.AsType[inOrder](err); reason == "" {
+		if reason, _ = errors.AsType[inOrder](err); reason == "" && err != nil && c.detached {
+			c.fail(err)
+			reason = inOrder(err.Error())
+		}
+		if reason == "" {
 			c.check(errors.Join(err, e.reclaimVariables(), c.resumeHost()))
 			if e.recycle(); f != nil {
 				c.raise(f)
@@ -213,9 +233,11 @@ func (c *Call) Loop(index int, describe func(*Loop)) bool {
 
 // enterLoop ends the host code before a loop, or unwinds the stub if the call cannot go on.
 func (c *Call) enterLoop() {
-	c.check(c.outcome.failed())
 	c.check(c.leaveHost())
-	c.check(c.ctx.Err())
+	if o := c.outcome; !o.ended.Load() {
+		c.check(o.failed())
+		c.check(o.ctx.Err())
+	}
 }
 
 // An inOrder is the reason why a loop is left to the stub.
@@ -223,24 +245,28 @@ type inOrder string
 
 func (reason inOrder) Error() string { return string(reason) }
 
-// check unwinds the stub if err is not nil.
+// check fails if err is not nil, and then unwinds the stub unless the call is detached.
 func (c *Call) check(err error) {
-	if err != nil {
-		c.fail(err)
+	if c.fail(err); err != nil && !c.detached {
 		panic(c.outcome.failed())
 	}
 }
 
-// fail makes err the call's result, if it is the first that is not nil.
+// fail makes err the call's result, if it is the first that is not nil. The first that comes too late for that is printed.
 func (c *Call) fail(err error) {
-	if err != nil {
-		c.outcome.err.CompareAndSwap(nil, new(c.wrap(err)))
+	if err == nil {
+		return
+	}
+	o, wrapped := c.outcome, c.wrap(err)
+	o.err.CompareAndSwap(nil, &wrapped)
+	if o.ended.Load() && !errors.Is(err, o.ctx.Err()) && !o.warned.Swap(true) {
+		fmt.Fprintf(os.Stderr, "%v (in a func literal that has outlived its stub)\n", wrapped)
 	}
 }
 
 // wrap says whose error it is. The context's stays bare, for callers who compare it with ==.
 func (c *Call) wrap(err error) error {
-	if done := c.ctx.Err(); done != nil && errors.Is(err, done) {
+	if done := c.outcome.ctx.Err(); done != nil && errors.Is(err, done) {
 		return done
 	}
 	_, isDeclined := errors.AsType[declined](err)

@@ -27,7 +27,7 @@ func (c *Call) Fused(index int, describe func(*Loop)) bool {
 		return false
 	}
 	c.check(errors.Join(err, e.reclaimVariables(), c.resumeHost()))
-	return true
+	return ran
 }
 
 func (e *execution) runFused(describe func(*Loop)) (ran bool, err error) {

@@ -42,6 +42,26 @@ func (c *Call) panicError(value any) error {
 	return &gokernel.PanicError{Value: value, Func: c.plan.Name, File: path.Base(frame.File), Line: frame.Line}
 }
 
+// isAboveStub reports whether the func literal that has called Enter runs on a goroutine with its stub, whose End
+// recovers. Go names a literal after the function that declares it, as in p.FKernel.func1.2. If in doubt, it says no.
+func isAboveStub() bool {
+	const skipped = 3 // Callers, this function and Enter
+	var callers [32]uintptr
+	stub := ""
+	for skip, n := skipped, len(callers); n == len(callers); skip += n {
+		n = goruntime.Callers(skip, callers[:])
+		for _, pc := range callers[:n] {
+			switch name := goruntime.FuncForPC(pc - 1).Name(); {
+			case stub == "":
+				stub, _, _ = strings.Cut(name, ".func")
+			case name == stub:
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // panickingFrame finds the innermost frame outside Go's runtime of the panic whose deferred calls are running.
 func panickingFrame() goruntime.Frame {
 	var callers [32]uintptr
