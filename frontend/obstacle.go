@@ -52,6 +52,7 @@ func (p *Probed) admission(f *outline.Func) func(*ssa.Function) ir.Reason {
 	return func(fn *ssa.Function) ir.Reason {
 		pkg := p.finder.PackageOf(fn)
 		if pkg == nil {
+			p.translated[f] = append(p.translated[f], fn)
 			return ""
 		}
 		nodes, excess := limit.Function(fn.Syntax(), pkg.Info)

@@ -50,15 +50,7 @@ func (f *fitness) addFiles(pkg *outline.Package, texts map[string][]byte) {
 		return fmt.Appendf(nil, "%s//go:build %s\n\npackage %s\n\nconst %s = %q\n", header, outline.All(f.has, condition), pkg.Types.Name(), f.constant(), reason)
 	}
 	texts["gokernel_gen-fit-"+suffix] = declare(f.fits, "")
-	texts["gokernel_gen-unfit-"+suffix] = declare(opposite(f.fits), f.reason)
-}
-
-// opposite avoids the double negation that the go command refuses.
-func opposite(c constraint.Expr) constraint.Expr {
-	if not, ok := c.(*constraint.NotExpr); ok {
-		return not.X
-	}
-	return &constraint.NotExpr{X: c}
+	texts["gokernel_gen-unfit-"+suffix] = declare(outline.Not(f.fits), f.reason)
 }
 
 // unfit is the plan.Func.Unfit of u, or nil.

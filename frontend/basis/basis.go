@@ -26,13 +26,14 @@ type Basis struct {
 // A Finder serves the functions of one unit.
 type Finder struct {
 	unit     *load.Unit
+	probed   *load.Package
 	packages map[*types.Package]*load.Package     // those with bodies, short of the standard library
 	digests  map[string][]fingerprint.Declaration // by the path of a file
 }
 
 // NewFinder takes a unit, and its package as it was checked with the probes.
 func NewFinder(u *load.Unit, probed *load.Package) *Finder {
-	f := &Finder{unit: u, packages: map[*types.Package]*load.Package{}, digests: map[string][]fingerprint.Declaration{}}
+	f := &Finder{unit: u, probed: probed, packages: map[*types.Package]*load.Package{}, digests: map[string][]fingerprint.Declaration{}}
 	f.add(u.Package)
 	f.add(probed)
 	return f
@@ -49,8 +50,8 @@ func (f *Finder) add(p *load.Package) {
 
 // Of is the basis of an annotated function, given the functions that were translated for its loops.
 func (f *Finder) Of(annotated *outline.Func, translated []*ssa.Function) Basis {
-	objects := f.ofKernels(translated)
-	return Basis{f.declarations(slices.Concat(f.callees(annotated), objects)), f.builds(annotated, objects)}
+	g := f.ofKernels(annotated, translated)
+	return Basis{f.declarations(slices.Concat(f.callees(annotated), g.objects)), g.builds(annotated)}
 }
 
 // PackageOf is the package whose text holds fn. It is nil for a function without text, and for those of Go and gokernel.

@@ -20,12 +20,18 @@ type Builds struct {
 	Names     []string        // the declarations that differ in the others
 }
 
-func (f *Finder) builds(annotated *outline.Func, objects []types.Object) (b Builds) {
-	own := outline.Condition(filepath.Base(f.unit.Path(annotated.File)), annotated.File)
+func (g *gathering) builds(annotated *outline.Func) (b Builds) {
+	own := outline.Condition(filepath.Base(g.unit.Path(annotated.File)), annotated.File)
 	conditions := map[string]constraint.Expr{}
-	for _, obj := range objects {
-		if c := f.conditionOf(obj); c != nil && !implies(own, c) {
-			conditions[c.String()], b.Names = c, append(b.Names, obj.Pkg().Name()+"."+nameOf(obj))
+	require := func(name string, c constraint.Expr) {
+		if c != nil && !implies(own, c) {
+			conditions[c.String()], b.Names = c, append(b.Names, name)
+		}
+	}
+	for _, obj := range g.objects {
+		require(obj.Pkg().Name()+"."+nameOf(obj), g.conditionOf(obj))
+		for method := range g.methods {
+			require(obj.Pkg().Name()+"."+obj.Name()+"."+method, g.conditionOfMethod(obj, method))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(conditions)) {
@@ -44,15 +50,20 @@ func implies(given, c constraint.Expr) bool {
 	return given != nil && given.String() == c.String()
 }
 
+// fileCondition is that of the file which declares obj, in one of the packages with bodies.
+func (f *Finder) fileCondition(obj types.Object) constraint.Expr {
+	p, path := f.packages[obj.Pkg()], f.unit.Fset.File(obj.Pos()).Name()
+	file := p.Files[slices.IndexFunc(p.Files, func(file *ast.File) bool { return p.Path(file) == path })]
+	return outline.Condition(filepath.Base(path), file)
+}
+
 // conditionOf says in which builds obj is as the unit has it. It is nil if it is so in all that have it.
 func (f *Finder) conditionOf(obj types.Object) constraint.Expr {
 	if isLocal(obj) {
 		return nil
 	}
-	path := f.unit.Fset.File(obj.Pos()).Name()
 	if p := f.packages[obj.Pkg()]; p != nil {
-		file := p.Files[slices.IndexFunc(p.Files, func(file *ast.File) bool { return p.Path(file) == path })]
-		if c := outline.Condition(filepath.Base(path), file); c != nil && p.Varies(obj, nameOf(obj)) {
+		if c := f.fileCondition(obj); c != nil && p.Varies(obj, nameOf(obj)) {
 			return c
 		}
 		return nil
@@ -66,6 +77,7 @@ func (f *Finder) conditionOf(obj types.Object) constraint.Expr {
 	case strings.HasPrefix(name, "path/filepath."):
 		return &constraint.NotExpr{X: &constraint.TagExpr{Tag: "windows"}}
 	case is[*types.Const](obj) || is[*types.TypeName](obj):
+		path := f.unit.Fset.File(obj.Pos()).Name()
 		file, _ := parser.ParseFile(token.NewFileSet(), "", f.unit.Written(path), parser.PackageClauseOnly|parser.ParseComments)
 		return outline.Condition(filepath.Base(path), file)
 	}

@@ -62,3 +62,5 @@ func (f *Finder) declarations(objects []types.Object) (list []plan.Declaration) 
 }
 
 func isLocal(obj types.Object) bool { return obj.Parent() != nil && obj.Parent() != obj.Pkg().Scope() }
+
+func isGlobal(obj types.Object) bool { return obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() }

@@ -10,41 +10,92 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gokernel/gokernel/frontend/load"
+	"github.com/gokernel/gokernel/frontend/outline"
 )
 
 // A gathering is a growing set of the functions, constants, variables and types that packages declare.
 type gathering struct {
 	*Finder
-	objects []types.Object
-	seen    map[types.Object]bool
+	objects      []types.Object
+	seen, traced map[types.Object]bool
+	laidOut      map[types.Type]bool
+
+	methods, asserted map[string]bool // the names of the methods that kernels call or assert, and of the latter
 }
 
-// ofKernels gathers what the translated functions are, name, and lay out.
-func (f *Finder) ofKernels(translated []*ssa.Function) []types.Object {
-	g := &gathering{Finder: f, seen: map[types.Object]bool{}}
-	laidOut := map[types.Type]bool{}
+// ofKernels gathers what the translated functions are, name, and lay out, and what they assume of the annotated one.
+func (f *Finder) ofKernels(annotated *outline.Func, translated []*ssa.Function) *gathering {
+	g := &gathering{
+		Finder: f, seen: map[types.Object]bool{}, traced: map[types.Object]bool{}, laidOut: map[types.Type]bool{},
+		methods: map[string]bool{}, asserted: map[string]bool{},
+	}
 	for _, fn := range translated {
-		p := f.PackageOf(fn)
-		if p == nil {
-			continue
-		}
-		if declared, ok := fn.Object().(*types.Func); ok {
-			g.add(declared.Origin())
-		}
-		g.addNamed(fn.Syntax(), p.Info)
-		for t := range Layouts(fn) {
-			for part := range Parts(t) {
-				if laidOut[part] && part == t {
-					break
-				}
-				laidOut[part] = true
-				if named, ok := part.(interface{ Obj() *types.TypeName }); ok {
-					g.add(named.Obj())
-				}
+		g.addFunc(fn)
+	}
+	constants, arrays := annotated.Assumed()
+	for _, e := range constants {
+		g.addNamed(e, f.unit.Info)
+	}
+	for _, e := range arrays {
+		g.addLengths(e, f.unit.Info)
+	}
+	for _, instance := range annotated.Instances { // whose entry spells its type arguments
+		for n := range ast.Preorder(pathTo(f.probed, f.probed.Types.Scope().Lookup(instance.Entry).Pos())[1]) {
+			if array, ok := n.(*ast.ArrayType); ok {
+				g.addLengths(array, f.probed.Info)
 			}
 		}
 	}
-	return g.objects
+	return g
+}
+
+func (g *gathering) addFunc(fn *ssa.Function) {
+	p := g.PackageOf(fn)
+	if p == nil {
+		g.addReceiver(fn)
+		return
+	}
+	if declared, ok := fn.Object().(*types.Func); ok {
+		g.add(declared.Origin())
+	}
+	g.addNamed(fn.Syntax(), p.Info)
+	for t := range Layouts(fn) {
+		g.addLayout(t)
+	}
+	for v := range values(fn) {
+		if assertion, ok := v.(*ssa.TypeAssert); ok && types.IsInterface(assertion.AssertedType) {
+			for method := range assertion.AssertedType.Underlying().(*types.Interface).Methods() {
+				g.methods[method.Name()], g.asserted[method.Name()] = true, true
+			}
+		}
+	}
+}
+
+// addReceiver adds the type to which a wrapper promotes a method.
+func (g *gathering) addReceiver(wrapper *ssa.Function) {
+	if wrapper.Signature.Recv() == nil {
+		return
+	}
+	t := types.Unalias(wrapper.Signature.Recv().Type())
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = types.Unalias(pointer.Elem())
+	}
+	if named, ok := t.(*types.Named); ok && g.packages[named.Obj().Pkg()] != nil {
+		g.add(named.Obj())
+	}
+}
+
+// addLayout adds the declared types that a value of type t holds in place.
+func (g *gathering) addLayout(t types.Type) {
+	if g.laidOut[t] {
+		return
+	}
+	for part := range Parts(t) {
+		g.laidOut[part] = true
+		if named, ok := part.(interface{ Obj() *types.TypeName }); ok {
+			g.add(named.Obj())
+		}
+	}
 }
 
 // addNamed adds what some text names. It leaves out the types that a declared type only points to.
@@ -55,10 +106,19 @@ func (g *gathering) addNamed(text ast.Node, info *types.Info) {
 			switch obj := info.Uses[n].(type) {
 			case *types.Const, *types.TypeName:
 				g.add(obj)
-			case *types.Var, *types.Func:
-				if obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() {
+			case *types.Var:
+				if isGlobal(obj) {
 					g.add(obj)
 				}
+				g.addLayout(obj.Type())
+				g.trace(obj)
+			case *types.Func:
+				if isGlobal(obj) {
+					g.add(obj)
+				} else {
+					g.methods[obj.Name()] = true
+				}
+				g.trace(obj)
 			}
 		case *ast.StarExpr, *ast.FuncType, *ast.InterfaceType, *ast.ChanType:
 			return !slices.ContainsFunc(stack, func(n ast.Node) bool { return is[*ast.StructType](n) })

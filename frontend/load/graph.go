@@ -87,6 +87,7 @@ func (g *graph) load(meta *packages.Package) (*Package, diag.List) {
 	}
 	p := &Package{Sources: g.Sources, path: meta.PkgPath, bodies: runsOnDevice(meta.PkgPath, g.standard[meta.PkgPath]), Imports: map[string]*Package{}}
 	p.hasAssembly, p.siblings = hasAssembly(meta), sync.OnceValue(p.readSiblings)
+	p.elsewhere = sync.OnceValue(p.indexSiblings)
 	p.cgo = g.platform.cgo && (!g.standard[meta.PkgPath] || !p.bodies) // which the parts of Go that kernels run do not use
 	if meta.Module != nil {
 		if p.Module = meta.Module.Path; meta.Module.GoVersion != "" {

@@ -36,6 +36,7 @@ type Package struct {
 	needsC      map[types.Object]bool // the functions that have lost their bodies to that
 	hasAssembly bool
 	siblings    func() []*ast.File
+	elsewhere   func() map[string][]*ast.File // the siblings, by the names that they declare
 }
 
 // With checks p afresh, with more declarations at the end of some of its files,

@@ -27,7 +27,7 @@ func (p *Package) readSiblings() (siblings []*ast.File) {
 		if err != nil || Generated(path, src) || slices.Contains(userTags(src), ignoreTag) {
 			continue
 		}
-		file, err := parser.ParseFile(p.Fset, path, src, parser.SkipObjectResolution)
+		file, err := parser.ParseFile(p.Fset, path, src, parser.ParseComments|parser.SkipObjectResolution)
 		if err == nil && file.Name.Name == p.Types.Name() { // the faults of other builds are not ours to report
 			siblings = append(siblings, file)
 		}
@@ -42,12 +42,22 @@ func (p *Package) Varies(obj types.Object, name string) bool {
 	if p.hasAssembly && (isFunc || obj.Type() == types.Typ[types.UntypedBool]) {
 		return false
 	}
-	return slices.ContainsFunc(p.siblings(), func(file *ast.File) bool {
-		if strings.HasSuffix(p.Path(file), "_test.go") || isFunc && outline.ImportsC(file) {
-			return false
+	return slices.ContainsFunc(p.Declaring(name), func(file *ast.File) bool { return !isFunc || !outline.ImportsC(file) })
+}
+
+// Declaring lists the files of other builds of p, tests aside, that declare what [outline.Declared] calls name.
+func (p *Package) Declaring(name string) []*ast.File { return p.elsewhere()[name] }
+
+func (p *Package) indexSiblings() map[string][]*ast.File {
+	declaring := map[string][]*ast.File{}
+	for _, file := range p.siblings() {
+		if !strings.HasSuffix(p.Path(file), "_test.go") {
+			for name := range outline.Declared(file) {
+				declaring[name] = append(declaring[name], file)
+			}
 		}
-		return outline.Declared(file)[name].IsValid()
-	})
+	}
+	return declaring
 }
 
 // makeRoom readies a package that is to get stubs. It refuses the names that would keep them

@@ -50,6 +50,17 @@ func All(conditions ...constraint.Expr) (all constraint.Expr) {
 	return all
 }
 
+// Not is the opposite of a condition, without the double negation that the go command refuses. Nil stays nil.
+func Not(c constraint.Expr) constraint.Expr {
+	switch c := c.(type) {
+	case nil:
+		return nil
+	case *constraint.NotExpr:
+		return c.X
+	}
+	return &constraint.NotExpr{X: c}
+}
+
 // textConditions are a file's go:build line or else its +build lines, and what an import of C implies.
 func textConditions(file *ast.File) []constraint.Expr {
 	var current, legacy []constraint.Expr

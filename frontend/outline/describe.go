@@ -49,6 +49,24 @@ func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
 	return l
 }
 
+// Assumed lists the parts of loop headers that kernels take for granted: constants, and arrays that are ranged over.
+// The stub evaluates the rest.
+func (f *Func) Assumed() (constants, arrays []ast.Expr) {
+	for _, k := range f.function.kernels {
+		for _, a := range k.axes {
+			switch {
+			case a.span == nil:
+				constants = append(constants, a.start, a.step)
+			case a.array == nil:
+				constants = append(constants, a.operand)
+			default:
+				arrays = append(arrays, a.operand)
+			}
+		}
+	}
+	return slices.DeleteFunc(constants, func(e ast.Expr) bool { return !f.function.isConstant(e) }), arrays
+}
+
 // describeAxis gives what is known of a counter in one instance.
 func (f *function) describeAxis(a *axis, typeArgs []types.Type) ir.Axis {
 	known := func(e ast.Expr) *int64 {
