@@ -40,11 +40,7 @@ func (m *Image) typeNumber(slot *Slot, first unsafe.Pointer) (uint64, error) {
 		return number, nil
 	}
 	d.init()
-	descriptor := first
-	if slot.Type != Any {
-		descriptor = (*itab)(first).dynamic
-	}
-	t := typeAt(descriptor)
+	t := typeAt(dynamicDescriptor(slot, first))
 	number, ok := d.byType[t]
 	if !ok {
 		var err error
@@ -60,16 +56,24 @@ func (m *Image) typeNumber(slot *Slot, first unsafe.Pointer) (uint64, error) {
 	return number, nil
 }
 
+// dynamicDescriptor is that of the type which the first word of an interface stands for.
+func dynamicDescriptor(slot *Slot, first unsafe.Pointer) unsafe.Pointer {
+	if slot.Type == Any {
+		return first
+	}
+	return (*itab)(first).dynamic
+}
+
 // numberAfresh finds a type among the Types, or else makes it foreign.
 func (m *Image) numberAfresh(t reflect.Type) (number uint64, err error) {
 	host := nameOfType(t)
 	for i := range m.schema.Types {
 		listed := &m.schema.Types[i]
 		n := parseName(listed.Name)
-		if !n.mayMean(host) || n.inexact && !m.fits(t, listed) {
+		if !n.mayMean(host) || n.inexact && !m.schema.fits(t, listed) {
 			continue
 		}
-		if number != 0 || !m.fits(t, listed) || m.dynamic.byNumber[uint64(i+1)] != nil {
+		if number != 0 || !m.schema.fits(t, listed) || m.dynamic.byNumber[uint64(i+1)] != nil {
 			return 0, ambiguous(host)
 		}
 		number = uint64(i + 1)
@@ -90,8 +94,8 @@ func ambiguous(n *name) error {
 }
 
 // fits reports whether values of t have the layout of a Type.
-func (m *Image) fits(t reflect.Type, listed *Type) bool {
-	shape := &m.schema.Shapes[listed.Shape]
+func (s *Schema) fits(t reflect.Type, listed *Type) bool {
+	shape := &s.Shapes[listed.Shape]
 	if int64(t.Size()) != shape.Size || isDirect(t) != listed.Direct {
 		return false
 	}
@@ -119,13 +123,13 @@ func appendSlotOffsets(offsets []int64, t reflect.Type, at int64) []int64 {
 
 // listedType finds the host's type for one of the Types.
 func (m *Image) listedType(listed *Type) (reflect.Type, error) {
-	fits := func(t reflect.Type) bool { return m.fits(t, listed) }
+	fits := func(t reflect.Type) bool { return m.schema.fits(t, listed) }
 	t, err := m.goType(listed.Name, fits)
 	if err != nil {
 		return nil, err
 	}
 	for i := range m.schema.Types {
-		if other := &m.schema.Types[i]; other != listed && other.Name == listed.Name && m.fits(t, other) {
+		if other := &m.schema.Types[i]; other != listed && other.Name == listed.Name && m.schema.fits(t, other) {
 			return nil, ambiguous(parseName(listed.Name))
 		}
 	}
@@ -214,10 +218,16 @@ func (m *Image) dataSlot(slot *Slot, number uint64) Slot {
 	if !listed.Direct {
 		return Slot{Kind: Pointer, Shape: listed.Shape, Use: slot.Use & Follow}
 	}
-	data := m.schema.Shapes[listed.Shape].Slots[0]
-	for data.Kind == Array {
-		data = m.schema.Shapes[data.Shape].Slots[0]
-	}
+	data := *m.schema.soleSlot(listed.Shape)
 	data.Use = slot.Use
 	return data
+}
+
+// soleSlot is the pointer that a value of a Direct type consists of.
+func (s *Schema) soleSlot(shape int) *Slot {
+	slot := &s.Shapes[shape].Slots[0]
+	for slot.Kind == Array {
+		slot = &s.Shapes[slot.Shape].Slots[0]
+	}
+	return slot
 }

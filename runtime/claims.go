@@ -88,6 +88,14 @@ func (e *execution) reclaimVariables() error {
 	return nil
 }
 
+// claimToRead claims bytes that the survey reads.
+func (e *execution) claimToRead(p unsafe.Pointer, size int64) error {
+	if e.call.scope.Idle() {
+		return nil
+	}
+	return e.call.scope.ForHostRange(p, size, false)
+}
+
 // claimRegions claims what the iterations use.
 func (e *execution) claimRegions() error {
 	if e.call.scope.Idle() {

@@ -28,10 +28,11 @@ type execution struct {
 	bounds    []plan.Interval
 	footprint footprint.Footprint
 	roots     []marshal.Root // one for each Region
-	guarded   bool           // there is a Fast kernel, and the Guards that stand for its checks hold
-	meter     *meter         // nil unless somebody wants to hear of its progress
-	short     bool           // so its survey may be incomplete, and it runs on the CPU
-	oneCore   bool           // the CPU is to use no more
+	views     []view
+	guarded   bool   // there is a Fast kernel, and the Guards that stand for its checks hold
+	meter     *meter // nil unless somebody wants to hear of its progress
+	short     bool   // so its survey may be incomplete, and it runs on the CPU
+	oneCore   bool   // the CPU is to use no more
 
 	cpuContext context.Context // if it is not nil, it stands for the call's on the CPU, and may end sooner
 }

@@ -70,10 +70,8 @@ func (e *execution) load(in plan.Input) (input, error) {
 	if in.Kind == plan.LoadPointer {
 		in.Size = wordBytes
 	}
-	if scope := &e.call.scope; !scope.Idle() {
-		if err := scope.ForHostRange(p, in.Size, false); err != nil {
-			return input{}, err
-		}
+	if err := e.claimToRead(p, in.Size); err != nil {
+		return input{}, err
 	}
 	e.loads = append(e.loads, load{in.Index, spanAt(p, in.Size)})
 	switch {
@@ -89,8 +87,8 @@ func (e *execution) load(in plan.Input) (input, error) {
 	return input{bits: *(*uint64)(p)}, nil
 }
 
-// object is the memory that a region's pointer gives access to.
-func (e *execution) object(region *plan.Region) (footprint.Span, error) {
+// object is the memory that a region's pointer gives access to, with or without a slice's spare capacity.
+func (e *execution) object(region *plan.Region, spare bool) (footprint.Span, error) {
 	p, in := e.inputs[region.Input].pointer, e.plan.Inputs[region.Input]
 	size := e.plan.Shapes[region.Target.Shape].Size
 	switch {
@@ -102,7 +100,7 @@ func (e *execution) object(region *plan.Region) (footprint.Span, error) {
 		return spanAt(p, size), nil
 	}
 	offset := in.Offset + wordBytes // of the length, which the capacity follows
-	if region.Target.Kind == marshal.Slice && region.Target.Use&marshal.Spare != 0 {
+	if region.Target.Kind == marshal.Slice && spare {
 		offset += wordBytes
 	}
 	count, err := e.load(plan.Input{Kind: plan.LoadBits, Index: in.Index, Offset: offset, Size: wordBytes})

@@ -26,7 +26,7 @@ func (e *execution) survey() error {
 	objects := zeroed(make([]footprint.Span, 0, 8), len(e.plan.Regions))
 	for r := range objects {
 		var err error
-		if objects[r], err = e.object(&e.plan.Regions[r]); err != nil {
+		if objects[r], err = e.object(&e.plan.Regions[r], e.plan.Regions[r].Target.Use&marshal.Spare != 0); err != nil {
 			return err
 		}
 	}
@@ -43,7 +43,7 @@ func (e *execution) survey() error {
 		return reason
 	}
 	e.setRoots(objects, e.footprint.Extent)
-	return nil
+	return e.compareViews(objects)
 }
 
 func (e *execution) setRoots(objects []footprint.Span, extentOf func(region int) footprint.Span) {
