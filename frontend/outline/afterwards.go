@@ -81,7 +81,7 @@ func (k *kernel) useIn(stmts []ast.Stmt, a total) ast.Node {
 		case *ast.AssignStmt, *ast.IncDecStmt, *ast.ExprStmt, *ast.DeclStmt:
 			branches = false
 		case *ast.ReturnStmt:
-			if s.Results == nil && (isResult(k.signature, holder(k.info, a.target)) || !a.place.isFixed() && isResult(k.signature, a.place.root)) {
+			if s.Results == nil && (isResult(k.signature, k.possibleHolder(a.target)) || !a.place.isFixed() && isResult(k.signature, a.place.root)) {
 				return s
 			}
 		case *ast.IfStmt:

@@ -16,7 +16,7 @@ func (h *hostCode) isZeroed(x ast.Expr) bool {
 	}
 	switch t := h.info.TypeOf(x); builtin(h.info, call) {
 	case "make":
-		return is[*types.Slice](t) && !isMixed(t) && isPointerFree(elementOf(t)) && types.ExprString(call.Args[1]) != "0"
+		return is[*types.Slice](t) && isPointerFree(elementOf(t)) && types.ExprString(call.Args[1]) != "0"
 	case "new":
 		return h.info.Types[call.Args[0]].IsType() && !is[*types.Basic](pointee(t)) && isPointerFree(pointee(t))
 	}

@@ -44,7 +44,8 @@ type function struct {
 	pkg       *Package
 	info      *types.Info
 	annotated *directive.Func
-	decl      *ast.FuncDecl // the annotated function or, with each, the loop around it
+	decl      *ast.FuncDecl  // the annotated function or, with each, the loop around it
+	instances [][]types.Type // the type arguments of each
 
 	// exposed are the variables that may change without an assignment in plain
 	// sight: those whose address is taken, and those that a func literal assigns.
@@ -72,8 +73,8 @@ func (f *function) outline(file *ast.File) *Func {
 		f.decl = findFunc(file, qualified(f.decl, eachName(f.decl)))
 	}
 	f.namer = newNamer(f.decl, f.info.Scopes[file])
+	f.instances = f.instantiations(file)
 	f.exposed = f.exposedVariables()
-	instances := f.instantiations(file)
 	if !f.findKernels() {
 		f.refuse(f.annotated.Pos, "%s has no loop of its own to run on a device; write one, or add the option each if it handles one element", name)
 	}
@@ -84,7 +85,7 @@ func (f *function) outline(file *ast.File) *Func {
 	f.findFusions()
 	f.findCollapsed()
 	out := &Func{Name: name, Symbol: symbol(name), File: file, Pos: f.fset.Position(pos), function: f}
-	for i, args := range instances {
+	for i, args := range f.instances {
 		instance := &Instance{TypeArgs: args, Entry: fmt.Sprintf("gokernelEntry%d_%s", i, out.Symbol)}
 		prefix := ascii(out.Symbol)
 		if args != nil {
@@ -97,7 +98,7 @@ func (f *function) outline(file *ast.File) *Func {
 		out.Instances = append(out.Instances, instance)
 	}
 	out.probe, out.Foreign = renderProbe(out)
-	out.Stub(make([]string, len(instances)), make([][]string, len(f.planned()))) // it may need types that the probe does not
+	out.Stub(make([]string, len(f.instances)), make([][]string, len(f.planned()))) // it may need types that the probe does not
 	return out
 }
 

@@ -97,7 +97,7 @@ func (e *effects) operands(call *ast.CallExpr) {
 func (e *effects) convert(x ast.Expr, to types.Type) {
 	from := e.info.TypeOf(x)
 	switch unsafePointer := types.Typ[types.UnsafePointer]; {
-	case core(from) == unsafePointer || core(to) == unsafePointer || isMixed(from):
+	case slices.Contains(slices.Concat(underlyingTypes(from), underlyingTypes(to)), types.Type(unsafePointer)) || isMixed(from):
 		e.opaque = true
 	case is[*types.Slice](from) && (isMixed(to) || is[*types.Array](to) || mayBe(to, types.IsString)):
 		e.touchElements(x, reading)

@@ -122,7 +122,7 @@ func (l launcher) copies(body string) (names []string) {
 }
 
 func isSmall(t types.Type) bool {
-	return is[*types.Basic](t) || is[*types.Slice](t) || is[*types.Pointer](t)
+	return always(t, func(u types.Type) bool { return is[*types.Basic](u) || isPointerOrSlice(u) })
 }
 
 // remainingPositions tells which of the user's tokens a rendering has copied.

@@ -33,7 +33,7 @@ func (h *hostCode) fateOf(v *types.Var, itself bool, site ast.Stmt) fate {
 }
 
 func isReference(t types.Type) bool {
-	return !isMixed(t) && (is[*types.Slice](t) || is[*types.Pointer](t))
+	return is[*types.Slice](t) || is[*types.Pointer](t)
 }
 
 // flowTo notes that a reference is assigned to a variable, or to something else if v is nil.

@@ -78,32 +78,49 @@ func (f *function) substitute(t types.Type, args []types.Type) types.Type {
 	return t
 }
 
-// underlyingTypes is the underlying type of t or, for a type parameter, those that its constraint lists.
+// underlyingTypes is the underlying type of t or, for a type parameter, those that its constraint allows.
 func underlyingTypes(t types.Type) []types.Type {
-	var listed func(t types.Type) []types.Type
-	listed = func(t types.Type) (all []types.Type) {
-		switch t := t.Underlying().(type) {
-		case *types.Interface:
-			for embedded := range t.EmbeddedTypes() {
-				all = append(all, listed(embedded)...)
-			}
-		case *types.Union:
-			for term := range t.Terms() {
-				all = append(all, listed(term.Type())...)
-			}
-		default:
-			all = append(all, t)
-		}
-		return all
-	}
-	if all := listed(t); all != nil {
+	if all := listedTypes(t); len(all) > 0 {
 		return all
 	}
 	return []types.Type{t.Underlying()}
 }
 
-// core is the underlying type that decides how a value of type t is indexed or ranged over.
+// listedTypes is the underlying types that a constraint allows, or nil if it allows any.
+func listedTypes(constraint types.Type) (all []types.Type) {
+	switch t := constraint.Underlying().(type) {
+	case *types.Interface:
+		for embedded := range t.EmbeddedTypes() {
+			if listed := listedTypes(embedded); all == nil {
+				all = listed
+			} else if listed != nil {
+				all = slices.DeleteFunc(all, func(u types.Type) bool {
+					return !slices.ContainsFunc(listed, func(other types.Type) bool { return types.Identical(u, other) })
+				})
+			}
+		}
+	case *types.Union:
+		for term := range t.Terms() {
+			listed := listedTypes(term.Type())
+			if listed == nil {
+				return nil
+			}
+			all = append(all, listed...)
+		}
+	default:
+		all = append(all, t)
+	}
+	return all
+}
+
+// core is the underlying type of t. It stands for a type parameter's only in what Go makes
+// all of those agree on: the type of their elements, or all of it in a range or a call.
 func core(t types.Type) types.Type { return underlyingTypes(t)[0] }
+
+// always reports whether something holds for every underlying type that t may have.
+func always(t types.Type, holds func(types.Type) bool) bool {
+	return !slices.ContainsFunc(underlyingTypes(t), func(u types.Type) bool { return !holds(u) })
+}
 
 // mayBe reports whether t is, or may be instantiated with, a basic type of one of the given classes.
 func mayBe(t types.Type, classes types.BasicInfo) bool {
@@ -117,9 +134,18 @@ func isInteger(t types.Type) bool {
 	return mayBe(t, types.IsInteger) && !mayBe(t, types.IsFloat|types.IsComplex|types.IsString)
 }
 
-func is[T types.Type](t types.Type) bool {
-	_, ok := core(t).(T)
+// is reports whether t's underlying type is a T in every instance, and canBe reports whether it is in some.
+func is[T types.Type](t types.Type) bool    { return always(t, isA[T]) }
+func canBe[T types.Type](t types.Type) bool { return slices.ContainsFunc(underlyingTypes(t), isA[T]) }
+
+func isA[T types.Type](underlying types.Type) bool {
+	_, ok := underlying.(T)
 	return ok
+}
+
+// isPointerOrSlice reports whether t is a pointer or a slice.
+func isPointerOrSlice(t types.Type) bool {
+	return always(t, func(u types.Type) bool { return is[*types.Pointer](u) || is[*types.Slice](u) })
 }
 
 // pointee is what t points to, or t if it is not a pointer.

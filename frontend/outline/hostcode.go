@@ -42,7 +42,7 @@ func (s *stubber) hostCode() *hostCode {
 	}
 	for n := range ast.Preorder(s.decl.Body) {
 		if operand := s.addressed(n); operand != nil {
-			h.pointedAt[holder(s.info, operand)] = true
+			h.pointedAt[s.possibleHolder(operand)] = true
 		}
 		if isFuncLit(n) || h.kernelAt(n) != nil {
 			for _, obj := range s.mentions(n) {

@@ -116,7 +116,7 @@ func (k *kernel) isPrivate(obj types.Object) bool {
 
 // isSteady reports whether nothing can change v, or a part of it, while the loop runs.
 func (k *kernel) isSteady(v *types.Var) bool {
-	return !isGlobal(v) && !k.exposed[v] && !slices.ContainsFunc(k.written, func(e ast.Expr) bool { return holder(k.info, e) == v })
+	return !isGlobal(v) && !k.exposed[v] && !slices.ContainsFunc(k.written, func(e ast.Expr) bool { return k.possibleHolder(e) == v })
 }
 
 // isInvariant reports whether e names nothing that is an iteration's own or that the loop assigns.
@@ -137,7 +137,7 @@ func (k *kernel) readsMemory(e ast.Expr) bool {
 	for n := range ast.Preorder(e) {
 		switch n := n.(type) {
 		case *ast.Ident:
-			if v := variable(k.info, n); v != nil && (!k.isSteady(v) || is[*types.Map](v.Type()) || is[*types.Chan](v.Type())) {
+			if v := variable(k.info, n); v != nil && (!k.isSteady(v) || canBe[*types.Map](v.Type()) || canBe[*types.Chan](v.Type())) {
 				return true
 			}
 		case *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr:

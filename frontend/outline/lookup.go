@@ -9,7 +9,7 @@ import (
 // isLookedUp reports whether every value of the iteration's variable v leads to memory that outlives the
 // loop, and is found by data: by a walk such as n = n.left, by a choice among elements, or by a call.
 func (k *kernel) isLookedUp(v *types.Var) bool {
-	if k.exposed[v] || !is[*types.Pointer](v.Type()) && !is[*types.Slice](v.Type()) {
+	if k.exposed[v] || !isPointerOrSlice(v.Type()) {
 		return false
 	}
 	values := k.valuesOf(v)
@@ -102,7 +102,7 @@ func (k *kernel) isOnlyUpdated(v *types.Var) bool {
 func (k *kernel) isMeasured(m mention) bool {
 	switch parent := m.parent.(type) {
 	case *ast.CallExpr:
-		return slices.Contains([]string{"len", "cap"}, builtin(k.info, parent)) && !is[*types.Map](k.info.TypeOf(m.expr))
+		return slices.Contains([]string{"len", "cap"}, builtin(k.info, parent)) && !canBe[*types.Map](k.info.TypeOf(m.expr))
 	case *ast.RangeStmt:
 		return isBlank(parent.Value) && parent.X == m.expr && is[*types.Slice](k.info.TypeOf(m.expr))
 	case *ast.BinaryExpr:
@@ -133,13 +133,15 @@ func (k *kernel) leadsToIteration(m mention) bool {
 
 // isPlainData reports whether nothing can be changed through a value of type t.
 func isPlainData(t types.Type) bool {
-	switch t := core(t).(type) {
-	case *types.Basic:
-		return t.Kind() != types.UnsafePointer
-	case *types.Array:
-		return isPlainData(t.Elem())
-	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return !isPlainData(v.Type()) })
-	}
-	return false
+	return always(t, func(t types.Type) bool {
+		switch t := t.(type) {
+		case *types.Basic:
+			return t.Kind() != types.UnsafePointer
+		case *types.Array:
+			return isPlainData(t.Elem())
+		case *types.Struct:
+			return !slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return !isPlainData(v.Type()) })
+		}
+		return false
+	})
 }

@@ -75,7 +75,7 @@ func (x expansion) multiples(e ast.Expr) (sum []multiple, ok bool) {
 	case *ast.CallExpr:
 		if !x.info.Types[e.Fun].IsType() {
 			return x.call(e)
-		} else if t, ok := core(x.info.TypeOf(e)).(*types.Basic); ok && !slices.Contains(narrowKinds, t.Kind()) {
+		} else if always(x.info.TypeOf(e), isWide) {
 			return x.multiples(e.Args[0])
 		}
 	}
@@ -83,6 +83,11 @@ func (x expansion) multiples(e ast.Expr) (sum []multiple, ok bool) {
 }
 
 var narrowKinds = []types.BasicKind{types.Int8, types.Uint8, types.Int16, types.Uint16}
+
+func isWide(underlying types.Type) bool {
+	t, ok := underlying.(*types.Basic)
+	return ok && !slices.Contains(narrowKinds, t.Kind())
+}
 
 func (x expansion) varies(e ast.Expr) bool {
 	for _, obj := range x.mentions(e) {

@@ -104,7 +104,7 @@ func (k *kernel) placeOf(e ast.Expr) place {
 
 // aliased is the one value of a pointer, slice or map that is declared in the loop, or nil.
 func (k *kernel) aliased(v *types.Var) ast.Expr {
-	if (is[*types.Pointer](v.Type()) || is[*types.Slice](v.Type()) || is[*types.Map](v.Type())) && k.isSteady(v) {
+	if (isPointerOrSlice(v.Type()) || is[*types.Map](v.Type())) && k.isSteady(v) {
 		return k.definitions[v]
 	}
 	return nil

@@ -174,7 +174,7 @@ func (e *effects) result(call *ast.CallExpr, i int, f *frame) routes {
 	name := builtin(e.info, call)
 	if e.info.Types[call.Fun].IsType() {
 		switch from, to := e.info.TypeOf(call.Args[0]), e.info.TypeOf(call); {
-		case types.Identical(core(from), core(to)) && !is[*types.Basic](to), e.info.Types[call.Args[0]].IsNil():
+		case types.Identical(core(from), core(to)) && !canBe[*types.Basic](to), e.info.Types[call.Args[0]].IsNil():
 			return e.routes(call.Args[0], f)
 		case isInteger(from) && isInt(to):
 			name = "int"

@@ -127,8 +127,10 @@ func (r *route) admits(index *route, room int64) bool {
 	if index.op != ofLiteral || r.isNew() {
 		return true
 	}
-	array, _ := core(r.typ).(*types.Array)
-	return index.number >= 0 && (array == nil || index.number+room <= array.Len())
+	return index.number >= 0 && always(r.typ, func(t types.Type) bool {
+		array, ok := t.(*types.Array)
+		return !ok || index.number+room <= array.Len()
+	})
 }
 
 func (r *route) address() *route {

@@ -45,7 +45,7 @@ func (u *fusion) findTemporaries() {
 // makesNumbers reports whether call is make(S, n), for an int n and elements without pointers.
 func (f *function) makesNumbers(call *ast.CallExpr) bool {
 	t := f.info.TypeOf(call)
-	return builtin(f.info, call) == "make" && is[*types.Slice](t) && !isMixed(t) && len(call.Args) == 2 && isInt(f.info.TypeOf(call.Args[1])) &&
+	return builtin(f.info, call) == "make" && is[*types.Slice](t) && len(call.Args) == 2 && isInt(f.info.TypeOf(call.Args[1])) &&
 		isPointerFree(elementOf(t))
 }
 

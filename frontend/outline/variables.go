@@ -26,19 +26,28 @@ func variable(info *types.Info, e ast.Expr) *types.Var {
 
 func isGlobal(obj types.Object) bool { return obj.Pkg() != nil && obj.Parent() == obj.Pkg().Scope() }
 
-// holder is the variable that e is, or is a part of; nil if a pointer or slice leads to e.
-func holder(info *types.Info, e ast.Expr) *types.Var {
+// holder is the variable that e is, or is a part of; nil if a pointer or slice may lead to e.
+func holder(info *types.Info, e ast.Expr) *types.Var { return holderBy(is[*types.Array], info, e) }
+
+// possibleHolder is holder for whichever instance makes arrays of the type parameters on the way to e.
+func (f *function) possibleHolder(e ast.Expr) *types.Var {
+	return holderBy(func(t types.Type) bool {
+		return slices.ContainsFunc(f.instances, func(args []types.Type) bool { return canBe[*types.Array](f.substitute(t, args)) })
+	}, f.info, e)
+}
+
+func holderBy(isArray func(types.Type) bool, info *types.Info, e ast.Expr) *types.Var {
 	switch e := ast.Unparen(e).(type) {
 	case *ast.SelectorExpr:
 		if selection := info.Selections[e]; selection != nil {
 			if selection.Indirect() {
 				return nil
 			}
-			return holder(info, e.X)
+			return holderBy(isArray, info, e.X)
 		}
 	case *ast.IndexExpr:
-		if is[*types.Array](info.TypeOf(e.X)) {
-			return holder(info, e.X)
+		if isArray(info.TypeOf(e.X)) {
+			return holderBy(isArray, info, e.X)
 		}
 	}
 	return variable(info, e)
@@ -89,10 +98,10 @@ func (f *function) exposedIn(code ast.Node) map[*types.Var]bool {
 	exposed := map[*types.Var]bool{}
 	ast.PreorderStack(code, nil, func(n ast.Node, stack []ast.Node) bool {
 		if operand := f.addressed(n); operand != nil {
-			exposed[holder(f.info, operand)] = true
+			exposed[f.possibleHolder(operand)] = true
 		}
 		for _, e := range f.assignees(n) {
-			v := holder(f.info, e)
+			v := f.possibleHolder(e)
 			if v != nil && slices.ContainsFunc(stack, func(outer ast.Node) bool { return isFuncLit(outer) && !within(v.Pos(), outer) }) {
 				exposed[v] = true
 			}
