@@ -39,7 +39,7 @@ func New(p *load.Program) *Frontend {
 // Outline takes apart the annotated functions in a unit's own files.
 // With a diag.List for those that it refuses, it returns the rest.
 func Outline(u *load.Unit) (*outline.Package, []*outline.Func, error) {
-	pkg := &outline.Package{Fset: u.Fset, Files: u.Files, Source: u.Source, Types: u.Types, Info: u.Info}
+	pkg := outlined(u)
 	if problems := refuseLargeText(u); problems != nil {
 		return pkg, nil, problems
 	}

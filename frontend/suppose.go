@@ -7,7 +7,7 @@ import (
 
 // Suppose outlines the loops without directives in a unit's own files, as outline.Suppose does.
 func Suppose(u *load.Unit) (funcs []*outline.Func) {
-	pkg := &outline.Package{Fset: u.Fset, Files: u.Files, Source: u.Source, Types: u.Types, Info: u.Info}
+	pkg := outlined(u)
 	for _, file := range u.Own {
 		funcs = append(funcs, outline.Suppose(pkg, file)...)
 	}

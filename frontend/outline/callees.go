@@ -61,8 +61,8 @@ func (h *hostCode) calleeOf(call *ast.CallExpr) *callee {
 }
 
 // methodOf is the selector by which call gives a method its receiver, or nil.
-func (h *hostCode) methodOf(call *ast.CallExpr) *ast.SelectorExpr {
-	if x, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && h.info.Selections[x] != nil && h.info.Selections[x].Kind() == types.MethodVal {
+func (f *function) methodOf(call *ast.CallExpr) *ast.SelectorExpr {
+	if x, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok && f.info.Selections[x] != nil && f.info.Selections[x].Kind() == types.MethodVal {
 		return x
 	}
 	return nil

@@ -43,7 +43,7 @@ func (k *kernel) promised() []*axis { return k.axes[:len(k.axes)-k.unpromised] }
 
 // takesAnyOrder reports whether all iterations run, and how they are grouped cannot be told from what they accumulate.
 func (k *kernel) takesAnyOrder() bool {
-	return k.leaving == nil && !k.isOrdered() && k.isExact() &&
+	return k.inOrder == "" && k.leaving == nil && !k.isOrdered() && k.isExact() &&
 		!slices.ContainsFunc(k.axes, func(a *axis) bool { return a.outlives }) &&
 		!slices.ContainsFunc(k.histograms, func(h *histogram) bool { return !isInteger(h.typ) || k.mapOf(h.update) != nil }) &&
 		(k.FastMath || !slices.ContainsFunc(k.inner, func(in *innerLoop) bool { return !in.isExact() }))

@@ -111,7 +111,7 @@ func (in *innerLoop) isCountable() bool {
 	if a.span != nil {
 		return true
 	}
-	if a.start == nil || len(a.init.(*ast.AssignStmt).Lhs) > 1 || a.offset != nil || a.test == token.NEQ || a.rises() == a.down {
+	if a.start == nil || len(a.init.(*ast.AssignStmt).Lhs) > 1 || in.inOrder != "" || a.offset != nil || a.test == token.NEQ || a.rises() == a.down {
 		return false
 	}
 	cannotWrap := a.step == nil && !a.reachesBound()

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -48,6 +49,14 @@ func (r rendering) operand(a *axis) string {
 	return r.splice(a.operand)
 }
 
+// elements is the operand, fit to be indexed.
+func (r rendering) elements(a *axis) string {
+	if a == r.outermost() {
+		return r.operand(a)
+	}
+	return r.operandText(a.operand)
+}
+
 // opening is the simple statement that evaluates what the loop evaluates only once, or "".
 func (r rendering) opening() string {
 	a := r.outermost()
@@ -69,10 +78,13 @@ func (r rendering) asWritten() string {
 	switch {
 	case r.needsSnapshot():
 		edits = append(edits, replace(a.operand, r.operand(a)))
-	case a.clauses != nil && a.outlives && a.init != nil:
-		edits = append(edits, replace(a.init, ""))
 	case a.clauses != nil && a.init != nil:
-		edits = append(edits, replace(a.init, a.counter.Name()+" := "+a.counter.Name()))
+		edits = append(edits, replace(a.init, strings.TrimSpace(redeclare(namesOf(r.declaredBy(a))))))
+	}
+	if pos := a.bindingPos(); a.span != nil && a.value != nil && r.file.Line(pos) != r.file.Line(a.loop.Pos()) {
+		// Formatting may join the header's lines, so it starts on the one that Go reports.
+		key := r.spelling(a.loop.(*ast.RangeStmt).Key)
+		edits = append(edits, edit{a.loop.Pos(), pos, at(pos, fmt.Sprintf("for %s, %s := ", key, a.value.Name()))})
 	}
 	label := ""
 	for _, jump := range jumpsTo(a) {
@@ -96,16 +108,26 @@ func (r rendering) bind(a *axis, count string) string {
 		names, values = append(names, a.counter.Name()), append(values, r.counterValue(a, count))
 	}
 	if a.span != nil && a.value != nil {
-		elements := r.operand(a)
-		if a != r.outermost() {
-			elements = r.operandText(a.operand)
+		names, values = append(names, a.value.Name()), append(values, r.elements(a)+"["+count+"]")
+	}
+	var uses string // the body may name a copy only in the host's part of an exit
+	if a == r.outermost() {
+		for _, name := range namesOf(r.copied) {
+			names, values, uses = append(names, name), append(values, name), uses+"_ = "+name+"\n"
 		}
-		names, values = append(names, a.value.Name()), append(values, elements+"["+count+"]")
 	}
 	if names == nil {
 		return ""
 	}
-	return anchor(a.loop.Pos(), strings.Join(names, ", ")+" := "+strings.Join(values, ", ")) + "\n"
+	return anchor(a.bindingPos(), strings.Join(names, ", ")+" := "+strings.Join(values, ", ")) + "\n" + uses
+}
+
+// bindingPos is where Go reports a failure to load a's value.
+func (a *axis) bindingPos() token.Pos {
+	if loop, ok := a.loop.(*ast.RangeStmt); ok {
+		return loop.Range
+	}
+	return a.loop.Pos()
 }
 
 // counterValue undoes the offset of a condition such as i+3 < n, whose left side is what the runtime counts.
@@ -135,7 +157,7 @@ func (r rendering) statements(edits ...edit) string {
 func (r rendering) bodyWith(edits []edit) string {
 	for _, a := range r.axes {
 		hides := func(v *types.Var) bool { return v != nil && r.info.Scopes[r.body].Lookup(v.Name()) != nil }
-		if hides(a.counter) || a.span != nil && hides(a.value) {
+		if hides(a.counter) || a.span != nil && hides(a.value) || slices.ContainsFunc(r.copied, hides) {
 			return r.splice(r.body, edits...) + "\n"
 		}
 	}

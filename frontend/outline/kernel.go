@@ -23,6 +23,9 @@ type kernel struct {
 	leaving   []ast.Stmt        // the returns and jumps that end the outermost
 	exits     []*exit
 
+	copied  []*types.Var // the header's other variables of which each iteration needs its own
+	inOrder string       // why the loop always runs as written, if it does
+
 	written     []ast.Expr              // what the loop assigns to
 	definitions map[*types.Var]ast.Expr // the first values of the variables declared in it
 
@@ -48,6 +51,7 @@ func (f *function) newKernel(loop ast.Stmt, enclosing []ast.Node, d directive.Di
 	k.enclosing, k.signature, k.leaving = slices.Clone(enclosing), f.signatureAround(enclosing), f.jumpsOutOf(outer)
 	k.survey()
 	k.refuseDefers()
+	k.reviewHeader()
 	k.collapse()
 	k.continues = continuesOf(k.innermost())
 	k.findExits()

@@ -43,6 +43,9 @@ func (l launcher) launch(captured [][]string) string {
 
 // offer describes the loop to a method of the call, which reports whether it has run it.
 func (l launcher) offer(method string, captured []string) string {
+	if l.inOrder != "" {
+		return l.decline(method)
+	}
 	loop := l.name("loop")
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s.%s(%d, func(%s *%s.Loop) {\n", l.name("call"), method, l.index, loop, l.stub.runtime())
@@ -51,7 +54,7 @@ func (l launcher) offer(method string, captured []string) string {
 		if l.needsCounter(i) {
 			b.WriteString(l.counter(i) + " := ")
 		}
-		b.WriteString(untagged(l.addAxis(a) + "\n" + l.finally(i)))
+		b.WriteString(untagged(l.addAxis(a) + "\n" + l.finally(i) + l.tryElements(a)))
 	}
 	if l.accumulators != nil {
 		b.WriteString(l.declarePartial() + l.declareScans() + l.declareFilters())
@@ -69,6 +72,27 @@ func (l launcher) offer(method string, captured []string) string {
 		fmt.Fprintf(&b, "%s.Parallel(%s)\n", loop, l.run("struct{}"))
 	}
 	return b.String() + "})"
+}
+
+// decline is an offer whose description panics, so that the runtime leaves the loop to the stub and says so.
+func (l launcher) decline(method string) string {
+	fail := fmt.Sprintf("panic(%q)", l.inOrder)
+	if !l.isPredeclared("panic", l.body.Lbrace) {
+		fail = "var fail func()\nfail()"
+	}
+	return fmt.Sprintf("%s.%s(%d, func(*%s.Loop) {\n%s\n})", l.name("call"), method, l.index, l.stub.runtime(), fail)
+}
+
+// tryElements panics if a's array cannot be reached. Go finds that out even where an inner loop makes no trips.
+func (l launcher) tryElements(a *axis) string {
+	switch {
+	case a == l.innermost() || a.span == nil || a.value == nil || a.array == nil || a.array.Len() == 0:
+	case is[*types.Pointer](l.info.TypeOf(a.operand)):
+		return "_ = &" + l.elements(a) + "[0]\n"
+	case a != l.outermost(): // whose operand has been evaluated
+		return "_ = " + l.elements(a) + "[0]\n"
+	}
+	return ""
 }
 
 // counter names the runtime.Counter of axis i.

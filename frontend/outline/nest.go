@@ -58,22 +58,29 @@ func (k *kernel) canJoin(a *axis) bool {
 		return false
 	}
 	for _, e := range slices.Concat(a.initial(), a.repeated()) {
-		if !k.isInvariant(e) || k.isMentioned(a.counter, e) || k.storeThatChanges(e) != nil {
+		if !k.isInvariant(e) || k.isMentioned(a.counter, e) || k.storeThatChanges(e) != nil || k.hasSideEffect(e) {
 			return false
 		}
 	}
 	if slices.ContainsFunc(k.jumpsOutOf(a), func(s ast.Stmt) bool { return !k.isLeaving(s) }) {
 		return false
 	}
-	// Every iteration of the nest loads the outer loop's element anew.
+	if a.span != nil && a.value != nil && a.array != nil && (a.array.Len() == 0 || is[*types.Array](k.info.TypeOf(a.operand)) && k.mayWriteElements(a)) {
+		return false // Go copies the array, where the nest only indexes it
+	}
+	// Every iteration of the nest makes the outer loop's variables anew.
 	outer := k.innermost()
-	if outer.counter != nil && k.exposed[outer.counter] {
+	if outer.counter != nil && k.exposed[outer.counter] || k.copied != nil {
 		return false
 	}
-	if outer.span == nil || outer.value == nil {
-		return true
+	return outer.span == nil || outer.value == nil || k.isSteady(outer.value) && !k.mayWriteElements(outer)
+}
+
+// mayWriteElements reports whether the loop may write the elements that a's value is a copy of.
+func (k *kernel) mayWriteElements(a *axis) bool {
+	elements := k.rangedElement(a.value)
+	if elements.root == nil && a == k.outermost() {
+		return false // they are held in a variable of ours, whose overlap with the others is checked at the call
 	}
-	refers := is[*types.Slice](outer.value.Type()) || is[*types.Pointer](outer.value.Type())
-	elements := k.placeOf(outer.operand)
-	return k.isSteady(outer.value) && (refers || !slices.ContainsFunc(k.written, func(e ast.Expr) bool { return elements.contains(k.placeOf(e)) }))
+	return k.mayWrite(elements, a.value.Type())
 }

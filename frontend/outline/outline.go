@@ -28,6 +28,9 @@ type Package struct {
 	Source func(*ast.File) []byte // the text that was parsed, signatures included
 	Types  *types.Package
 	Info   *types.Info // with Types, Defs, Uses, Selections and Scopes
+
+	// Imported, if it is set, gives the text of a dependency outside the standard library, or nil.
+	Imported func(*types.Package) ([]*ast.File, *types.Info)
 }
 
 // A Func is an annotated function.

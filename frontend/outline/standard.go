@@ -47,18 +47,18 @@ func fullName(info *types.Info, call *ast.CallExpr) string {
 }
 
 // standardUse is what a call does to the elements of its arguments, or "" if it may do anything.
-func (h *hostCode) standardUse(call *ast.CallExpr) hostUse {
-	name, args := fullName(h.info, call), call.Args
+func (f *function) standardUse(call *ast.CallExpr) hostUse {
+	name, args := fullName(f.info, call), call.Args
 	all := func(holds func(types.Type) bool) bool {
-		return !slices.ContainsFunc(args, func(arg ast.Expr) bool { return !holds(h.info.TypeOf(arg)) })
+		return !slices.ContainsFunc(args, func(arg ast.Expr) bool { return !holds(f.info.TypeOf(arg)) })
 	}
 	if strings.HasPrefix(name, "fmt.Fprint") {
-		if !slices.Contains([]string{"os.Stdout", "os.Stderr"}, variableName(h.info, args[0])) {
+		if !slices.Contains([]string{"os.Stdout", "os.Stderr"}, variableName(f.info, args[0])) {
 			return ""
 		}
 		args = args[1:]
 	}
-	switch fn := typeutil.StaticCallee(h.info, call); {
+	switch fn := typeutil.StaticCallee(f.info, call); {
 	case !all(func(t types.Type) bool { return !is[*types.Tuple](t) }):
 		return ""
 	case slices.Contains(printers, name) && all(func(t types.Type) bool { return isPrintedPlainly(t, true) }):
