@@ -75,7 +75,7 @@ func (x expansion) multiples(e ast.Expr) (sum []multiple, ok bool) {
 	case *ast.CallExpr:
 		if !x.info.Types[e.Fun].IsType() {
 			return x.call(e)
-		} else if always(x.info.TypeOf(e), isWide) {
+		} else if always(x.info.TypeOf(e), isWideInteger) {
 			return x.multiples(e.Args[0])
 		}
 	}
@@ -84,9 +84,9 @@ func (x expansion) multiples(e ast.Expr) (sum []multiple, ok bool) {
 
 var narrowKinds = []types.BasicKind{types.Int8, types.Uint8, types.Int16, types.Uint16}
 
-func isWide(underlying types.Type) bool {
+func isWideInteger(underlying types.Type) bool {
 	t, ok := underlying.(*types.Basic)
-	return ok && !slices.Contains(narrowKinds, t.Kind())
+	return ok && t.Info()&types.IsInteger != 0 && !slices.Contains(narrowKinds, t.Kind())
 }
 
 func (x expansion) varies(e ast.Expr) bool {

@@ -42,6 +42,15 @@ func Shared(x, first, second []int32) {
 	}
 }
 
+// An index that has been a float no longer keeps iterations apart.
+//
+//gokernel:reduce
+func Resample(x, bins []int32, scale float64) {
+	for i, v := range x {
+		bins[int(float64(i)*scale)] += v
+	}
+}
+
 func Check(t *testing.T) {
 	x := make([]int32, same.Sized(50_000, 300))
 	for i := range x {
@@ -56,5 +65,10 @@ func Check(t *testing.T) {
 	got, want = make([]int32, 16), make([]int32, 16)
 	Shared(x, want[:8], want[8:])
 	same.OK(t, SharedKernel(t.Context(), x, got[:8], got[8:]))
+	same.Bits(t, got, want)
+
+	scale := 16 / float64(len(x))
+	Resample(x, want, scale)
+	same.OK(t, ResampleKernel(t.Context(), x, got, scale))
 	same.Bits(t, got, want)
 }
