@@ -23,7 +23,9 @@ func (f *function) call(v *ssa.Call) value {
 		f.observe(v.Call.Args[0])
 		return nil
 	case strings.HasPrefix(callee.Name(), appendPrefix):
-		return f.appendToFilter(v)
+		return nil
+	case strings.HasPrefix(callee.Name(), mirrorPrefix):
+		return f.value(v.Call.Args[0])
 	case strings.HasPrefix(callee.Name(), binPrefix):
 		f.updateBin(v, callee.Name())
 		return nil

@@ -12,8 +12,8 @@ import (
 // appendPrefix starts the name of the function by which a probe appends to a filter.
 const appendPrefix = "gokernelAppend_"
 
-// appendToFilter translates a call of it, whose operands are the filter's number and the elements.
-func (f *function) appendToFilter(call *ssa.Call) value {
+// appendToFilter translates the store of the result of a call of it, whose operands are the filter's number and the elements.
+func (f *function) appendToFilter(call *ssa.Call) {
 	number, elements := call.Call.Args[0].(*ssa.Const), call.Call.Args[1]
 	more := f.sequence(elements)
 	n, listed := literalLength(elements)
@@ -21,7 +21,7 @@ func (f *function) appendToFilter(call *ssa.Call) value {
 		more.length = f.Long(n)
 	}
 	if more.length.IsConst(0) {
-		return f.value(number)
+		return
 	}
 	room := f.Emit(ir.Append, ir.Ptr, more.length)
 	room.Int = number.Int64()
@@ -33,7 +33,6 @@ func (f *function) appendToFilter(call *ssa.Call) value {
 	for k := range n {
 		move(f.Long(k))
 	}
-	return f.value(number)
 }
 
 // literalLength is the number of elements in v, if it is a slice literal.

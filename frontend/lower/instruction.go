@@ -21,11 +21,7 @@ func (f *function) instruction(instr ssa.Instruction) {
 			f.panicWith(instr.X)
 		}
 	case *ssa.Store:
-		if leavesClosure(instr) {
-			f.refuse(ir.Reason(fmt.Sprintf(closureVariable, instr.Addr.Name())))
-		} else if !isOmitted(instr.Addr) {
-			f.assign(f.dereference(instr.Addr), instr.Val)
-		}
+		f.assignment(instr)
 	case *ssa.MapUpdate:
 		f.updateMap(instr)
 	case *ssa.Defer:

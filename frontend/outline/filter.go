@@ -10,6 +10,7 @@ import (
 
 // appendPrefix starts the name of the generic function that a probe calls with
 // the number of a filter, and a slice or string of the elements to append to it.
+// They are appended when its result is stored, which a panic elsewhere in the statement may prevent.
 const appendPrefix = "gokernelAppend_"
 
 func (f *function) appendFunc() string {
@@ -20,7 +21,7 @@ func (f *function) declareAppendFunc() string {
 	if !slices.ContainsFunc(f.kernels, func(k *kernel) bool { return k.filters() != nil }) {
 		return ""
 	}
-	return fmt.Sprintf("func %s[N, S interface{}](number N, _ S) N { return number }\n", f.appendFunc())
+	return fmt.Sprintf("func %s[N, S interface{}](N, S) (_ struct{}) { return }\n", f.appendFunc())
 }
 
 func (a *accumulator) element() types.Type { return core(a.typ).(*types.Slice).Elem() }
@@ -39,22 +40,30 @@ func (r rendering) probeFilters(define func(name, params, body string)) {
 	}
 }
 
-// probeAppends turn out = append(out, a, b) into _ = gokernelAppend_F(0, []E{a, b}).
+// probeAppends turn out = append(out, a, b) into *&struct{}{} = gokernelAppend_F(0, []E{a, b}).
 func (r rendering) probeAppends() (edits []edit) {
 	for i, a := range r.filters() {
-		for _, u := range a.updates {
+		for n, u := range a.updates {
 			call, slice := u.appended(), "[]"+r.types.typeName(a.element(), u.stmt.Pos())
 			opening, closing := slice+"{", "})"
-			if call.Ellipsis.IsValid() {
-				if opening, closing = "", ")"; r.info.Types[call.Args[1]].IsNil() {
-					opening, closing = slice+"(", "))"
-				}
+			switch {
+			case !call.Ellipsis.IsValid():
+			case r.info.Types[call.Args[1]].IsNil():
+				opening, closing = slice+"(", "))"
+			case len(u.stmt.(*ast.AssignStmt).Lhs) > 1: // the rest of the statement may change the elements
+				opening, closing = "append("+slice+"{}, ", "...))"
+			default:
+				opening, closing = "", ")"
 			}
 			var elements []binding
 			for _, e := range call.Args[1:] {
 				elements = append(elements, binding{source: e})
 			}
-			edits = append(edits, replace(u.target, "_"))
+			target := "*&struct{}{}"
+			if n+1 < len(a.updates) && a.updates[n+1].stmt == u.stmt {
+				target = "_" // the statement assigns the slice again
+			}
+			edits = append(edits, replace(u.target, target))
 			edits = append(edits, around(call, fmt.Sprintf("%s(%d, %s", r.appendFunc(), i, opening), elements, closing)...)
 		}
 	}

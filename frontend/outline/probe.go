@@ -39,7 +39,7 @@ func renderProbe(out *Func) (text string, foreign []*types.TypeName) {
 	}
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s() {\n%s_ = %s\n}\n", head, strings.Join(spell.aliases, ""), literal)
-	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n%s", observe, f.declareBinFuncs()+f.declareTeamFuncs()+f.declareAppendFunc())
+	fmt.Fprintf(&b, "func %s[T interface{}](T) {}\n%s", observe, f.declareBinFuncs()+f.declareTeamFuncs()+f.declareAppendFunc()+f.declareMirrorFunc())
 	if slices.ContainsFunc(f.kernels, func(k *kernel) bool { return k.exits != nil }) {
 		fmt.Fprintf(&b, "func %s[E interface{}](*E) {}\n", leave)
 	}

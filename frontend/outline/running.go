@@ -124,6 +124,13 @@ func (r rendering) probeOrder() []edit {
 		return edits
 	}
 	state := r.name("r")
+	for _, a := range withCompanions(r.scans()...) {
+		for _, u := range a.updates {
+			if r.isMirrored(u) { // this precedes, and so replaces, the target's usual edit
+				edits = append(edits, replace(u.target, fmt.Sprintf("*%s(&%s.%s, &%s.%s.%[3]s)", r.mirrorFunc(), state, a.value, r.name("p"), runningField)))
+			}
+		}
+	}
 	edits = append(edits, r.scanEdits(viewAll(map[*accumulator]view{}, r.scans(), view{updated: state + ".", read: r.name("seen") + "."}))...)
 	report := func(pos token.Pos) edit {
 		return insert(pos, fmt.Sprintf("\n%s.%s, %[1]s.%[3]s = *%s, %s\n", r.name("p"), runningField, ranField, state, r.types.truth(r.body.Lbrace)))
@@ -135,6 +142,7 @@ func (r rendering) probeOrder() []edit {
 }
 
 // checkpoints are where an iteration copies the running state to its partial result: wherever it ends, and after updates, since it may panic.
+// A mirrored update changes only its own field of the copy, which therefore has to be there from the start.
 func (k *kernel) checkpoints() []token.Pos {
 	points := []token.Pos{k.body.Rbrace}
 	for _, jump := range k.continues {
@@ -145,13 +153,35 @@ func (k *kernel) checkpoints() []token.Pos {
 	}
 	for _, a := range withCompanions(k.scans()...) {
 		for _, u := range a.updates {
-			if isListed(u.stack[len(u.stack)-1]) {
+			if k.isMirrored(u) {
+				points = append(points, k.body.List[0].Pos())
+			} else {
 				points = append(points, u.stmt.End())
 			}
 		}
 	}
 	slices.Sort(points)
 	return slices.Compact(points)
+}
+
+// isMirrored reports whether no checkpoint can follow the scan's update u at once: it stands in a header, or its statement
+// goes on to an assignment that may panic. The update then stores to the partial result's copy too.
+func (k *kernel) isMirrored(u *update) bool {
+	targets := k.assignees(u.stmt)
+	mayPanic := func(e ast.Expr) bool { return variable(k.info, e) == nil && k.accumulatorAt(e) == nil }
+	return !isListed(u.stack[len(u.stack)-1]) || slices.ContainsFunc(targets[slices.Index(targets, u.target)+1:], mayPanic)
+}
+
+// mirrorFunc names the generic function for that. A store through its result goes through both its operands.
+func (f *function) mirrorFunc() string {
+	return "gokernelMirror_" + symbol(qualified(f.decl, f.decl.Name.Name))
+}
+
+func (f *function) declareMirrorFunc() string {
+	if !slices.ContainsFunc(f.kernels, func(k *kernel) bool { return k.scans() != nil }) {
+		return ""
+	}
+	return fmt.Sprintf("func %s[T interface{}](p, _ *T) *T { return p }\n", f.mirrorFunc())
 }
 
 // probeRunning defines the literals of an [ir.Scan], and returns the iteration's further parameters.
