@@ -29,6 +29,30 @@ func refuseUsedBins(u *unit) {
 	}
 }
 
+// comparesBins reports whether v compares two pointers that both lie within the extents of a histogram's
+// updates, as in a statement that assigns several bins. A device has those, so the regions can stay described.
+func (u *unit) comparesBins(v *ir.Value) bool {
+	if v.Op != ir.Eq && v.Op != ir.Ne || v.Args[0].Type != ir.Ptr {
+		return false
+	}
+	a := u.analyses[v.Block.Func]
+	narrows := func(c condition) bool { return mayNarrow(c.Value) && !slices.Contains(conditions(a, v.Block), c) }
+	isBin := func(p *ir.Value) bool {
+		return slices.ContainsFunc(u.accesses, func(x *access) bool {
+			return x.Op == ir.Accumulate && x.Args[0] == p && !slices.ContainsFunc(conditions(a, x.Block), narrows)
+		})
+	}
+	return isBin(v.Args[0]) && isBin(v.Args[1])
+}
+
+// mayNarrow reports whether a condition may say something about the range of an integer.
+func mayNarrow(c *ir.Value) bool {
+	if c.Op == ir.And || c.Op == ir.Or {
+		return slices.ContainsFunc(c.Args, mayNarrow)
+	}
+	return !c.Op.Is(ir.Comparison) || c.Args[0].Type != ir.Ptr && !c.Args[0].Type.IsFloat()
+}
+
 func mayConflict(bin, x *access) bool {
 	sameKind := bin.size == x.size && bin.Value.Moved().IsFloat() == x.Value.Moved().IsFloat()
 	return updateOf(bin.Value) != updateOf(x.Value) && mayAlias(bin.Ref(), x.Ref()) && (sameKind || !bin.Ref().IsTyped())

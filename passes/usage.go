@@ -36,6 +36,9 @@ func findUsage(u *unit) *usage {
 			if ref := v.Ref(); v.Op == ir.Load && ref != nil && ref.Role == ir.Capacity {
 				intern(&s.capacities, ref)
 			}
+			if u.comparesBins(v) {
+				continue
+			}
 			for _, p := range needsAddress(v) {
 				uses[p] |= marshal.Follow
 			}

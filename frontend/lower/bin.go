@@ -67,8 +67,10 @@ func (f *function) checkSign(term *ir.Value) {
 
 // binAddress sees through the variable in which a probe holds a bin's address, to the expression that names the field.
 func binAddress(p ssa.Value) ssa.Value {
-	if variable, ok := loadOf(p).(*ssa.Alloc); ok && len(users(variable)) == 2 && isAssignedAtOnce(variable) {
-		return users(variable)[0].(*ssa.Store).Val
+	if variable, ok := loadOf(p).(*ssa.Alloc); ok && isAssignedAtOnce(variable) {
+		if stores, _ := storesTo(variable); len(stores) == 1 {
+			return stores[0].Val
+		}
 	}
 	return p
 }

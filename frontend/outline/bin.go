@@ -46,11 +46,11 @@ func (r rendering) binEdits(deposit deposit) (edits []edit) {
 func (r rendering) depositStatement(s ast.Stmt, deposit deposit) []edit {
 	var bins, terms []binding
 	var deposits strings.Builder
-	listed := false
-	for _, target := range r.assignees(s) {
+	listed, targets := false, r.assignees(s)
+	for n, target := range targets {
 		h := r.histogramOf(target)
-		u := h.updates[slices.IndexFunc(h.updates, func(u *update) bool { return u.target == target })]
-		bin := r.binOf(u, numbered("bin", len(bins)))
+		u := h.updateOf(target)
+		bin := r.binOf(u, numbered("bin", n))
 		term := r.name(numbered("term", len(terms)))
 		for i, o := range r.operands(u) {
 			b := binding{name: r.name(numbered("term", len(terms))), before: "(" + r.typeName(h.typ) + ")(", after: ")", source: o.expr}
@@ -65,12 +65,37 @@ func (r rendering) depositStatement(s ast.Stmt, deposit deposit) []edit {
 			}
 		}
 		bins, listed = append(bins, bin), isListed(u.stack[len(u.stack)-1])
-		deposits.WriteString(deposit(h, bin.name, term) + "\n")
+		deposits.WriteString(r.unlessOverwritten(targets, n, deposit(h, bin.name, term)) + "\n")
 	}
 	if listed {
 		return declare(s, "{\n", append(bins, terms...), "\n"+deposits.String()+"}")
 	}
 	return declare(s, "func() {\n", append(bins, terms...), "\n"+deposits.String()+"}()")
+}
+
+// unlessOverwritten skips the deposit for target n of a statement if a later target is the same bin.
+// The plain statement reads all its bins before it assigns any, so only the last update of each counts.
+func (r rendering) unlessOverwritten(targets []ast.Expr, n int, deposit string) string {
+	h := r.histogramOf(targets[n])
+	var tests []string
+	for later := n + 1; later < len(targets); later++ {
+		g, bin, rival := r.histogramOf(targets[later]), r.name(numbered("bin", n)), r.name(numbered("bin", later))
+		switch {
+		case g != h && (r.mapOf(h.update) != nil || r.mapOf(g.update) != nil || g.binOperator() != h.binOperator()):
+			// If these meet, the loop runs in order.
+		case !h.updateOf(targets[n]).place.endsLike(g.updateOf(targets[later]).place):
+		case types.Identical(h.typ, g.typ):
+			tests = append(tests, bin+" != "+rival)
+		case types.ConvertibleTo(types.NewPointer(g.typ), types.NewPointer(h.typ)):
+			tests = append(tests, fmt.Sprintf("%s != (%s)(%s)", bin, r.binType(h), rival))
+		case isTypeParam(h.typ) || isTypeParam(g.typ):
+			tests = append(tests, fmt.Sprintf("interface{}(%s) != interface{}(%s)", bin, rival))
+		}
+	}
+	if tests == nil {
+		return deposit
+	}
+	return fmt.Sprintf("if %s {\n%s\n}", strings.Join(tests, " && "), deposit)
 }
 
 func numbered(name string, n int) string {

@@ -112,9 +112,17 @@ func (k *kernel) gather(first *update, updates []*update) (same, rest []*update)
 // histogramOf is the histogram that an assignment to target updates, or nil.
 func (k *kernel) histogramOf(target ast.Expr) *histogram {
 	for _, h := range k.histograms {
-		if slices.ContainsFunc(h.updates, func(u *update) bool { return u.target == target }) {
+		if h.updateOf(target) != nil {
 			return h
 		}
+	}
+	return nil
+}
+
+// updateOf is the one of h's updates that assigns to target, or nil.
+func (h *histogram) updateOf(target ast.Expr) *update {
+	if i := slices.IndexFunc(h.updates, func(u *update) bool { return u.target == target }); i >= 0 {
+		return h.updates[i]
 	}
 	return nil
 }

@@ -54,6 +54,22 @@ func (p place) holds(other place) bool {
 
 func (p place) is(other place) bool { return len(p.steps) == len(other.steps) && p.contains(other) }
 
+// endsLike reports whether the last steps let two numbers be one. A variable, an element and each field are told apart.
+func (p place) endsLike(other place) bool {
+	if len(p.steps) < len(other.steps) {
+		return other.endsLike(p)
+	}
+	if len(p.steps) == 0 {
+		return p.root == other.root
+	}
+	last := p.steps[len(p.steps)-1]
+	if len(other.steps) == 0 {
+		return last == indirect
+	}
+	otherLast := other.steps[len(other.steps)-1]
+	return last == indirect || otherLast == indirect || last.isLike(otherLast)
+}
+
 // placeOf sees through the pointers and slices that an iteration takes and does not change.
 func (k *kernel) placeOf(e ast.Expr) place {
 	if v := variable(k.info, e); v != nil {
