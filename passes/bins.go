@@ -17,7 +17,7 @@ func refuseUsedBins(u *unit) {
 		return
 	}
 	for _, bin := range u.accesses {
-		if bin.Op != ir.Accumulate {
+		if bin.Op != ir.Accumulate || u.isTallied(bin) {
 			continue
 		}
 		for _, x := range u.accesses {
@@ -27,6 +27,12 @@ func refuseUsedBins(u *unit) {
 			}
 		}
 	}
+}
+
+// isTallied reports whether bin is an entry of the table that stands for a map. Each histogram has
+// a table to itself, though all find their entries by the same code, and the host compares the maps.
+func (u *unit) isTallied(bin *access) bool {
+	return slices.ContainsFunc(u.originsOf(bin.Args[0]), func(o origin) bool { return o.load != nil && isLink(o.load) })
 }
 
 // comparesBins reports whether v compares two pointers that both lie within the extents of a histogram's

@@ -121,9 +121,11 @@ func inRuntime(p *ir.Pos) bool { return p != nil && p.Hidden && p.IsValid() }
 
 // inTally reports whether an access is to the table that stands for a map's histogram.
 func inTally(v *ir.Value) bool {
-	isLink := func(v *ir.Value) bool { return v.Op.Is(ir.Atomic) && !ordersAccesses(v) }
 	return isLink(v) || slices.ContainsFunc(ir.Origins(v.Args[0]), isLink)
 }
+
+// isLink reports whether v is one of the atomic operations by which threads find their way in such a table.
+func isLink(v *ir.Value) bool { return v.Op.Is(ir.Atomic) && !ordersAccesses(v) }
 
 // driveTrace makes the functions that do for a trace what package launch does for a kernel.
 // Its state is a thread, the header of a heap, a partial result and a running state.

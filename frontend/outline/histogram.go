@@ -89,12 +89,21 @@ func (k *kernel) mapOf(u *update) ast.Expr {
 	return nil
 }
 
+// nameTwoMaps reports whether u and other update maps such as ms[p] and ms[q]. Each needs a tally, and the host finds out if they are one.
+func (k *kernel) nameTwoMaps(u, other *update) bool {
+	if k.mapOf(u) == nil || k.mapOf(other) == nil {
+		return false
+	}
+	p, q := k.placeOf(k.mapOf(u)), k.placeOf(k.mapOf(other))
+	return k.isShared(p) && p.isFixed() && k.isShared(q) && q.isFixed() && !p.is(q)
+}
+
 // gather splits updates into those that may reach the bins of first, such as f[i] += d beside f[j] -= d, and the rest.
 func (k *kernel) gather(first *update, updates []*update) (same, rest []*update) {
 	found := []*update{first}
 	for i := 0; i < len(found); i++ {
 		for _, u := range updates {
-			if !slices.Contains(found, u) && len(u.place.steps) == len(found[i].place.steps) && k.mayMeet(u.place, found[i].place) {
+			if !slices.Contains(found, u) && len(u.place.steps) == len(found[i].place.steps) && k.mayMeet(u.place, found[i].place) && !k.nameTwoMaps(u, found[i]) {
 				found = append(found, u)
 			}
 		}

@@ -16,7 +16,7 @@ func (k *kernel) histogramFault(h *histogram) *fault {
 			return &fault{u.stmt, text}
 		}
 	}
-	harmless := slices.Clone(h.updates)
+	harmless := slices.Concat(h.updates, slices.DeleteFunc(k.assignments(), func(u *update) bool { return u.form == store || !k.nameTwoMaps(u, h.update) }))
 	if !k.isShared(h.place) { // bins that are looked up in other ways become histograms of their own
 		harmless = append(harmless, slices.DeleteFunc(k.assignments(), func(u *update) bool {
 			return u.binOperator() != h.binOperator() || k.isShared(k.trace(u.place))
