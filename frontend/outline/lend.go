@@ -24,17 +24,31 @@ func (k *kernel) canLend(in *innerLoop, a *accumulator) bool {
 		return k.accumulators[i].form == infix || k.accumulators[i].form == selection // the others are more than a value
 	}
 	root := holder(k.info, a.target)
-	own := root != nil && (k.isPrivate(root) || k.annotated.Each && !isGlobal(root))
+	own := root != nil && k.isOwn(root)
 	always := own && !slices.ContainsFunc(a.place.steps, func(s step) bool { return s.index != nil && !k.isConstant(s.index) })
 	if !always && !slices.ContainsFunc(a.updates, in.isUnconditional) {
 		return false // the plain loop may never touch it
 	}
-	return own && !in.exposed[root] || !in.mayCallReaderOf(a)
+	hidden := own && !in.exposed[root] && !in.isCaptured(root)
+	return !k.hasOtherName(in, a) && (hidden || !in.mayCallReaderOf(a))
+}
+
+// isCaptured reports whether a func literal that is not around the loop uses v.
+func (in *innerLoop) isCaptured(v *types.Var) bool {
+	for n := range ast.Preorder(in.decl.Body) {
+		if isFuncLit(n) && !within(v.Pos(), n) && !within(in.body.Pos(), n) && in.isMentioned(v, n) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayCallReaderOf reports whether the loop calls code that could find its way to a.
 func (in *innerLoop) mayCallReaderOf(a *accumulator) bool {
 	for n := range ast.Preorder(in.body) {
+		if loop, ok := n.(*ast.RangeStmt); ok && is[*types.Signature](in.info.TypeOf(loop.X)) {
+			return true
+		}
 		call, ok := n.(*ast.CallExpr)
 		if !ok || in.info.Types[call.Fun].IsType() || builtin(in.info, call) != "" || ast.Expr(call) == a.call {
 			continue
