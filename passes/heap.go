@@ -14,14 +14,17 @@ import (
 // stores by which something allocated may outlive its iteration.
 func lowerHeap(u *unit) {
 	fl := newFlow(u.funcs(), nothingSelected)
+	meet := slices.ContainsFunc(u.funcs(), synchronises)
 	for _, s := range fl.stores {
-		atomic := s.Op.Is(ir.Atomic) // other threads may see it, wherever it is
+		atomic := s.Op.Is(ir.Atomic)
 		if fl.reaches[s.pointer]&inHeap == 0 || !fl.shared(s.Args[0]) && !atomic {
 			continue
 		}
+		// Such a store may be in another iteration's object, so an address in the heap is no excuse.
+		public := atomic || meet && fl.reaches[s.Args[0]]&inHeap != 0
 		ir.Before(s.Value, func(b *ir.Builder) {
 			address := b.Long(0)
-			if !atomic {
+			if !public {
 				address = b.Emit(ir.Bitcast, ir.I64, s.Args[0])
 			}
 			b.Call(u.runtime("Stored"), address, b.Emit(ir.Bitcast, ir.I64, s.pointer))
@@ -41,6 +44,17 @@ func lowerHeap(u *unit) {
 			v.Become(ir.Bitcast, address)
 		})
 	}
+}
+
+// synchronises reports whether f uses the result of one of the author's atomic
+// operations. Only so can an iteration come by an object that another has allocated.
+func synchronises(f *ir.Func) bool {
+	for v := range f.Values() {
+		if slices.ContainsFunc(v.Args, func(x *ir.Value) bool { return x.Op.Is(ir.Atomic) && ordersAccesses(x) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // runtime is a function of package device/runtime that the passes call. They give it no nil pointers.

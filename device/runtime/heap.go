@@ -83,7 +83,7 @@ func (a *allocator) take(size uintptr) uintptr {
 	return a.base() + used
 }
 
-// Stored notes that the pointer p has been stored at an address.
+// Stored notes that the pointer p has been stored at an address, which is 0 if other iterations may reach it in the heap.
 func Stored(address, p uintptr) {
 	t := self()
 	inHeap := func(p uintptr) bool { return p-t.base() < t.heapSize }
