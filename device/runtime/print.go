@@ -31,5 +31,22 @@ type message struct {
 // Message makes one.
 func Message(function, format string, operands []any) any { return message{function, format, operands} }
 
+// guardMessage starts a deferred call, which could change what the host is yet to format.
+func guardMessage(panicking bool) {
+	p := &self().current
+	if !panicking || failure(p.status&statusKind) != valuePanic {
+		return
+	}
+	m, _ := (*p.thrown).(message)
+	for _, x := range m.operands {
+		if canChange(x) {
+			unfit("a deferred call may change the operands of a panic whose text only the host can format; use a constant format, and no maps or nested pointers")
+		}
+	}
+}
+
+// canChange reports whether x may lead to a variable.
+func canChange(x any) bool
+
 // unfit gives the loop back to the host, for a constant reason.
 func unfit(reason string)

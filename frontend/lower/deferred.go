@@ -44,6 +44,7 @@ func (f *function) deferCall(d *ssa.Defer) {
 	}
 	inPlace := f.defers != nil && f.defers.list == nil
 	thunk := f.deferredThunk(d)
+	f.panics.unguarded = append(f.panics.unguarded, thunk.out)
 	call := deferredCall{thunk: thunk.out}
 	if inPlace {
 		call.variables = f.passLoans(thunk)

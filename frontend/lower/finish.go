@@ -43,7 +43,7 @@ func (l *Lowerer) Finish(loop *ir.Loop) {
 
 // grow takes one step towards the fixed point, and reports whether it had any to take.
 func (l *Lowerer) grow() bool {
-	return l.fillTypeSwitches() || l.fillFuncSwitches() || l.finishPanics() || l.finishFormats()
+	return l.fillTypeSwitches() || l.fillFuncSwitches() || l.finishPanics() || l.finishFormats() || l.guardMessages()
 }
 
 // describeFunc says how generated code can name a func that the kernel may hand to the host.

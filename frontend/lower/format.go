@@ -20,6 +20,7 @@ type formatState struct {
 	dynamic  []directive // those that have dispatchers, which are named by their places here
 	helpers  []formatHelper
 	messages []panicMessage // those that have no body yet
+	borrows  bool           // one is left to the host, with operands that can change
 }
 
 // A formatter is a function of package fmt.
@@ -57,6 +58,7 @@ func formatHooks() map[string]hook {
 	for _, m := range formatters() {
 		hooks["fmt."+m.name] = func(f *function, call *ssa.Call) value { return f.formatCall(m, call) }
 	}
+	hooks[runtimePath+".canChange"] = (*function).operandCanChange
 	hooks[runtimePath+".unfit"] = func(f *function, call *ssa.Call) value {
 		f.fitIf(f.out.Bool(false), stringOf(call.Call.Args[0].(*ssa.Const)))
 		return nil

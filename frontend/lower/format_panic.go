@@ -3,14 +3,19 @@ package lower
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/frontend/typename"
+	"github.com/gokernel/gokernel/ir"
 )
 
 // In panic(fmt.Sprintf(...)) a kernel hands the format and the operands to the
 // host, which can format anything and needs no code on the device. But deferred
 // calls may change what the operands point to, or recover the value. So in a
-// loop that has any, the device formats whatever it can.
+// loop that has any, the device formats whatever it can. A message that is left
+// to the host makes the call unfit if it meets a deferred call and has such operands.
 
 // A panicMessage is a thunk that makes the value of such a panic. It gets its body when the rest of the loop is known.
 type panicMessage struct {
@@ -69,10 +74,49 @@ func (l *Lowerer) finishFormats() bool {
 		if l.panics.defers && m.whyNot(true) == "" {
 			f.Return(f.boxed(operand{either[types.Type](m.to == toError, errorType, stringType), f.newPrinter().run(m.request)})...)
 		} else {
+			l.format.borrows = l.format.borrows || m.spread != nil || slices.ContainsFunc(m.operands, func(x operand) bool { return canChange(x.typ) })
 			f.Return(f.callLibrary("runtime", "Message", f.stringConstant(m.name), m.format, f.packed(m.request))...)
 		}
 	}
 	return len(messages) > 0
+}
+
+// guardMessages has each deferred call start by checking the panic that makes it, and reports whether any lacked that.
+func (l *Lowerer) guardMessages() bool {
+	thunks := l.panics.unguarded
+	if !l.format.borrows || len(thunks) == 0 {
+		return false
+	}
+	l.panics.unguarded = nil
+	for _, thunk := range thunks {
+		guard := thunk.NewValue(ir.Call, ir.Tuple, thunk.Params[panickingParam])
+		guard.Aux, guard.Pos = l.libraryFunc("runtime", "guardMessage"), thunk.Entry().End().Pos
+		thunk.Entry().Insert(0, guard)
+	}
+	return true
+}
+
+// canChange reports whether a t may lead to a variable. What errors.New and fmt.Errorf make has its text for good.
+func canChange(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Pointer:
+		return !slices.Contains([]string{"errors.errorString", "fmt.wrapError", "fmt.wrapErrors"}, typename.Of(u.Elem()))
+	case *types.Array:
+		return canChange(u.Elem())
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(v *types.Var) bool { return canChange(v.Type()) })
+	}
+	return !isBasic(t)
+}
+
+// operandCanChange is canChange for the dynamic type of the call's operand.
+func (f *function) operandCanChange(call *ssa.Call) value {
+	return f.byType(perType{
+		name: "can change", over: anyType, results: []types.Type{boolType},
+		each: func(f *function, t types.Type, _ value, _ []value) []value {
+			return []value{{f.out.Bool(t != nil && canChange(t))}}
+		},
+	}, f.value(call.Call.Args[0]))[0]
 }
 
 // packed is the operands of r as a []any.

@@ -19,6 +19,7 @@ type panicState struct {
 	dispatchers map[*ssa.Function]*ir.Func
 	takesOffer  map[*ir.Func]bool // has all the functions that are no wrappers
 	openOffers  []*ir.Func        // the thunks that offer a panic to an unknown function
+	unguarded   []*ir.Func        // the thunks of deferred calls that guardMessages has not seen
 }
 
 // put sets an entry in a map that may be nil.
