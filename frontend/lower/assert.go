@@ -54,14 +54,14 @@ func guardsMethodValue(v *ssa.TypeAssert) bool {
 
 // failAssertion ends the block with the panic of x.(wanted).
 func (f *function) failAssertion(static types.Type, x value, wanted types.Type) {
-	have, want := f.typeName(static, x), f.stringConstant(typename.Short(wanted))
+	have, want := f.typeName(static, x), f.stringConstant(f.printedName(wanted))
 	if types.IsInterface(wanted) {
 		op := perType{name: "missing method of " + typename.Short(wanted), over: static, about: wanted}
 		f.failIn("panicOnInterface", have, want, f.textByType(op, x, func(t types.Type) string { return missingMethod(t, wanted) }))
 		return
 	}
 	home := f.textByType(perType{name: "package", over: static}, x, homeOf)
-	f.failIn("panicOnType", f.stringConstant(typename.Short(static)), have, home, want, f.stringConstant(homeOf(wanted)))
+	f.failIn("panicOnType", f.stringConstant(f.printedName(static)), have, home, want, f.stringConstant(homeOf(wanted)))
 }
 
 // missingMethod is the one that Go names when t does not implement an interface: exported ones come first.

@@ -14,7 +14,7 @@ import (
 // operand prints x, or gives the loop back to the host if that cannot be done.
 func (p printer) operand(d directive, x operand) {
 	if d.Labelled && !types.IsInterface(x.typ) {
-		p.text(typename.Short(x.typ) + "=")
+		p.text(p.printedName(x.typ) + "=")
 		d.Labelled = false
 	}
 	if !d.canPrint(x.typ, nil) {
@@ -26,9 +26,9 @@ func (p printer) operand(d directive, x operand) {
 		p.dynamic(d, x)
 	case asType:
 		d.Verb = 's'
-		p.basic(d, stringType, p.stringConstant(typename.Short(x.typ)))
+		p.basic(d, stringType, p.stringConstant(p.printedName(x.typ)))
 	case asMistake:
-		p.text("%!" + string(d.Verb) + "(" + typename.Short(x.typ) + "=")
+		p.text("%!" + string(d.Verb) + "(" + p.printedName(x.typ) + "=")
 		p.operand(d.forMistake(), x)
 		p.text(")")
 	case byMethod:
@@ -56,7 +56,7 @@ func (p printer) dynamic(d directive, x operand) {
 	absent := "<nil>"
 	switch {
 	case d.nested && d.GoSyntax:
-		absent = typename.Short(x.typ) + "(nil)"
+		absent = p.printedName(x.typ) + "(nil)"
 	case !d.nested && !d.isOneOf("vT"):
 		absent = "%!" + string(d.Verb) + "(<nil>)"
 	}
@@ -157,7 +157,7 @@ func (p printer) elements(d directive, x operand) {
 		list("[", " ", "]")
 		return
 	}
-	p.text(either(!d.nested && d.Verb == 'v' && types.Identical(x.typ, bytesType), "[]byte", typename.Short(x.typ)))
+	p.text(either(!d.nested && d.Verb == 'v' && types.Identical(x.typ, bytesType), "[]byte", p.printedName(x.typ)))
 	isNil := p.Op(ir.And, p.out.Bool(s.isSlice), p.with(ir.Eq, s.first.ptr, 0))
 	p.when(isNil, func() { p.text("(nil)") })
 	p.when(p.Op(ir.Not, isNil), func() { list("{", ", ", "}") })
@@ -165,7 +165,7 @@ func (p printer) elements(d directive, x operand) {
 
 func (p printer) fields(d directive, x operand) {
 	at := p.spill(x.typ, x.value)
-	before := either(d.GoSyntax, typename.Short(x.typ), "") + "{"
+	before := either(d.GoSyntax, p.printedName(x.typ), "") + "{"
 	for i, m := range p.members(x.typ) {
 		if i > 0 {
 			before = either(d.GoSyntax, ", ", " ")
@@ -184,7 +184,7 @@ func (p printer) pointee(d directive, x operand) {
 		case d.Verb != 'v':
 			p.fitIf(exists, printsAddress)
 		case d.GoSyntax:
-			p.text("(" + typename.Short(x.typ) + ")(nil)")
+			p.text("(" + p.printedName(x.typ) + ")(nil)")
 		default:
 			p.padded(d, true, func() { p.text("<nil>") })
 		}

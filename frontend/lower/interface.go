@@ -67,7 +67,7 @@ func (l *Lowerer) method(t types.Type, m *types.Func) *ssa.Function {
 
 // typeName is what %T prints for x, which has the interface type static, or "" for nil.
 func (f *function) typeName(static types.Type, x value) value {
-	return f.textByType(perType{name: "name", over: static}, x, typename.Short)
+	return f.textByType(perType{name: "name", over: static}, x, f.printedName)
 }
 
 // textByType is a string that depends on the dynamic type of x alone, or "" for nil.
@@ -98,7 +98,7 @@ func (f *function) equalInterfaces(static types.Type, x, y value) *ir.Value {
 				case t == nil:
 					return []value{{f.out.Bool(true)}}
 				case !types.Comparable(t):
-					f.runtimePanic("runtime error: comparing uncomparable type " + typename.Short(t))
+					f.runtimePanic("runtime error: comparing uncomparable type " + f.printedName(t))
 					return nil
 				}
 				return []value{{f.equal(t, x, f.unbox(t, args[0]))}}

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/gokernel/gokernel/frontend/typename"
 	"github.com/gokernel/gokernel/ir"
 )
 
@@ -90,7 +89,7 @@ func (f *function) mixDynamic(m mixer, h *ir.Value, static types.Type, x value) 
 			case types.Comparable(t):
 				h = f.mix(mixer{m.verb, empty}, h, t, x)
 			default:
-				name := f.constant(ssa.NewConst(constant.MakeString(typename.Short(t)), stringType))
+				name := f.constant(ssa.NewConst(constant.MakeString(f.printedName(t)), stringType))
 				f.callRuntime("unhashable", name[dataLeaf], name[lengthLeaf], empty)
 			}
 			return []value{{h}}

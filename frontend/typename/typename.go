@@ -10,6 +10,7 @@ package typename
 import (
 	"fmt"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,7 @@ func Of(t types.Type) string {
 	if i, ok := t.Underlying().(*types.Interface); ok && i.NumMethods() == 0 {
 		return marshal.Any
 	}
-	return reflected.spell(types.Default(t))
+	return speller{style: reflected}.spell(types.Default(t))
 }
 
 // A style is a way of spelling.
@@ -35,7 +36,12 @@ const (
 	printed                // within an unnamed interface: asking for its methods would keep every method in the program
 )
 
-func (s style) spell(t types.Type) string {
+type speller struct {
+	style
+	enclosing Enclosing // or nil
+}
+
+func (s speller) spell(t types.Type) string {
 	switch t := types.Unalias(t).(type) {
 	case *types.Basic:
 		return types.Typ[t.Kind()].String()
@@ -60,8 +66,8 @@ func (s style) spell(t types.Type) string {
 		}
 		return braces("struct", fields)
 	case *types.Interface:
-		if s == reflected {
-			s = printed
+		if s.style == reflected {
+			s.style = printed
 		}
 		return braces("interface", s.methods(t))
 	default:
@@ -69,7 +75,7 @@ func (s style) spell(t types.Type) string {
 	}
 }
 
-func (s style) named(t *types.Named) string {
+func (s speller) named(t *types.Named) string {
 	obj := t.Obj()
 	if obj.Pkg() == nil {
 		return obj.Name()
@@ -78,20 +84,32 @@ func (s style) named(t *types.Named) string {
 	if isInexact(obj) {
 		name += marshal.Inexact
 	}
-	if t.TypeArgs().Len() == 0 {
+	var lists []string
+	if s.enclosing != nil {
+		lists = s.appendArguments(lists, s.enclosing(t))
+	}
+	if lists = s.appendArguments(lists, slices.Collect(t.TypeArgs().Types())); lists == nil {
 		return name
 	}
-	var args []string
-	for arg := range t.TypeArgs().Types() {
-		args = append(args, linked.spell(arg))
+	return name + "[" + strings.Join(lists, ";") + "]"
+}
+
+func (s speller) appendArguments(lists []string, args []types.Type) []string {
+	if len(args) == 0 {
+		return lists
 	}
-	return name + "[" + strings.Join(args, ",") + "]"
+	s.style = linked
+	var names []string
+	for _, arg := range args {
+		names = append(names, s.spell(arg))
+	}
+	return append(lists, strings.Join(names, ","))
 }
 
 // qualifier names the package that stands for p on the host.
-func (s style) qualifier(p *types.Package) string {
+func (s speller) qualifier(p *types.Package) string {
 	switch {
-	case s == printed || p.Name() == "main":
+	case s.style == printed || p.Name() == "main":
 		return p.Name()
 	case p.Path() == module+"/device/runtime":
 		return module + "/runtime"
@@ -100,7 +118,7 @@ func (s style) qualifier(p *types.Package) string {
 	}
 }
 
-func (s style) channel(t *types.Chan) string {
+func (s speller) channel(t *types.Chan) string {
 	elem := s.spell(t.Elem())
 	switch {
 	case t.Dir() == types.RecvOnly:
@@ -114,25 +132,25 @@ func (s style) channel(t *types.Chan) string {
 	}
 }
 
-func (s style) signature(t *types.Signature) string {
+func (s speller) signature(t *types.Signature) string {
 	return marshal.Signature(s.tuple(t.Params()), s.tuple(t.Results()), t.Variadic())
 }
 
-func (s style) tuple(t *types.Tuple) (names []string) {
+func (s speller) tuple(t *types.Tuple) (names []string) {
 	for v := range t.Variables() {
 		names = append(names, s.spell(v.Type()))
 	}
 	return names
 }
 
-func (s style) field(f *types.Var, tag string) string {
+func (s speller) field(f *types.Var, tag string) string {
 	name, text := s.member(f), s.spell(f.Type())
 	switch {
-	case !f.Embedded() && s == printed:
+	case !f.Embedded() && s.style == printed:
 		text = f.Name() + " " + text
 	case !f.Embedded():
 		text = name + " " + text
-	case s == reflected || s == linked && !isNamedForItsType(f):
+	case s.style == reflected || s.style == linked && !isNamedForItsType(f):
 		text = name + " = " + text
 	}
 	if tag != "" {
@@ -151,14 +169,14 @@ func isNamedForItsType(f *types.Var) bool {
 	return ok && named.TypeArgs().Len() == 0 && named.Obj().Id() == f.Id() && named.Obj().Parent() == named.Obj().Pkg().Scope()
 }
 
-func (s style) methods(t *types.Interface) (texts []string) {
+func (s speller) methods(t *types.Interface) (texts []string) {
 	for m := range t.Methods() {
 		texts = append(texts, s.member(m)+s.signature(m.Signature()))
 	}
 	return texts
 }
 
-func (s style) member(obj types.Object) string {
+func (s speller) member(obj types.Object) string {
 	if obj.Exported() || obj.Pkg() == nil {
 		return obj.Name()
 	}
