@@ -21,16 +21,13 @@ func inOrder(b *ssa.BasicBlock) []ssa.Instruction {
 			s.place[instr], s.waiting = len(s.waiting), append(s.waiting, instr)
 			continue
 		}
-		first := 0
+		var from, to int
 		if isCallLike(instr) {
-			if first = s.firstNeeded(instr); !inStatementOf(instr, s.waiting[:first]) {
-				first = 0
-			}
+			to = s.firstNeeded(instr)
+			from = statementStart(instr, s.waiting[:to])
 		}
-		for _, due := range s.waiting[first:] {
-			delete(s.place, due)
-		}
-		s.done, s.waiting = append(append(s.done, s.waiting[first:]...), instr), s.waiting[:first]
+		s.releaseAllBut(from, to)
+		s.done = append(s.done, instr)
 	}
 	return s.done
 }
@@ -41,17 +38,29 @@ type sequencer struct {
 	place         map[ssa.Instruction]int // in waiting
 }
 
+// releaseAllBut leaves only a range of the waiting instructions to wait.
+func (s *sequencer) releaseAllBut(from, to int) {
+	for _, due := range slices.Concat(s.waiting[:from], s.waiting[to:]) {
+		delete(s.place, due)
+		s.done = append(s.done, due)
+	}
+	s.waiting = s.waiting[from:to]
+	for i, instr := range s.waiting {
+		s.place[instr] = i
+	}
+}
+
 func (s *sequencer) placeOf(v ssa.Value) (int, bool) {
 	instr, _ := v.(ssa.Instruction)
 	i, waits := s.place[instr]
 	return i, waits
 }
 
-// canWait reports whether instr only reads and computes, or fills in a literal that is itself waiting.
+// canWait reports whether instr only reads and computes, or fills in a literal or a declared variable that is itself waiting.
 func (s *sequencer) canWait(instr ssa.Instruction) bool {
 	if store, ok := instr.(*ssa.Store); ok {
 		_, waits := s.placeOf(baseOf(store.Addr))
-		return waits && isLiteral(baseOf(store.Addr))
+		return waits && (isLiteral(baseOf(store.Addr)) || isDeclaredWithOthers(baseOf(store.Addr)))
 	}
 	_, isValue := instr.(ssa.Value)
 	return isValue && !isCallLike(instr)
@@ -93,20 +102,33 @@ func isLiteral(v ssa.Value) bool {
 	return ok && slices.Contains([]string{"complit", "slicelit", "varargs"}, memory.Comment)
 }
 
-// inStatementOf reports whether the earlier instructions belong to the same statement as instr.
-// The tag of a switch does not belong to its cases.
-func inStatementOf(instr ssa.Instruction, earlier []ssa.Instruction) bool {
-	if len(earlier) == 0 {
-		return true
-	}
-	statement := statementAt(instr.Parent().Syntax(), instr.Pos())
-	return statement != nil && !slices.ContainsFunc(earlier, func(other ssa.Instruction) bool {
-		return other.Pos().IsValid() && !covers(statement, other.Pos())
-	})
+// isDeclaredWithOthers reports whether v is a variable of var a, b = x, y, whose values go/ssa stores one by one.
+func isDeclaredWithOthers(v ssa.Value) bool {
+	spec, ok := statementAt(v.Parent().Syntax(), v.Pos()).(*ast.ValueSpec)
+	return ok && len(spec.Values) > 1
 }
 
-// statementAt is the innermost statement that covers pos, or nil.
-func statementAt(root ast.Node, pos token.Pos) (statement ast.Stmt) {
+// statementStart is where, among the earlier instructions, those of the same statement as instr start.
+// The tag of a switch does not belong to its cases.
+func statementStart(instr ssa.Instruction, earlier []ssa.Instruction) int {
+	if len(earlier) == 0 {
+		return 0
+	}
+	statement := statementAt(instr.Parent().Syntax(), instr.Pos())
+	start := len(earlier)
+	for i, other := range slices.Backward(earlier) {
+		if statement == nil || other.Pos().IsValid() && !covers(statement, other.Pos()) {
+			return start
+		}
+		if other.Pos().IsValid() {
+			start = i
+		}
+	}
+	return 0
+}
+
+// statementAt is the innermost statement, or line of a var declaration, that covers pos, or nil.
+func statementAt(root ast.Node, pos token.Pos) (statement ast.Node) {
 	if root == nil {
 		return nil
 	}
@@ -114,8 +136,9 @@ func statementAt(root ast.Node, pos token.Pos) (statement ast.Stmt) {
 		if n == nil || !covers(n, pos) {
 			return false
 		}
-		if inner, ok := n.(ast.Stmt); ok {
-			statement = inner
+		switch n.(type) {
+		case ast.Stmt, *ast.ValueSpec:
+			statement = n
 		}
 		return true
 	})
