@@ -93,7 +93,10 @@ func (f *function) body() {
 		f.Block = f.blocks[b]
 		f.moveTo(firstPos(b))
 		for _, instr := range inOrder(b) {
-			if f.moveTo(instr.Pos()); !skipped[instr] && !f.isBorrowed(instr) && !f.hasEnded() {
+			switch f.moveTo(instr.Pos()); {
+			case skipped[instr]:
+				f.pass(instr)
+			case !f.isBorrowed(instr) && !f.hasEnded():
 				f.instruction(instr)
 			}
 		}

@@ -82,8 +82,11 @@ func literalsOf(fn *ssa.Function) (literals []*ssa.Function, sure bool) {
 			return nil, false // a switch on a constant
 		}
 	}
-	live := reachable(fn)
+	live, dropped := reachable(fn), unevaluatedOperands(fn)
 	for _, inner := range fn.AnonFuncs {
+		if slices.ContainsFunc(dropped, func(x ast.Expr) bool { return covers(x, inner.Pos()) }) {
+			return nil, false
+		}
 		if !slices.ContainsFunc(users(inner), func(user ssa.Instruction) bool { return slices.Contains(live, user.Block()) }) {
 			return nil, false
 		}

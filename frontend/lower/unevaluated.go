@@ -23,20 +23,8 @@ func unevaluated(fn *ssa.Function) map[ssa.Instruction]bool {
 			skipped[step] = true
 		}
 	}
-	operands := indexOnlyRanges(fn.Syntax())
-	for v := range instructions[ssa.Value](fn) {
-		if len(users(v)) > 0 || !hasConstantLength(v.Type()) {
-			continue
-		}
-		inside := func(x ast.Expr) bool { return x.Pos() <= v.Pos() && v.Pos() < x.End() }
-		if steps := stepsOf(v); slices.ContainsFunc(operands, inside) && !slices.ContainsFunc(steps, forcesEvaluation) {
-			skip(steps)
-		}
-	}
-	for call := range instructions[*ssa.Call](fn) {
-		if c := &call.Call; isBuiltin(c, "Sizeof") || isBuiltin(c, "Alignof") || isBuiltin(c, "Offsetof") {
-			skip(stepsOf(c.Args[0]))
-		}
+	for _, x := range unevaluatedOperands(fn) {
+		skip(stepsIn(fn, x))
 	}
 	for p := range instructions[*ssa.Panic](fn) {
 		if _, isCheck := runtimeError(unboxed(p.X)); isCheck || constantText(p.X) != nil {
@@ -47,25 +35,73 @@ func unevaluated(fn *ssa.Function) map[ssa.Instruction]bool {
 	return skipped
 }
 
-// indexOnlyRanges lists the operands of the range statements in a function that ask for no element.
-func indexOnlyRanges(syntax ast.Node) (operands []ast.Expr) {
-	if syntax == nil {
+// unevaluatedOperands lists the expressions in fn of which Go needs only the type.
+func unevaluatedOperands(fn *ssa.Function) (operands []ast.Expr) {
+	if fn.Syntax() == nil {
 		return nil
 	}
-	for n := range ast.Preorder(syntax) {
-		if loop, ok := n.(*ast.RangeStmt); ok && loop.Value == nil {
-			operands = append(operands, loop.X)
+	measures := map[token.Pos]bool{} // the calls and the range statements that may need no more
+	for instr := range instructions[ssa.Value](fn) {
+		switch v := instr.(type) {
+		case *ssa.Call:
+			measures[v.Pos()] = isBuiltin(&v.Call, "Sizeof") || isBuiltin(&v.Call, "Alignof") || isBuiltin(&v.Call, "Offsetof")
+		case *ssa.BinOp: // go/ssa steps a loop's index, stores it at the for, and compares it with the length
+			if index, ok := v.X.(*ssa.BinOp); ok && !v.Pos().IsValid() && isConstant(v.Y) {
+				measures[users(index)[0].Pos()] = true
+			}
+		}
+	}
+	for n := range ast.Preorder(fn.Syntax()) {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			if measures[n.Lparen] {
+				operands = append(operands, n.Args[0])
+			}
+		case *ast.RangeStmt:
+			if measures[n.For] && n.Value == nil && !hasGenericType(fn, n.X) && !slices.ContainsFunc(stepsIn(fn, n.X), forcesEvaluation) {
+				operands = append(operands, n.X)
+			}
 		}
 	}
 	return operands
 }
 
-func hasConstantLength(t types.Type) bool {
-	if p, ok := t.Underlying().(*types.Pointer); ok {
-		t = p.Elem()
+// hasGenericType reports whether x, whose value fn does not use, has a type parameter's length, which is no constant.
+func hasGenericType(fn *ssa.Function, x ast.Expr) bool {
+	if fn.Origin() == nil {
+		return false
 	}
-	_, ok := t.Underlying().(*types.Array)
-	return ok
+	for v := range instructions[ssa.Value](fn.Origin()) {
+		if _, ok := pointee(v.Type()).(*types.TypeParam); ok && covers(x, v.Pos()) && len(users(v)) == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// stepsIn lists the instructions that compute x, other than the branches and phis of && and ||.
+func stepsIn(fn *ssa.Function, x ast.Expr) (steps []ssa.Instruction) {
+	isStep := func(operand *ssa.Value) bool {
+		instr, ok := (*operand).(ssa.Instruction)
+		return ok && slices.Contains(steps, instr)
+	}
+	for instr := range instructions[ssa.Instruction](fn) {
+		switch instr.(type) {
+		case *ssa.If, *ssa.Phi:
+		default:
+			if covers(x, instr.Pos()) || len(steps) > 0 && !instr.Pos().IsValid() && slices.ContainsFunc(instr.Operands(nil), isStep) {
+				steps = append(steps, instr)
+			}
+		}
+	}
+	return steps
+}
+
+// pass stands in for an instruction that is not evaluated. A branch or a phi may still want its value.
+func (f *function) pass(instr ssa.Instruction) {
+	if v, ok := instr.(ssa.Value); ok && is(v.Type(), types.IsBoolean) {
+		f.values[v] = value{f.out.Bool(false)}
+	}
 }
 
 // stepsOf lists the instructions that serve only to compute v, variables aside.
@@ -85,11 +121,26 @@ func stepsOf(v ssa.Value) []ssa.Instruction {
 	return steps
 }
 
-// forcesEvaluation reports whether instr is a call or a receive.
+// forcesEvaluation reports whether instr is a call, of make and new too, or a receive.
 func forcesEvaluation(instr ssa.Instruction) bool {
-	if op, ok := instr.(*ssa.UnOp); ok {
-		return op.Op == token.ARROW
+	switch instr := instr.(type) {
+	case *ssa.Call, *ssa.MakeSlice, *ssa.MakeChan:
+		return true
+	case *ssa.MakeMap: // a literal's is at its brace
+		return isCallAt(instr.Parent().Syntax(), instr.Pos())
+	case *ssa.Alloc:
+		return instr.Comment == "new" || instr.Comment == "makeslice"
+	case *ssa.UnOp:
+		return instr.Op == token.ARROW
 	}
-	_, ok := instr.(*ssa.Call)
-	return ok
+	return false
+}
+
+func isCallAt(root ast.Node, lparen token.Pos) bool {
+	for n := range ast.Preorder(root) {
+		if call, ok := n.(*ast.CallExpr); ok && call.Lparen == lparen {
+			return true
+		}
+	}
+	return false
 }
