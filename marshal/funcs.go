@@ -42,18 +42,15 @@ func (m *Image) funcWord(value unsafe.Pointer) (uint64, error) {
 func (m *Image) funcNumber(code uintptr, symbol string) uint64 {
 	// All instances of a generic function have one symbol, and may be closures.
 	unique := symbol != "" && !strings.Contains(symbol, "[")
-	file, line := runtime.FuncForPC(code).FileLine(code)
 	for i, f := range m.schema.Funcs {
 		if f.Value != nil && reflect.ValueOf(f.Value).Pointer() == code || unique && parseName(f.Symbol).text == symbol {
-			if f.Literal.File != "" && !f.Literal.covers(symbol, file, line) {
-				return 0 // a literal's symbol is only foretold: either that is wrong, or the lines have moved
-			}
 			return uint64(i + 1)
 		}
 	}
 	if !isLiteral(symbol) {
 		return 0
 	}
+	file, line := runtime.FuncForPC(code).FileLine(code)
 	return uint64(1 + slices.IndexFunc(m.schema.Funcs, func(f Func) bool { return f.Literal.covers(symbol, file, line) }))
 }
 

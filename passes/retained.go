@@ -55,7 +55,9 @@ func (r retention) checkAfter(kept *ir.Value, term values) {
 	f := kept.Block.Func
 	related := r.relatives(f, term)
 	live := slices.DeleteFunc(livePointers(kept), func(p *ir.Value) bool { return !related[p] })
-	changes := func(w *ir.Value) bool { return !r.accumulators.has(w.Args[0]) && slices.ContainsFunc(r.reads, w.MayMeet) }
+	changes := func(w *ir.Value) bool {
+		return !r.accumulators.has(w.Args[0]) && slices.ContainsFunc(r.reads, w.MayMeet)
+	}
 	if slices.ContainsFunc(followPointers(live, valuesAfter(kept, nil), allReached).writes(), changes) {
 		r.keepOrder(kept, "the iteration may change what this term points to before it is combined; pass a copy")
 	}
