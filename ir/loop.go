@@ -33,6 +33,11 @@ type Loop struct {
 	// the plain loop does not: p in ok = ok && p, and an extreme's companions.
 	Speculated []Span
 
+	// Stranded is the text on the way out of the loop that iterations run because the host cannot.
+	Stranded []Span
+
+	InOrder string // as in plan.Loop, if the front end has found a reason
+
 	Recovers  bool // the iteration may recover a panic
 	Reduce    bool // the directive is reduce
 	Unchecked bool

@@ -36,6 +36,7 @@ var pipeline = []pass{
 	{"speculated effects", checkSpeculatedEffects},
 	{"speculated panics", checkSpeculatedPanics},
 	{"retained terms", checkRetainedTerms},
+	{"way out", checkWayOut},
 	{"repeated", checkRepeated},
 	{"cursors", checkCursors}, // after dependences, which mark the other updates
 	{"inner loops", judgeInnerLoops},

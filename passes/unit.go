@@ -56,6 +56,7 @@ type kernel struct {
 func newUnit(loop *ir.Loop) *unit {
 	u := &unit{loop: loop, inliner: calls.NewInliner(), library: map[string]*ir.Func{}, sources: map[plan.Param]*ir.Source{}}
 	u.Plan.Exact, u.Plan.Unchecked, u.Plan.Prints = loop.Exact, loop.Unchecked, loop.Prints
+	u.Plan.InOrder = loop.InOrder
 	return u
 }
 

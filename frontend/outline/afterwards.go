@@ -35,6 +35,10 @@ func (k *kernel) refuseUsesAfterExit() {
 	for _, a := range k.totals() {
 		for _, x := range k.exits {
 			use := k.useIn(x.stmts, a)
+			if use != nil && x.cautious { // the iteration could have read a running value there
+				k.inOrder = k.spelling(a.target) + " is used on the way out of the loop"
+				use = k.useIn(x.stmts[len(x.stmts)-1:], a)
+			}
 			if use == nil && slices.ContainsFunc(x.jumps, k.isBreak) {
 				use = k.useIn(k.following(), a)
 			}

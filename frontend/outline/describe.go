@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
+	"path/filepath"
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
@@ -36,6 +37,12 @@ func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
 	for _, a := range k.axes {
 		l.Axes = append(l.Axes, k.describeAxis(a, typeArgs))
 	}
+	if k.inOrder != "" {
+		l.InOrder = fmt.Sprintf("%s:%d: %s", filepath.Base(l.Pos.Filename), l.Pos.Line, k.inOrder)
+	}
+	for _, s := range k.stranded {
+		l.Stranded = append(l.Stranded, k.spanOf(s))
+	}
 	for _, h := range k.histograms {
 		l.Speculated = append(l.Speculated, h.speculated(k.fset)...)
 	}
@@ -47,6 +54,10 @@ func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
 		}
 	}
 	return l
+}
+
+func (f *function) spanOf(n ast.Node) ir.Span {
+	return ir.Span{From: f.fset.Position(n.Pos()), To: f.fset.Position(n.End())}
 }
 
 // Assumed lists the parts of loop headers that kernels take for granted: constants, and arrays that are ranged over.

@@ -20,6 +20,8 @@ type exit struct {
 	jumps   []ast.Stmt // those in stmts that leave the loop
 	scope   *types.Scope
 	parcels []*parcel
+
+	cautious bool // its text does not show that the first statement changes what outlives the loop
 }
 
 // A parcel is a field of the exit record, with a variable of the iteration or the value of a result.
@@ -81,7 +83,7 @@ func (k *kernel) findExits() {
 
 func (k *kernel) isLeaving(s ast.Stmt) bool { return slices.Contains(k.leaving, s) }
 
-// findWayOut adds an exit if the list ends with statements that change what outlives the loop, and then leave it.
+// findWayOut adds an exit if the list ends with statements that may change what outlives the loop, and then leave it.
 func (k *kernel) findWayOut(list []ast.Stmt, scope *types.Scope) {
 	if !k.leavesAtEnd(list) {
 		return
@@ -92,10 +94,10 @@ func (k *kernel) findWayOut(list []ast.Stmt, scope *types.Scope) {
 	}
 	for ; first < len(list); first++ {
 		target, calls := k.sharedEffect(list[first])
-		if target == nil && !calls {
+		x := &exit{stmts: list[first:], scope: scope, cautious: target == nil && !calls}
+		if x.cautious && k.isPrivateStatement(list[first]) {
 			continue
 		}
-		x := &exit{stmts: list[first:], scope: scope}
 		x.jumps = slices.DeleteFunc(slices.Clone(k.leaving), func(s ast.Stmt) bool { return !within(s.Pos(), x) })
 		obstacle := k.pack(x)
 		if obstacle == nil {
@@ -107,6 +109,7 @@ func (k *kernel) findWayOut(list []ast.Stmt, scope *types.Scope) {
 				obstacle.Name, k.spelling(target), k.fset.Position(x.Pos()).Line)
 			return
 		}
+		k.stranded = append(k.stranded, list[first])
 	}
 }
 
@@ -120,9 +123,24 @@ func (k *kernel) leavesAtEnd(list []ast.Stmt) bool {
 		return k.leavesAtEnd(s.List)
 	case *ast.IfStmt:
 		return s.Else != nil && k.leavesAtEnd(s.Body.List) && k.leavesAtEnd([]ast.Stmt{s.Else})
+	case *ast.SwitchStmt:
+		return k.leavesInAllCases(s.Body)
+	case *ast.TypeSwitchStmt:
+		return k.leavesInAllCases(s.Body)
 	default:
 		return k.isLeaving(s)
 	}
+}
+
+func (k *kernel) leavesInAllCases(body *ast.BlockStmt) (hasDefault bool) {
+	for _, s := range body.List {
+		clause := s.(*ast.CaseClause)
+		if !k.leavesAtEnd(clause.Body) || !k.isSelfContained(clause) {
+			return false
+		}
+		hasDefault = hasDefault || clause.List == nil
+	}
+	return hasDefault
 }
 
 // isSelfContained reports whether the only jumps into or out of s are those that leave the loop.
@@ -141,7 +159,13 @@ func (k *kernel) isSelfContained(s ast.Stmt) bool {
 	return contained
 }
 
-// sharedEffect finds in s an assignment to memory that outlives the loop, and
+// isPrivateStatement reports whether s and its callees certainly change nothing but the iteration's own memory.
+func (k *kernel) isPrivateStatement(s ast.Stmt) bool {
+	stores := k.storesIn(s)
+	return !stores.areSeen() && !stores.unseen
+}
+
+// sharedEffect finds in s an assignment to memory that plainly outlives the loop, and
 // whether it calls, for its effect alone, the package's own code or a built-in.
 // Branches that leave by themselves do not count.
 func (k *kernel) sharedEffect(s ast.Stmt) (target ast.Expr, calls bool) {
@@ -170,7 +194,7 @@ func (k *kernel) pack(x *exit) (obstacle *ast.Ident) {
 				continue
 			}
 			v, isVar := obj.(*types.Var)
-			if !isVar || v.IsField() || !k.canCross(v.Type()) || k.exposed[v] && isRedeclared(id, s) {
+			if !isVar || v.IsField() || !k.canCross(v.Type()) || k.exposed[v] && isRedeclared(id, s) || x.cautious && k.mayHoldClosure(v) {
 				return id
 			}
 			if !slices.ContainsFunc(x.parcels, func(p *parcel) bool { return p.variable == v }) {
@@ -192,6 +216,25 @@ func isRedeclared(id *ast.Ident, s ast.Stmt) bool {
 
 // canCross reports whether the exit record can have a field of type t.
 func (k *kernel) canCross(t types.Type) bool { return k.canName(t) && !is[*types.Signature](t) }
+
+// mayHoldClosure reports whether v may lead to a func value that the iteration has made.
+func (k *kernel) mayHoldClosure(v *types.Var) bool {
+	return !k.isShared(k.trace(place{root: v})) && leadsToFunc(v.Type(), map[types.Type]bool{})
+}
+
+func leadsToFunc(t types.Type, seen map[types.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t := core(t).(type) {
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return leadsToFunc(v.Type(), seen) })
+	case interface{ Elem() types.Type }:
+		return leadsToFunc(t.Elem(), seen)
+	}
+	return is[*types.Signature](t)
+}
 
 func (k *kernel) canName(t types.Type) bool {
 	trial := speller{function: k.function, foreign: (*types.TypeName).Name}

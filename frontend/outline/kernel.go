@@ -22,6 +22,7 @@ type kernel struct {
 	continues []*ast.BranchStmt // those of the innermost
 	leaving   []ast.Stmt        // the returns and jumps that end the outermost
 	exits     []*exit
+	stranded  []ast.Stmt // on the way out, but the host cannot be handed what they use
 
 	copied  []*types.Var // the header's other variables of which each iteration needs its own
 	inOrder string       // why the loop always runs as written, if it does

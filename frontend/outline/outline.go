@@ -74,6 +74,8 @@ type Loop struct {
 	Exact      bool
 	Exposed    bool
 	Speculated []ir.Span
+	Stranded   []ir.Span
+	InOrder    string
 
 	Reduce, Unchecked, FastMath bool
 

@@ -14,11 +14,14 @@ import (
 
 // stores gathers what some code may write, other than memory that it has made. It follows static calls outside the standard library.
 type stores struct {
-	root    *function
-	extents []ast.Node              // the code and its callees
-	values  map[*types.Var][]phrase // what they give their variables
-	targets []phrase                // what they assign
-	filled  []phrase                // the slices and maps whose elements they change in other ways
+	root      *function
+	iteration *kernel                 // set if the code is part of one
+	extents   []ast.Node              // the code and its callees
+	values    map[*types.Var][]phrase // what they give their variables
+	targets   []phrase                // what they assign
+	filled    []phrase                // the slices and maps whose elements they change in other ways
+
+	lent, receivers []phrase // of the standard functions that they call
 
 	acts   bool // it prints, or writes atomically
 	unseen bool // it calls code that is not followed
@@ -31,18 +34,31 @@ type phrase struct {
 }
 
 func (f *function) storesOf(code ast.Node) *stores {
-	s := &stores{root: f, values: map[*types.Var][]phrase{}}
-	s.follow(f, code)
+	return (&stores{root: f, values: map[*types.Var][]phrase{}}).gather(code)
+}
+
+// storesIn is storesOf for a part of an iteration, all of whose variables count as the code's own.
+func (k *kernel) storesIn(part ast.Node) *stores {
+	s := &stores{root: k.function, values: map[*types.Var][]phrase{}, iteration: k}
+	for n := range ast.Preorder(k.outermost().loop) {
+		s.define(k.function, n)
+	}
+	return s.gather(part)
+}
+
+func (s *stores) gather(code ast.Node) *stores {
+	s.follow(s.root, code)
+	s.unseen = s.unseen || slices.ContainsFunc(s.lent, func(p phrase) bool { return !s.isHarmless(p) }) ||
+		slices.ContainsFunc(s.receivers, func(p phrase) bool { return !s.isFresh(p.function, p.expr, nil) })
 	s.targets = slices.DeleteFunc(s.targets, func(p phrase) bool { return isBlankTarget(p.expr) || s.isOwn(p.function, p.expr, nil) })
 	s.filled = slices.DeleteFunc(s.filled, func(p phrase) bool { return s.isFresh(p.function, p.expr, nil) })
 	return s
 }
 
 // hasSideEffect reports whether the text shows that it matters how often e is evaluated.
-func (f *function) hasSideEffect(e ast.Expr) bool {
-	s := f.storesOf(e)
-	return s.acts || len(s.targets) > 0 || len(s.filled) > 0
-}
+func (f *function) hasSideEffect(e ast.Expr) bool { return f.storesOf(e).areSeen() }
+
+func (s *stores) areSeen() bool { return s.acts || len(s.targets) > 0 || len(s.filled) > 0 }
 
 // kinds is those of the words that may be written.
 func (s *stores) kinds() (all plan.Kinds) {
@@ -67,21 +83,36 @@ func (s *stores) follow(f *function, code ast.Node) {
 		return
 	}
 	s.extents = append(s.extents, code)
-	for n := range ast.Preorder(code) {
+	ast.Inspect(code, func(n ast.Node) bool {
 		for _, target := range f.assignees(n) {
 			s.targets = append(s.targets, phrase{f, target})
 		}
+		s.define(f, n)
 		switch n := n.(type) {
-		case *ast.AssignStmt:
-			s.give(f, n.Lhs, n.Rhs)
-		case *ast.ValueSpec:
-			s.declare(f, n)
 		case *ast.RangeStmt:
-			s.give(f, present(n.Key, n.Value), nil)
 			s.unseen = s.unseen || is[*types.Signature](f.info.TypeOf(n.X))
 		case *ast.CallExpr:
 			s.call(f, n)
 		}
+		return s.iteration == nil || !s.iteration.leavesAtEnd(statementsOf(n)) // such a branch has an exit of its own
+	})
+}
+
+// define notes the values that n itself gives to variables.
+func (s *stores) define(f *function, n ast.Node) {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		s.give(f, n.Lhs, n.Rhs)
+	case *ast.ValueSpec:
+		s.declare(f, n)
+	case *ast.RangeStmt:
+		s.give(f, present(n.Key, n.Value), nil)
+	case *ast.FuncLit:
+		for v := range f.info.TypeOf(n).(*types.Signature).Params().Variables() {
+			s.values[v] = append(s.values[v], phrase{function: f})
+		}
+	default:
+		s.give(f, present(f.addressed(n)), nil) // the pointer may bring it any
 	}
 }
 
@@ -115,6 +146,7 @@ func (s *stores) call(f *function, call *ast.CallExpr) {
 	case name == "print" || name == "println" || fn != nil && isPrinter(fn):
 		s.acts = true
 	case name != "" || use == reading || f.info.Types[call.Fun].IsType():
+	case slices.Contains(printers, fullName(f.info, call)): // String and Error methods are taken to write nothing
 	case fn == nil:
 		s.unseen = true
 		s.followLiterals(variable(f.info, call.Fun))
@@ -144,7 +176,7 @@ func (s *stores) followLiterals(v *types.Var) {
 func (s *stores) enter(f *function, call *ast.CallExpr, fn *types.Func) {
 	decl, info := s.root.pkg.declarationOf(fn)
 	if decl == nil {
-		s.unseen = true
+		s.lend(f, call, fn)
 		return
 	}
 	params, args := slices.Collect(fn.Signature().Params().Variables()), call.Args
@@ -162,6 +194,22 @@ func (s *stores) enter(f *function, call *ast.CallExpr, fn *types.Func) {
 		s.values[v] = append(s.values[v], value)
 	}
 	s.follow(&function{info: info}, decl)
+}
+
+// lend notes the operands of a standard function, which can write only where they lead.
+func (s *stores) lend(f *function, call *ast.CallExpr, fn *types.Func) {
+	for _, arg := range call.Args {
+		s.lent = append(s.lent, phrase{f, arg})
+	}
+	if x, receiver := f.methodOf(call), fn.Signature().Recv(); x != nil && !isPlainData(receiver.Type()) {
+		s.receivers = append(s.receivers, phrase{f, f.boundReceiver(x, receiver)})
+	}
+}
+
+// isHarmless reports whether nothing but the code's own memory can be changed through a value.
+func (s *stores) isHarmless(p phrase) bool {
+	t := p.info.TypeOf(p.expr)
+	return isPlainData(t) || isPointerOrSlice(t) && isPlainData(elementOf(t)) && s.isFresh(p.function, p.expr, nil)
 }
 
 // boundReceiver spells out the receiver that x gives its method. It is nil if that may be loaded through a pointer.
@@ -192,7 +240,8 @@ func (p *Package) declarationOf(fn *types.Func) (*ast.FuncDecl, *types.Info) {
 }
 
 func (s *stores) isLocal(v *types.Var) bool {
-	return v != nil && slices.ContainsFunc(s.extents, func(extent ast.Node) bool { return within(v.Pos(), extent) })
+	return v != nil && (s.iteration != nil && s.iteration.isPrivate(v) ||
+		slices.ContainsFunc(s.extents, func(extent ast.Node) bool { return within(v.Pos(), extent) }))
 }
 
 // isOwn reports whether the place e is certainly in memory that the code has made. The variables in assumed are taken to be fresh.
