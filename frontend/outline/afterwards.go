@@ -8,20 +8,21 @@ import (
 
 // An accumulator's value after an early exit is one that later iterations must
 // not have touched, and so is not promised. The refusals
-// here are for uses that are certain.
+// here are for uses that are certain. One that is possible keeps a loop with a histogram in order.
 
 // A total is what a loop accumulates into.
 type total struct {
 	*update
-	shows func(mention) bool
+	shows       func(mention) bool
+	isHistogram bool
 }
 
 func (k *kernel) totals() (all []total) {
 	for _, a := range k.accumulators {
-		all = append(all, total{a.update, func(m mention) bool { return k.strayMention(a, []mention{m}) != nil }})
+		all = append(all, total{a.update, func(m mention) bool { return k.strayMention(a, []mention{m}) != nil }, false})
 	}
 	for _, h := range k.histograms {
-		all = append(all, total{h.update, func(m mention) bool { return k.mayMeet(m.place, h.place) && !k.isMeasured(m) && !k.isCleared(m) }})
+		all = append(all, total{h.update, func(m mention) bool { return k.mayMeet(m.place, h.place) && !k.isMeasured(m) && !k.isCleared(m) }, true})
 	}
 	return all
 }
@@ -46,6 +47,9 @@ func (k *kernel) refuseUsesAfterExit() {
 				k.refuse(x.jumps[0].Pos(), "this leaves the loop early, and line %d then uses %s, which the loop accumulates; find where to stop in a loop of its own, and accumulate up to there",
 					k.fset.Position(use.Pos()).Line, k.spelling(a.target))
 				break
+			}
+			if a.isHistogram && k.mayBeUsedAfter(x, a) {
+				k.inOrder = k.spelling(a.target) + " may be used after the loop is left early"
 			}
 		}
 	}
@@ -85,7 +89,7 @@ func (k *kernel) useIn(stmts []ast.Stmt, a total) ast.Node {
 		case *ast.AssignStmt, *ast.IncDecStmt, *ast.ExprStmt, *ast.DeclStmt:
 			branches = false
 		case *ast.ReturnStmt:
-			if s.Results == nil && (isResult(k.signature, k.possibleHolder(a.target)) || !a.place.isFixed() && isResult(k.signature, a.place.root)) {
+			if k.returnsUnnamed(s, a) {
 				return s
 			}
 		case *ast.IfStmt:
@@ -106,6 +110,12 @@ func (k *kernel) useIn(stmts []ast.Stmt, a total) ast.Node {
 		}
 	}
 	return nil
+}
+
+// returnsUnnamed reports whether n is a bare return, and a is among the results.
+func (k *kernel) returnsUnnamed(n ast.Node, a total) bool {
+	s, ok := n.(*ast.ReturnStmt)
+	return ok && s.Results == nil && (isResult(k.signature, k.possibleHolder(a.target)) || !a.place.isFixed() && isResult(k.signature, a.place.root))
 }
 
 func isResult(signature *types.Signature, v *types.Var) bool {

@@ -1,0 +1,157 @@
+package outline
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/cfg"
+)
+
+// After an early exit, bins may hold the terms of later iterations. This file follows
+// the function from where it resumes, to find out whether it could tell.
+
+// mayBeUsedAfter reports whether the function may read a once the loop is left by x.
+func (k *kernel) mayBeUsedAfter(x *exit, a total) bool {
+	for n := range ast.Preorder(k.bodyAround()) {
+		if s, ok := n.(*ast.DeferStmt); ok && k.isShownByCallee(s, a) {
+			return true
+		}
+	}
+	if used, replaced := k.firstAccess(asNodes(x.stmts), a); used || replaced {
+		return used
+	}
+	reached := k.landings(x)
+	for i := 0; i < len(reached); i++ {
+		used, replaced := k.firstAccess(reached[i].Nodes, a)
+		if used {
+			return true
+		}
+		for _, next := range reached[i].Succs {
+			if !replaced && !slices.Contains(reached, next) {
+				reached = append(reached, next)
+			}
+		}
+	}
+	return false
+}
+
+// landings is the blocks in which the function goes on after x.
+func (k *kernel) landings(x *exit) (blocks []*cfg.Block) {
+	mayReturn := func(call *ast.CallExpr) bool { return builtin(k.info, call) != "panic" }
+	for _, b := range cfg.New(k.bodyAround(), mayReturn).Blocks {
+		if !slices.ContainsFunc(x.jumps, func(s ast.Stmt) bool { return k.landsIn(s, b) }) {
+			continue
+		}
+		if len(b.Nodes) == 1 && len(b.Succs) == 2 && b.Succs[0].Kind == cfg.KindIfThen && k.signals(x, b.Nodes[0].(ast.Expr)) {
+			b = b.Succs[0]
+		}
+		blocks = append(blocks, b)
+	}
+	return blocks
+}
+
+// bodyAround is that of the function which a return in the loop ends.
+func (k *kernel) bodyAround() *ast.BlockStmt {
+	for _, n := range slices.Backward(k.enclosing) {
+		if literal, ok := n.(*ast.FuncLit); ok {
+			return literal.Body
+		}
+	}
+	return k.decl.Body
+}
+
+// landsIn reports whether a statement that leaves the loop goes on in b.
+func (k *kernel) landsIn(s ast.Stmt, b *cfg.Block) bool {
+	jump, ok := s.(*ast.BranchStmt)
+	if !ok {
+		return false
+	}
+	if jump.Tok == token.GOTO {
+		return b.Kind == cfg.KindLabel && b.Stmt.Pos() == k.info.Uses[jump.Label].Pos()
+	}
+	target := k.outermost().loop
+	for _, n := range k.enclosing {
+		if labelled, ok := n.(*ast.LabeledStmt); ok && hasLabel(jump) && labelled.Label.Name == jump.Label.Name {
+			target = labelled.Stmt
+		}
+	}
+	kinds := []cfg.BlockKind{cfg.KindForDone, cfg.KindRangeDone, cfg.KindSwitchDone, cfg.KindSelectDone}
+	if jump.Tok == token.CONTINUE {
+		kinds = []cfg.BlockKind{cfg.KindForPost, cfg.KindForLoop, cfg.KindForBody, cfg.KindRangeLoop}
+	}
+	return b.Stmt == target && slices.Contains(kinds, b.Kind)
+}
+
+// firstAccess says what consecutive nodes do first: read a, or give it a new value.
+func (k *kernel) firstAccess(nodes []ast.Node, a total) (used, replaced bool) {
+	for _, n := range nodes {
+		if within(n.Pos(), k.body) && !k.isOnWayOut(n) { // the loop itself only adds to it
+			continue
+		}
+		targets := k.assignees(n)
+		isRead := func(m mention) bool { return a.shows(m) && !slices.Contains(targets, m.expr) }
+		if slices.ContainsFunc(k.reads(n), isRead) || k.isShownByCallee(n, a) || k.returnsUnnamed(n, a) {
+			return true, false
+		}
+		if s, ok := n.(*ast.ExprStmt); ok {
+			if call, ok := s.X.(*ast.CallExpr); ok && builtin(k.info, call) == "clear" {
+				targets = call.Args
+			}
+		}
+		if within(a.place.root.Pos(), n) || slices.ContainsFunc(targets, func(e ast.Expr) bool {
+			p := k.placeOf(e)
+			return len(p.steps) < len(a.place.steps) && p.contains(a.place)
+		}) {
+			return false, true
+		}
+	}
+	return false, false
+}
+
+// isShownByCallee reports whether a func literal or function that n calls names a.
+func (k *kernel) isShownByCallee(n ast.Node, a total) bool {
+	code := k.storesOf(n).extents[1:]
+	for inner := range ast.Preorder(n) {
+		if isFuncLit(inner) {
+			code = append(code, inner)
+		}
+	}
+	return slices.ContainsFunc(code, func(callee ast.Node) bool { return slices.ContainsFunc(k.reads(callee), a.shows) })
+}
+
+// signals reports whether the condition tests for a flag that x sets: failed, !ok or err != nil.
+func (k *kernel) signals(x *exit, condition ast.Expr) (holds bool) {
+	flag, isSet := condition, func(value types.TypeAndValue) bool { return isTruth(value, true) }
+	switch e := ast.Unparen(flag).(type) {
+	case *ast.UnaryExpr:
+		if e.Op == token.NOT {
+			flag, isSet = e.X, func(value types.TypeAndValue) bool { return isTruth(value, false) }
+		}
+	case *ast.BinaryExpr:
+		if e.Op == token.NEQ && k.info.Types[e.Y].IsNil() {
+			flag, isSet = e.X, func(value types.TypeAndValue) bool { return !value.IsNil() }
+		}
+	}
+	for _, s := range x.stmts {
+		assignedPairs(s, func(target, value ast.Expr) {
+			if k.placeOf(target).is(k.placeOf(flag)) {
+				holds = isSet(k.info.Types[value])
+			}
+		})
+	}
+	return holds && len(x.jumps) == 1
+}
+
+func isTruth(value types.TypeAndValue, truth bool) bool {
+	return value.Value == constant.MakeBool(truth)
+}
+
+func asNodes(list []ast.Stmt) (nodes []ast.Node) {
+	for _, s := range list {
+		nodes = append(nodes, s)
+	}
+	return nodes
+}

@@ -1,0 +1,134 @@
+// A function that may use its histogram after leaving the loop sees no terms of later iterations.
+package binsafterexit // in order
+
+import (
+	"errors"
+	"testing"
+
+	"programs/same"
+)
+
+//gokernel:reduce
+func Mode(x []int) (best int) {
+	var bins [4]int
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		bins[v]++
+	}
+	for _, c := range bins {
+		best = max(best, c)
+	}
+	return best
+}
+
+//gokernel:reduce
+func Goto(x []int) map[int]int {
+	counts := map[int]int{}
+	for _, v := range x {
+		if v < 0 {
+			goto done
+		}
+		counts[v]++
+	}
+done:
+	return counts
+}
+
+//gokernel:reduce
+func Rounds(x []int) (total int) {
+	var bins [4]int
+	first := func() int { return bins[0] }
+rounds:
+	for range 2 {
+		total += first()
+		//gokernel:reduce
+		for _, v := range x {
+			if v < 0 {
+				continue rounds
+			}
+			bins[v]++
+		}
+	}
+	return total
+}
+
+//gokernel:reduce
+func Deferred(x []int) (first int) {
+	var bins [4]int
+	defer func() { first = bins[0] }()
+	for _, v := range x {
+		if v < 0 {
+			return 0
+		}
+		bins[v]++
+	}
+	return 0
+}
+
+var errRange = errors.New("out of range")
+
+// Discard leaves in three ways, none of which leads to the terms so far.
+//
+//gokernel:reduce
+func Discard(rows [][]int) (total int, err error) {
+	bins := make([]int, 4)
+rows:
+	for _, row := range rows {
+		clear(bins)
+		//gokernel:reduce
+		for _, v := range row {
+			switch {
+			case v == -1:
+				continue rows
+			case v < 0:
+				return 0, errRange
+			}
+			if v > 3 {
+				err = errRange
+				break
+			}
+			bins[v]++
+		}
+		if err != nil {
+			return 0, err
+		}
+		total += bins[0]
+	}
+	return total, nil
+}
+
+// Sum needs no order, since an accumulator ends at the iteration that leaves.
+//
+//gokernel:reduce
+func Sum(x []int) (sum int) {
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		sum += v + 1
+	}
+	if len(x) == 0 {
+		return -1
+	}
+	return sum
+}
+
+func Check(t *testing.T) {
+	x := make([]int, same.Sized(30000, 900))
+	x[len(x)/3] = -1
+	ok := func(result any, err error) any { same.OK(t, err); return result }
+	same.Bits(t, ok(ModeKernel(t.Context(), x)), Mode(x))
+	same.Bits(t, ok(GotoKernel(t.Context(), x)), Goto(x))
+	same.Bits(t, ok(RoundsKernel(t.Context(), x)), Rounds(x))
+	same.Bits(t, ok(DeferredKernel(t.Context(), x)), Deferred(x))
+	same.Bits(t, ok(SumKernel(t.Context(), x)), Sum(x))
+
+	rows := [][]int{x, x[:len(x)/4]}
+	same.Parallel(t, func() error {
+		total, err := DiscardKernel(t.Context(), rows)
+		same.Bits(t, total, ok(Discard(rows)))
+		return err
+	})
+}
