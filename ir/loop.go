@@ -33,6 +33,9 @@ type Loop struct {
 	// the plain loop does not: p in ok = ok && p, and an extreme's companions.
 	Speculated []Span
 
+	// Header is the text of the bounds and steps whose loads Iterate observes.
+	Header []Span
+
 	// Stranded is the text on the way out of the loop that iterations run because the host cannot.
 	Stranded []Span
 

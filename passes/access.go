@@ -22,6 +22,7 @@ type access struct {
 	size   int64
 	always bool // every iteration that ends normally makes it, at an address that follows from the counters
 	update bool // a Store that would be an accumulation, if iterations met in it
+	header bool // a load for a bound or a step
 }
 
 func listAccesses(u *unit) {
@@ -37,6 +38,7 @@ func listAccesses(u *unit) {
 		a := u.analyses[offset.Block.Func]
 		return counterTerms(a, a.Pattern(offset.Args[1:])) > 0
 	})
+	header := u.runBy(u.loop.Header, func(v *ir.Value) bool { return v.Op == ir.Load || v.Op == ir.AtomicLoad })
 	for _, f := range u.funcs() {
 		a := u.analyses[f]
 		for _, b := range a.Dom.Order {
@@ -46,6 +48,7 @@ func listAccesses(u *unit) {
 					at := addressOf(a, v.Args[0])
 					u.accesses = append(u.accesses, &access{
 						Value: v, address: at, size: v.Moved().Size(), always: always && v.IsPlainAccess() && onlyCounters(a, at.Pattern),
+						header: slices.Contains(header, v),
 					})
 				}
 			}

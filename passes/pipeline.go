@@ -37,6 +37,7 @@ var pipeline = []pass{
 	{"speculated panics", checkSpeculatedPanics},
 	{"retained terms", checkRetainedTerms},
 	{"way out", checkWayOut},
+	{"header", checkHeader}, // after way out, whose writes may change the bound
 	{"repeated", checkRepeated},
 	{"cursors", checkCursors}, // after dependences, which mark the other updates
 	{"inner loops", judgeInnerLoops},

@@ -80,8 +80,9 @@ func (u *unit) describe(x *access, atoms *[]string) plan.Access {
 		}
 		size *= 2
 	}
+	atomic := x.Op.Is(ir.Atomic) && !x.header // no write may meet a bound, atomic or not
 	described := plan.Access{
-		Write: writesMemory(x.Value), Atomic: x.Op.Is(ir.Atomic), Always: x.always, Update: x.update, Operator: x.Operator(), Size: size,
+		Write: writesMemory(x.Value), Atomic: atomic, Always: x.always, Update: x.update, Operator: x.Operator(), Size: size,
 		Base: export(a.Of(base, nil)), Extent: export(a.Sum(offsets, x.Value)),
 	}
 	for _, t := range x.Terms {

@@ -36,6 +36,9 @@ func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
 	}
 	for _, a := range k.axes {
 		l.Axes = append(l.Axes, k.describeAxis(a, typeArgs))
+		for _, e := range k.reloaded(a) {
+			l.Header = append(l.Header, k.spanOf(e))
+		}
 	}
 	if k.inOrder != "" {
 		l.InOrder = fmt.Sprintf("%s:%d: %s", filepath.Base(l.Pos.Filename), l.Pos.Line, k.inOrder)

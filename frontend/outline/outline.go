@@ -74,6 +74,7 @@ type Loop struct {
 	Exact      bool
 	Exposed    bool
 	Speculated []ir.Span
+	Header     []ir.Span
 	Stranded   []ir.Span
 	InOrder    string
 

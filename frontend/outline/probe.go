@@ -137,16 +137,20 @@ func (r rendering) probe(observe, leave string) string {
 	return b.String() + r.asWritten() + "\n}"
 }
 
-// reevaluated is the values in a's header that the plain loop keeps loading
+// reloaded is the expressions in a's header that the plain loop keeps loading
 // from memory. The stub loads them once, so their loads count as the iterations'.
-func (r rendering) reevaluated(a *axis) (values []string) {
+func (k *kernel) reloaded(a *axis) []ast.Expr {
 	exprs := a.repeated()
-	if a != r.outermost() {
+	if a != k.outermost() {
 		exprs = append(exprs, a.initial()...)
 	}
-	for _, e := range exprs {
+	return slices.DeleteFunc(exprs, func(e ast.Expr) bool { return !k.readsMemory(e) })
+}
+
+// reevaluated is what the loop needs of those.
+func (r rendering) reevaluated(a *axis) (values []string) {
+	for _, e := range r.reloaded(a) {
 		switch {
-		case !r.readsMemory(e):
 		case a.span == nil || a.integer:
 			values = append(values, r.splice(e))
 		case a.array == nil:
