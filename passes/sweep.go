@@ -122,7 +122,7 @@ func (s *sweep) varies(v *ir.Value) (by variance) {
 		if !isTotal(v) {
 			by |= byData
 		} else if v.Type == ir.I64 && by&byData == 0 {
-			by = s.variesOnceCancelled(v, by)
+			by = s.variesOnceCancelled(v, by) | by&byTrip // a replica computes it from its operands, so it needs a trip
 		}
 	}
 	s.variance[v] = by

@@ -69,7 +69,48 @@ func random[T float32 | float64](rng *rand.Rand, skip, n int) []T {
 	return x[skip:]
 }
 
+// The length of a row is the same on every trip, but is computed from the counter.
+//
+//gokernel:parallel
+func Weighted(a, weights, out []int32, rows, n int) {
+	for i := range out {
+		var sum int32
+		for k := range rows {
+			row := a[k*n : (k+1)*n]
+			sum += a[k*n+i] * weights[len(row)-1]
+		}
+		out[i] = sum
+	}
+}
+
+//gokernel:parallel
+func Widened(a, out []int32, rows, n int) {
+	for i := range out {
+		sum, width := int32(0), 0
+		for k := range rows {
+			row := a[k*n : (k+1)*n]
+			sum, width = sum+row[i], len(row)
+		}
+		out[i] = sum + int32(width)
+	}
+}
+
+func checkRowLengths(t *testing.T) {
+	const rows, n = 70, 130
+	a, got, want := make([]int32, rows*n), make([]int32, n), make([]int32, n)
+	for i := range a {
+		a[i] = int32(i % 41)
+	}
+	Weighted(a, a, want, rows, n)
+	same.OK(t, WeightedKernel(t.Context(), a, a, got, rows, n))
+	same.Bits(t, got, want)
+	Widened(a, want, rows, n)
+	same.OK(t, WidenedKernel(t.Context(), a, got, rows, n))
+	same.Bits(t, got, want)
+}
+
 func Check(t *testing.T) {
+	checkRowLengths(t)
 	rng := rand.New(rand.NewPCG(3, 4))
 	for skip, size := range [][2]int{{128, 64}, {147, 75}} {
 		n, width := size[0], size[1]
