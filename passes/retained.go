@@ -101,11 +101,20 @@ func (r retention) relatives(f *ir.Func, given values) valueSet {
 func livePointers(v *ir.Value) (live values) {
 	f := v.Block.Func
 	for _, p := range slices.AppendSeq(slices.Clone(f.Params), f.Values()) {
-		if p.Type == ir.Ptr && slices.ContainsFunc(valuesAfter(v, p), func(user *ir.Value) bool { return slices.Contains(user.Args, p) }) {
+		if p.Type == ir.Ptr && slices.ContainsFunc(valuesAfter(v, p), func(user *ir.Value) bool { return uses(user, p) }) {
 			live = append(live, p)
 		}
 	}
 	return live
+}
+
+// uses counts the operand of a phi as used on the way there.
+func uses(user, p *ir.Value) bool {
+	passes := func(next *ir.Block) bool {
+		edge := next.PredIndex(user.Block)
+		return slices.ContainsFunc(next.Values, func(v *ir.Value) bool { return v.Op == ir.Phi && v.Args[edge] == p })
+	}
+	return user.Op != ir.Phi && slices.Contains(user.Args, p) || user.Op.Is(ir.Terminator) && slices.ContainsFunc(user.Block.Succs, passes)
 }
 
 // valuesAfter lists what control may reach from v without passing end, which may be nil.

@@ -34,13 +34,13 @@ func followPointers(given, stretch values, deep bool) *trail {
 	for _, p := range given {
 		t.holds[p] = true
 	}
-	var stored []*ir.Ref
+	var stored []word
 	for known := -1; known != len(t.holds)+len(stored); {
 		known = len(t.holds) + len(stored)
 		for _, v := range t.code {
 			switch p, stores := storedPointer(v); {
 			case stores && t.holds[p]:
-				intern(&stored, v.Ref())
+				intern(&stored, wordOf(v))
 			case isCall(v):
 				t.enter(v)
 			}
@@ -64,16 +64,33 @@ func (t *trail) enter(call *ir.Value) {
 	}
 }
 
-func (t *trail) leadsTo(p *ir.Value, stored []*ir.Ref, deep bool) bool {
+func (t *trail) leadsTo(p *ir.Value, stored []word, deep bool) bool {
 	switch {
 	case readsMemory(p):
-		return deep && t.holds[p.Args[0]] || slices.ContainsFunc(stored, func(ref *ir.Ref) bool { return mayAlias(ref, p.Ref()) })
+		return deep && t.holds[p.Args[0]] || slices.ContainsFunc(stored, wordOf(p).mayBe)
 	case p.Op == ir.Extract:
 		return slices.ContainsFunc(calls.Choices(p.Args[0].Callee()), func(f *ir.Func) bool {
 			return slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.End().Op == ir.Return && t.holds[b.End().Args[p.Int]] })
 		})
 	}
 	return slices.ContainsFunc(p.Derivations(), t.has)
+}
+
+// A word is what is known of the one that an access touches.
+type word struct {
+	ref   *ir.Ref
+	local *ir.Value // that it is in, or nil if that is unknown
+}
+
+func wordOf(access *ir.Value) word {
+	if root, _ := split(access.Args[0]); isLocal(root) {
+		return word{access.Ref(), root}
+	}
+	return word{ref: access.Ref()}
+}
+
+func (w word) mayBe(other word) bool {
+	return mayAlias(w.ref, other.ref) && (w.local == other.local || w.local == nil || other.local == nil)
 }
 
 // writes lists the code's writes through the trail's pointers.

@@ -10,7 +10,7 @@ import (
 // other operands than the tree does, so only it can tell which panic is real. It is left to run after any.
 func (e *execution) placeFallible() (err error) {
 	if !e.isRepeatable() {
-		return inOrder("the combiner may panic in a loop that changes what it reads")
+		return inOrder("the combiner may panic in a loop whose writes cannot be made twice")
 	}
 	restoreFilters := e.saveFilters()
 	var f *failure
@@ -35,7 +35,10 @@ func (e *execution) isRepeatable() bool {
 func (e *execution) isRepeatableOnCPU() bool { return e.isRepeatable() && !e.mayCallUnseen() }
 
 // mustNotSpeculateOnCPU reports whether the CPU has to get it right at once: unlike a device's, its writes cannot be taken back.
-func (e *execution) mustNotSpeculateOnCPU() bool { return e.speculates() && !e.isRepeatableOnCPU() }
+// One core would not spare unseen code a second run if the combiner may panic.
+func (e *execution) mustNotSpeculateOnCPU() bool {
+	return e.speculates() && (!e.isRepeatable() || !e.plan.Fold.Speculates && e.mayCallUnseen())
+}
 
 // saveFilters returns a function that takes back what has been appended since.
 func (e *execution) saveFilters() (restore func()) {

@@ -12,8 +12,27 @@ import (
 
 // mayCallUnseen reports whether the loop calls funcs or methods that the host may have chosen.
 func (e *execution) mayCallUnseen() bool {
-	holdsCode := func(slot marshal.Slot) bool { return slot.Kind == marshal.Interface || slot.Kind == marshal.FuncValue }
-	return e.plan.Unfit && slices.ContainsFunc(e.plan.Shapes, func(shape marshal.Shape) bool { return slices.ContainsFunc(shape.Slots, holdsCode) })
+	if !e.plan.Unfit {
+		return false
+	}
+	reached := make([]int, 0, 16) // shapes, from the regions on
+	reach := func(slot *marshal.Slot) {
+		if slot.Kind != marshal.Opaque && !slices.Contains(reached, slot.Shape) {
+			reached = append(reached, slot.Shape)
+		}
+	}
+	for r := range e.plan.Regions {
+		reach(&e.plan.Regions[r].Target)
+	}
+	for i := 0; i < len(reached); i++ {
+		for _, slot := range e.plan.Shapes[reached[i]].Slots {
+			if slot.Kind == marshal.Interface || slot.Kind == marshal.FuncValue {
+				return true
+			}
+			reach(&slot)
+		}
+	}
+	return false
 }
 
 // claimForCPU claims what the iterations may use there.

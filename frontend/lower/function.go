@@ -93,7 +93,7 @@ func (f *function) body() {
 		f.Block = f.blocks[b]
 		f.moveTo(firstPos(b))
 		for _, instr := range inOrder(b) {
-			switch f.moveTo(instr.Pos()); {
+			switch f.moveTo(posOf(instr)); {
 			case skipped[instr]:
 				f.pass(instr)
 			case !f.isBorrowed(instr) && !f.hasEnded():

@@ -40,6 +40,16 @@ func (f *function) moveTo(pos token.Pos) {
 	}
 }
 
+// posOf gives the call of a range-over-func, which has no position, that of the loop.
+func posOf(instr ssa.Instruction) token.Pos {
+	if call, ok := instr.(*ssa.Call); ok && !call.Pos().IsValid() && len(call.Call.Args) == 1 {
+		if body, ok := call.Call.Args[0].(*ssa.MakeClosure); ok {
+			return body.Fn.Pos()
+		}
+	}
+	return instr.Pos()
+}
+
 // firstPos is the first position in b, if it has any.
 func firstPos(b *ssa.BasicBlock) token.Pos {
 	for _, instr := range b.Instrs {

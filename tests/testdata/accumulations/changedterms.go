@@ -5,6 +5,7 @@ package changedterms
 
 import (
 	"iter"
+	"slices"
 	"testing"
 
 	"programs/same"
@@ -67,6 +68,24 @@ func Fresh(out, x []int) []int {
 	return sum
 }
 
+func least(a, b []int) []int {
+	both := append(slices.Clone(a), b...)
+	slices.Sort(both)
+	return both[:min(len(both), 3)]
+}
+
+// Smallest has a combiner that writes to a copy of its operand.
+//
+//gokernel:reduce
+func Smallest(x []int) (few []int) {
+	for _, v := range x {
+		for j := range 1 + v%3 {
+			few = least(few, []int{v - j})
+		}
+	}
+	return few
+}
+
 func rowsOf(x []int) (rows [][]int) {
 	for i, v := range x {
 		rows = append(rows, []int{v, i})
@@ -95,4 +114,9 @@ func Check(t *testing.T) {
 		return err
 	})
 	same.Bits(t, got, Fresh(out, x))
+	same.Parallel(t, func() error {
+		got, err = SmallestKernel(t.Context(), x)
+		return err
+	})
+	same.Bits(t, got, Smallest(x))
 }

@@ -4,6 +4,7 @@
 package operandeffects
 
 import (
+	"slices"
 	"testing"
 
 	"programs/same"
@@ -78,6 +79,27 @@ func each(n int, visit func(int)) {
 	}
 }
 
+func halve(n int, yield func(int) bool) bool { return n == 0 || halve(n/2, yield) && yield(n) }
+
+func bump(n *int) int {
+	*n++
+	return *n
+}
+
+//gokernel:reduce
+func Yielded(x []int) (most, nth, sum int) {
+	for _, v := range x {
+		records := 0
+		for k := range func(yield func(int) bool) { halve(v, yield) } {
+			if k > most {
+				most, nth = k, bump(&records)
+			}
+		}
+		sum += records
+	}
+	return most, nth, sum
+}
+
 // Harmless writes only what its operands make, and its panics reach the host.
 //
 //gokernel:reduce
@@ -85,7 +107,7 @@ func Harmless(x []int) (most int, spelt []int, share int) {
 	for _, v := range x {
 		each(2, func(k int) {
 			if v+k > most {
-				most, spelt, share = v+k, digits(v), 1000/v
+				most, spelt, share = v+k, append(slices.Clone(x[:k]), digits(v)...), 1000/v
 			}
 		})
 	}
@@ -103,6 +125,7 @@ func Check(t *testing.T) {
 	same.Bits(t, all(NotedKernel(t.Context(), x)), append(all(Noted(x)), nil))
 	same.Bits(t, all(ListedKernel(t.Context(), x)), append(all(Listed(x)), nil))
 	same.Bits(t, all(RecoveredKernel(t.Context(), x)), append(all(Recovered(x)), nil))
+	same.Bits(t, all(YieldedKernel(t.Context(), x)), append(all(Yielded(x)), nil))
 	same.Bits(t, all(HarmlessKernel(t.Context(), x)), append(all(Harmless(x)), nil))
 	same.Parallel(t, func() error {
 		_, _, _, err := HarmlessKernel(t.Context(), x[:5])

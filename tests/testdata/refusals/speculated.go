@@ -53,16 +53,3 @@ func AllYielded(seen []bool) bool {
 	}
 	return ok
 }
-
-//gokernel:reduce
-func CountYielded(out []int) bool {
-	ok := true
-	for i := range out {
-		n := 0
-		for range twice { // refuse: depends on earlier iterations
-			ok = ok && bump(&n)
-		}
-		out[i] = n
-	}
-	return ok
-}
