@@ -30,6 +30,9 @@ func (m *Image) Foreign(number int64) string {
 	return ""
 }
 
+// HasForeign reports whether the roots reach any such type or func.
+func (m *Image) HasForeign() bool { return len(m.foreign.names) > 0 }
+
 // handle returns a false address that stands for p, which is not nil. Equal pointers have equal handles.
 func (f *foreigners) handle(p unsafe.Pointer) uint64 {
 	handle, ok := f.handles[p]

@@ -44,6 +44,7 @@ var pipeline = []pass{
 	{"regions", describeRegions},
 	{"bins", refuseUsedBins}, // after regions, which say what the host can check
 	{"trace", writeTrace},    // likewise
+	{"combiners", describeCombiners},
 	{"tables", chooseTables},
 	{"prove", proveChecks},    // after regions, whose extents learn from the checks
 	{"terms", sliceTerms},     // after prove, so that the terms have a fast variant too

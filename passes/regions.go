@@ -52,9 +52,7 @@ func describeRegions(u *unit) {
 // describeDynamic lists what interfaces and func values may hold, and what a failure may carry.
 func (u *unit) describeDynamic(shapes *shapeTable) {
 	shapes.complete = shapes.complete || len(u.loop.Types) > 0
-	for _, t := range u.loop.Types {
-		u.Plan.Types = append(u.Plan.Types, marshal.Type{Name: t.Name, Shape: shapes.of(t.Layout), Direct: t.Direct})
-	}
+	u.Plan.Types = shapes.ofTypes(u.loop.Types)
 	u.Funcs = u.loop.Funcs
 	for _, f := range u.loop.Funcs {
 		u.Plan.Funcs = append(u.Plan.Funcs, marshal.Func{Symbol: f.Symbol, Literal: f.Literal})

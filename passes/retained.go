@@ -27,11 +27,7 @@ func checkRetainedTerms(u *unit) {
 
 // readsBehindOperands lists the combiners' loads through the pointers in partial results.
 func (u *unit) readsBehindOperands() (reads values) {
-	combiners := []*ir.Func{u.combine}
-	if u.scan != nil {
-		combiners = append(combiners, u.scan.combine)
-	}
-	for _, f := range combiners {
+	for _, f := range u.combiners() {
 		code := slices.Collect(f.Values())
 		operands, reached := followPointers(f.Params, code, sameObjects), followPointers(f.Params, code, allReached)
 		for _, v := range reached.code {

@@ -50,6 +50,13 @@ func (t *shapeTable) plain(p plainShape) int {
 	return t.plains[p]
 }
 
+func (t *shapeTable) ofTypes(dynamic []ir.DynamicTypeInfo) (types []marshal.Type) {
+	for _, d := range dynamic {
+		types = append(types, marshal.Type{Name: d.Name, Shape: t.of(d.Layout), Direct: d.Direct})
+	}
+	return types
+}
+
 func (t *shapeTable) of(layout *ir.Layout) int {
 	if len(layout.Slots) == 0 {
 		return t.plain(plainShape{layout.Size, marshal.Kinds(layout.Kinds)})

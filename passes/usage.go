@@ -17,25 +17,23 @@ type usage struct {
 	capacities []*ir.Ref    // of the slices whose capacity the device loads
 }
 
+func newUsage() *usage {
+	return &usage{inputs: map[int]marshal.Use{}, loaded: map[ir.Ref]marshal.Use{}, untracked: map[int]bool{}}
+}
+
 func findUsage(u *unit) *usage {
-	s := &usage{inputs: map[int]marshal.Use{}, loaded: map[ir.Ref]marshal.Use{}, untracked: map[int]bool{}}
+	s := newUsage()
 	uses := map[*ir.Value]marshal.Use{} // other than the accesses that regions describe
 	for _, x := range u.accesses {
-		use := marshal.Follow
-		if writesMemory(x.Value) {
-			use |= marshal.Write
-		}
 		if x.root.Op == ir.Input {
-			s.inputs[inputIndex(x.root)] |= use
+			s.inputs[inputIndex(x.root)] |= useBy(x.Value)
 		} else {
-			uses[x.root] |= use
+			uses[x.root] |= useBy(x.Value)
 		}
 	}
 	for _, f := range u.funcs() {
 		for v := range f.Values() {
-			if ref := v.Ref(); v.Op == ir.Load && ref != nil && ref.Role == ir.Capacity {
-				intern(&s.capacities, ref)
-			}
+			s.noteCapacity(v)
 			if u.comparesBins(v) {
 				continue
 			}
@@ -55,6 +53,19 @@ func findUsage(u *unit) *usage {
 		}
 	}
 	return s
+}
+
+func useBy(access *ir.Value) marshal.Use {
+	if writesMemory(access) {
+		return marshal.Follow | marshal.Write
+	}
+	return marshal.Follow
+}
+
+func (s *usage) noteCapacity(v *ir.Value) {
+	if ref := v.Ref(); v.Op == ir.Load && ref != nil && ref.Role == ir.Capacity {
+		intern(&s.capacities, ref)
+	}
 }
 
 // needsAddress lists the pointers of which v needs more than whether they are nil, without accessing what they point to.

@@ -110,6 +110,7 @@ func (e *execution) claimRegionsBy(h *Host) {
 	for _, filter := range e.filters {
 		h.Appends(reflect.ValueOf(filter).Elem().Interface())
 	}
+	e.claimForCombiners(h)
 	if e.someSlot(marshal.Follow) { // pointers in a region may lead anywhere
 		var writes plan.Kinds
 		if e.someSlot(marshal.Write) {
@@ -117,10 +118,14 @@ func (e *execution) claimRegionsBy(h *Host) {
 		}
 		h.note(h.scope.ForHost(plan.AllKinds, writes))
 	}
-	for _, root := range e.roots {
-		if root.Lo < root.Hi {
-			h.claim(extent{unsafe.Add(root.Ptr, root.Lo), root.Hi - root.Lo}, root.Use&marshal.Write != 0)
-		}
+	for r := range e.roots {
+		h.claimRoot(&e.roots[r])
+	}
+}
+
+func (h *Host) claimRoot(root *marshal.Root) {
+	if root.Lo < root.Hi {
+		h.claim(extent{unsafe.Add(root.Ptr, root.Lo), root.Hi - root.Lo}, root.Use&marshal.Write != 0)
 	}
 }
 

@@ -58,7 +58,7 @@ func (e *execution) run(describe func(*Loop)) (f *failure, err error) {
 		if e.plan.Fold.Speculates {
 			err = e.placeFallible()
 		} else if f, err = e.place(); err == nil {
-			e.store()
+			err = e.store()
 		}
 		if err == nil {
 			_, err = e.claimTargets()
@@ -171,9 +171,15 @@ func (e *execution) place() (f *failure, err error) {
 var errSpeculated = errors.New("a speculated iteration failed")
 
 // store assigns the accumulators their results.
-func (e *execution) store() {
+func (e *execution) store() error {
+	h := &e.call.host // which claims what is written again, after the loop
+	e.claimForCombiners(h)
+	if err := h.takeError(); err != nil {
+		return err
+	}
 	e.sequels.commit()
 	e.work.store()
+	return nil
 }
 
 // onCPU runs the iterations on all cores, or on one if serial is set.

@@ -16,7 +16,7 @@ func (e *execution) placeFallible() (err error) {
 	var f *failure
 	attempt := func() {
 		if f, err = e.place(); f == nil && err == nil {
-			e.store()
+			err = e.store()
 		}
 	}
 	if panics(attempt) || f != nil {

@@ -54,7 +54,9 @@ func (e *execution) runFused(describe func(*Loop)) (ran bool, err error) {
 		return false, err
 	}
 	e.review(&p, began, nil, nil)
-	e.store()
+	if err := e.store(); err != nil {
+		return false, err
+	}
 	e.meter.finish()
 	_, err = e.claimTargets()
 	return true, err

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"sync"
 	"unsafe"
@@ -23,18 +24,20 @@ type work interface {
 	serial(ctx context.Context, s schedule, exact bool) (*failure, error)
 	// expectRuns makes room, side by side, for the results of the next runs of iterations, which have one length.
 	expectRuns(runs, length int) unsafe.Pointer
-	// receive adds the expected runs, once their results have come from a device.
+	// receive makes the expected runs count, once their results have come from a device. They wait for store to combine them.
 	receive()
 	// branch returns the work of a part of the loop that starts at an iteration. It combines nothing on the caller's goroutine.
 	branch(first int) work
 	// advance has a branch run its next blocks on several cores, until ctx is done. It returns the iteration that they have reached.
 	advance(ctx context.Context, s schedule, exact bool) (reached int, f *failure, err error)
-	// graft adds the results of the branch that starts where those so far end.
+	// graft receives the results of the branch that starts where those so far end.
 	graft(branch work)
 	// forget drops the results so far.
 	forget()
 	// bookmark returns a function that brings them back, so that spread goes on where it has stopped.
 	bookmark() (resume func())
+	// operands lists the arrays of partial results that store would combine.
+	operands() []extent
 	// store assigns the accumulators their starting values combined with the results.
 	store()
 	// recycle gives the memory to a later loop.
@@ -46,7 +49,8 @@ type reduction[P any] struct {
 	attention
 	total    tree[P]
 	expected []runs[P]
-	room     [2]P // spares a short loop some allocations
+	received []runs[P] // they follow those in total
+	room     [2]P      // spares a short loop some allocations
 
 	isBranch bool // its results stay in expected
 	reached  int  // the first iteration that the CPU has yet to run
@@ -99,7 +103,7 @@ func (r *reduction[P]) targets() []any { return r.Targets }
 func (r *reduction[P]) forget() {
 	r.total.clear()
 	r.meter.rewind()
-	r.expected, r.reached = nil, 0
+	r.expected, r.received, r.reached = nil, nil, 0
 }
 
 func (r *reduction[P]) bookmark() (resume func()) {
@@ -123,7 +127,19 @@ func (r *reduction[P]) graft(branch work) {
 	r.receive()
 }
 
+func (r *reduction[P]) operands() []extent {
+	size := int64(unsafe.Sizeof(*r.Start))
+	all := []extent{{unsafe.Pointer(r.Start), size}, extentOf(r.total.subtrees, reflect.Value.Len)}
+	for _, next := range r.received {
+		all = append(all, extentOf(next.results, reflect.Value.Len))
+	}
+	return all
+}
+
 func (r *reduction[P]) store() {
+	for _, next := range r.received {
+		r.total.add(next.results, next.length)
+	}
 	if r.total.count == 0 {
 		return
 	}
@@ -139,13 +155,9 @@ func (r *reduction[P]) expectRuns(count, length int) unsafe.Pointer {
 }
 
 func (r *reduction[P]) receive() {
-	if r.isBranch {
-		return
+	if !r.isBranch {
+		r.received, r.expected = append(r.received, r.expected...), nil
 	}
-	for _, next := range r.expected {
-		r.total.add(next.results, next.length)
-	}
-	r.expected = nil
 }
 
 // leafBytes keeps a worker's terms, and the seeds that they are copied from, in the first-level cache.

@@ -119,7 +119,7 @@ var gatherPlan = func() *plan.Func {
 	b.Partial = b.shape(4)
 	b.General = b.kernel(plan.Kernel{Name: "gather", Lanes: 2, Run: 2, Frame: 8, Fails: true})
 	b.Fast = b.kernel(plan.Kernel{Name: "gather_fast", Lanes: 2, Run: 2, Fails: true})
-	b.Fold = b.kernel(plan.Kernel{Name: "gather_fold", Lanes: 4, Run: 2})
+	b.Fold = new(builder).kernel(plan.Kernel{Name: "gather_fold", Lanes: 4, Run: 2})
 	return b.finish("Gather")
 }()
 
@@ -192,7 +192,7 @@ func allPlan(name string, visits marshal.Use) *plan.Func {
 	b.slice(4, visits, false)
 	b.Partial, b.Exact = b.shape(1), true
 	b.General = b.kernel(plan.Kernel{Name: name, Lanes: 4, Run: 1, Fails: true, Speculates: true})
-	b.Fold = b.kernel(plan.Kernel{Name: "all_fold", Lanes: 4, Run: 1})
+	b.Fold = new(builder).kernel(plan.Kernel{Name: "all_fold", Lanes: 4, Run: 1})
 	return b.finish(name)
 }
 

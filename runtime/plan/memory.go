@@ -9,6 +9,15 @@ type Region struct {
 	Accesses []Access     // all that the kernel does with it; none if that is unknown
 }
 
+// Combiners is what a loop's combiners touch besides the partial results themselves. The host runs them too.
+type Combiners struct {
+	Shapes  []marshal.Shape // whose Slots have the combiners' own uses; none if they touch nothing
+	Partial int             // the one of those that a partial result has
+	Regions []Region        // those of the loop's that they use, with Targets among these Shapes and no Accesses
+	Types   []marshal.Type  // the loop's, likewise
+	Unseen  bool            // they may call a func or method that is not among the loop's, if they reach one
+}
+
 // An Access is a set of loads, or of stores, in each iteration. They touch Size
 // bytes at the sum of Base and the Terms from the start of a Region.
 // Base and Extent are indexes of Bounds.

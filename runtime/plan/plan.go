@@ -73,6 +73,8 @@ type Loop struct {
 	Partial int  // the Shape of a partial result, if Fold has a Name
 	Exact   bool // partial results may be grouped in any way
 
+	Combiners Combiners // not described before Version4
+
 	Scan    Scan
 	Filters []Filter
 	OnePass OnePass
