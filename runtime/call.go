@@ -147,8 +147,9 @@ func (c *Call) open() (err error) {
 // *err to the device's or the context's error, or else to a *gokernel.PanicError, if there is one.
 func (c *Call) End(err *error) {
 	c.fail(c.close())
-	c.outcome.ended.Store(true)
 	value := recover()
+	c.fail(c.claimPanic(value))
+	c.outcome.ended.Store(true)
 	c.watch.Ended(c.outcome.failed(), value)
 	switch {
 	case c.outcome.failed() != nil:

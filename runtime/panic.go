@@ -1,12 +1,15 @@
 package runtime
 
 import (
+	"errors"
 	"path"
 	"reflect"
 	goruntime "runtime"
 	"strings"
 
 	"github.com/gokernel/gokernel"
+	"github.com/gokernel/gokernel/marshal"
+	"github.com/gokernel/gokernel/runtime/plan"
 )
 
 // A failure is how an iteration ended, if it did not end normally.
@@ -31,6 +34,16 @@ var raiseName = goruntime.FuncForPC(reflect.ValueOf((*Call).raise).Pointer()).Na
 
 // makeName starts those of the functions which panic in place of the user's make.
 var makeName = reflect.TypeFor[Call]().PkgPath() + ".Make"
+
+// claimPanic fetches the kept results that the value of a panic may lead to, since printing it reads them.
+func (c *Call) claimPanic(value any) error {
+	const selfContained = marshal.Scalars | 1<<reflect.String
+	if value == nil || marshal.KindsOf(reflect.TypeOf(value))&^selfContained == 0 {
+		return nil
+	}
+	defer c.profile.lap(fetching)
+	return errors.Join(c.scope.ForHost(plan.AllKinds, 0), c.emptyScope())
+}
 
 // panicError describes the panic whose deferred calls are running.
 func (c *Call) panicError(value any) error {
