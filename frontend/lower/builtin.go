@@ -64,7 +64,10 @@ func (f *function) builtin(v *ssa.Call, name string) value {
 		return x
 	case "Add":
 		return value{f.Emit(ir.Offset, ir.Ptr, f.scalar(args[0]), f.long(args[1]))}
-	case "SliceData", "StringData":
+	case "SliceData":
+		f.spareForData(v)
+		return value{f.value(args[0])[dataLeaf]}
+	case "StringData":
 		return value{f.value(args[0])[dataLeaf]}
 	case "Slice", "String":
 		return f.unsafeSequence(v, name)

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// The host sends a slice's elements, but for a *T only the T, and for an
+// The host sends a slice's elements (see spare.go), but for a *T only the T, and for an
 // unsafe.Pointer nothing. This file traces unsafe pointers back, within one
 // function, to tell how much memory a device has around them.
 
@@ -18,6 +18,9 @@ type origin struct {
 	object  types.Type // for inObject and inVariable
 	offset  int64      // from the start of the object or element
 	varying bool       // the offset is not constant
+
+	slice ssa.Value // for inSequence, the one that has the element, if any
+	index ssa.Value // of that element; nil for unsafe.SliceData, where it may lie beyond the length
 
 	pointee types.Type // what it pointed to when it last had a type, if that is known
 	moved   bool       // there has been arithmetic on it since
@@ -86,8 +89,14 @@ func originOf(v ssa.Value) origin {
 
 func derivation(v ssa.Value) origin {
 	switch v := v.(type) {
-	case *ssa.Const, *ssa.IndexAddr: // nil has nothing around it to miss
+	case *ssa.Const: // nil has nothing around it to miss
 		return origin{kind: inSequence}
+	case *ssa.IndexAddr:
+		if isSlice(v.X.Type()) {
+			return origin{kind: inSequence, slice: v.X, index: v.Index}
+		}
+		array := originOf(v.X)
+		return origin{kind: inSequence, slice: array.slice, index: array.index, varying: true}
 	case *ssa.Alloc, *ssa.Global:
 		return origin{kind: inVariable, object: elemOf(v.Type())}
 	case *ssa.FieldAddr:
@@ -110,7 +119,9 @@ func derivation(v ssa.Value) origin {
 		switch name := builtinName(v); {
 		case name == "Add":
 			return originOf(v.Call.Args[0]).plus(v.Call.Args[1], 1)
-		case name == "SliceData" || name == "StringData":
+		case name == "SliceData":
+			return origin{kind: inSequence, slice: v.Call.Args[0]}
+		case name == "StringData":
 			return origin{kind: inSequence}
 		case calleeName(v) == noEscape:
 			return originOf(v.Call.Args[0])

@@ -26,6 +26,7 @@ type dataState struct {
 	wild    bool        // some memory is accessed by two types
 	punned  bool        // some numbers are
 	relayed []*ir.Value // refusals that stand only if some function hands on a pointer of unknown extent
+	spares  []*ir.Value // requests for capacity that stand only if there are any of those, where pointers lose their slices
 }
 
 // finishData runs when all of a loop has been translated.
@@ -34,18 +35,25 @@ func (l *Lowerer) finishData() {
 		ref.Wild, ref.Punned = l.data.wild, l.data.punned && ref.Role == ir.Plain
 	}
 	if len(l.data.relayed) == 0 {
+		withdraw(l.data.spares)
+		l.data.spares = nil
 		return
 	}
+	l.data.spares = nil
 	for fn := range l.funcs {
 		if !isTrusted(fn) && handsOnUnknown(fn) {
 			return
 		}
 	}
-	for _, refusal := range l.data.relayed {
-		refusal.Remove()
-		refusal.Block.Func.Sweep()
-	}
+	withdraw(l.data.relayed)
 	l.data.relayed = nil
+}
+
+func withdraw(tentative []*ir.Value) {
+	for _, v := range tentative {
+		v.Remove()
+		v.Block.Func.Sweep()
+	}
 }
 
 // isTrusted reports whether fn is known to use unsafe pointers only for memory that is there, and by its own type.
@@ -67,7 +75,10 @@ func (f *function) convertUnsafe(v *ssa.Convert) value {
 			return f.refuseValue(v, fromInteger)
 		}
 		return value{f.Emit(ir.Bitcast, ir.Ptr, x[0])}
-	case isUnsafePointer(to) || isTrusted(f.source):
+	case isTrusted(f.source):
+		return x
+	case isUnsafePointer(to):
+		f.spareIfRelayed(originOf(v.X))
 		return x
 	}
 	return f.cast(v)
@@ -90,6 +101,7 @@ func (f *function) bytesAdded(v, p ssa.Value) *ir.Value {
 func (f *function) cast(v *ssa.Convert) value {
 	t, p, o := elemOf(v.Type()), f.scalar(v.X), originOf(v.X)
 	f.checkExtent(o, sizeOf(t))
+	f.spareForCast(v, o)
 	if o.pointee != nil && !o.moved && !f.pointersAgree(o.pointee, t) {
 		f.refuse(hidesPointers)
 	}
@@ -181,6 +193,7 @@ func (f *function) unsafeSequence(v *ssa.Call, name string) value {
 			size = n.Int * sizeOf(elem)
 		}
 		f.checkExtent(o, size)
+		f.spareForBytes(o, f.with(ir.Mul, n, sizeOf(elem)))
 		if o.kind != inSequence || builtinName(length) != "len" {
 			f.callSlice(elem, "Check"+name, nil, p, n)
 		}
