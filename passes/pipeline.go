@@ -38,6 +38,7 @@ var pipeline = []pass{
 	{"retained terms", checkRetainedTerms},
 	{"way out", checkWayOut},
 	{"header", checkHeader}, // after way out, whose writes may change the bound
+	{"addresses", checkAddresses},
 	{"repeated", checkRepeated},
 	{"cursors", checkCursors}, // after dependences, which mark the other updates
 	{"inner loops", judgeInnerLoops},

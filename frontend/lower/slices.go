@@ -15,7 +15,11 @@ func dataHooks() map[string]hook {
 		runtimePath + ".alloc": func(f *function, call *ssa.Call) value {
 			return value{f.Emit(ir.Alloc, ir.Ptr, f.scalar(call.Call.Args[0]))}
 		},
-		"slices.overlaps": (*function).overlaps,
+
+		"slices.overlaps":                                      (*function).overlaps,
+		"crypto/internal/fips140/alias.AnyOverlap":             (*function).overlaps,
+		"golang.org/x/crypto/internal/alias.AnyOverlap":        (*function).overlaps,
+		"vendor/golang.org/x/crypto/internal/alias.AnyOverlap": (*function).overlaps,
 
 		"(*strings.Replacer).Replace":     (*function).callReplacer,
 		"(*strings.Replacer).WriteString": (*function).callReplacer,
