@@ -1023,6 +1023,7 @@ var gokernelConduct_slab_guess = gkplan.Conduct{
 	Source: gkplan.Source{
 		Anchor: gokernelAnchor_slab_guess,
 		Declarations: []gkplan.Declaration{
+			{File: "slab.go", Name: "slab", Digest: 206552378024099311},
 			{File: "slab.go", Name: "slab.guess", Digest: 16960364467669963769},
 			{File: "solve.go", Name: "neighbours", Digest: 7943094588770098585},
 		},
@@ -1338,6 +1339,7 @@ var gokernelConduct_slab_project = gkplan.Conduct{
 	Source: gkplan.Source{
 		Anchor: gokernelAnchor_slab_guess,
 		Declarations: []gkplan.Declaration{
+			{File: "slab.go", Name: "slab", Digest: 206552378024099311},
 			{File: "slab.go", Name: "slab.project", Digest: 12240767203243766568},
 			{File: "solve.go", Name: "neighbours", Digest: 7943094588770098585},
 		},
@@ -1491,8 +1493,11 @@ var gokernelConduct_slab_descend = gkplan.Conduct{
 	Results: []string{"left"},
 	Method:  true,
 	Source: gkplan.Source{
-		Anchor:       gokernelAnchor_slab_guess,
-		Declarations: []gkplan.Declaration{{File: "slab.go", Name: "slab.descend", Digest: 8021859858959636124}},
+		Anchor: gokernelAnchor_slab_guess,
+		Declarations: []gkplan.Declaration{
+			{File: "slab.go", Name: "slab", Digest: 206552378024099311},
+			{File: "slab.go", Name: "slab.descend", Digest: 8021859858959636124},
+		},
 	},
 	Packages:  []string{"main"},
 	Fields:    []string{"n", "planes", "q", "r", "rr", "worst"},
@@ -1671,8 +1676,11 @@ var gokernelConduct_slab_turn = gkplan.Conduct{
 	Params: []string{"s", "alpha", "beta"},
 	Method: true,
 	Source: gkplan.Source{
-		Anchor:       gokernelAnchor_slab_guess,
-		Declarations: []gkplan.Declaration{{File: "slab.go", Name: "slab.turn", Digest: 16738795102582678638}},
+		Anchor: gokernelAnchor_slab_guess,
+		Declarations: []gkplan.Declaration{
+			{File: "slab.go", Name: "slab", Digest: 206552378024099311},
+			{File: "slab.go", Name: "slab.turn", Digest: 16738795102582678638},
+		},
 	},
 	Packages: []string{"main"},
 	Fields:   []string{"n", "p", "planes", "r", "u"},

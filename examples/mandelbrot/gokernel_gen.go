@@ -199,6 +199,7 @@ var gokernelConduct_Render = gkplan.Conduct{
 		Anchor: gokernelAnchor_Render,
 		Declarations: []gkplan.Declaration{
 			{File: "main.go", Name: "Render", Digest: 7003777311352596588},
+			{File: "main.go", Name: "View", Digest: 10379059249097207485},
 			{File: "main.go", Name: "escape", Digest: 14686637525475257241},
 		},
 	},
