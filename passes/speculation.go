@@ -41,17 +41,29 @@ func checkSpeculatedEffects(u *unit) {
 		return
 	}
 	accumulators := u.accumulatorsIn(u.loop.Iterate)
-	for _, f := range calls.Reached(u.loop.Iterate) {
+	for _, f := range u.unspeculatedFuncs() {
 		text := slices.DeleteFunc(slices.Collect(f.Values()), func(v *ir.Value) bool { return !u.speculated(v) })
-		if len(text) == 0 || f.Pos.Within(u.loop.Speculated) { // such a func literal counts as a callee
-			continue
-		}
 		run := followPointers(pointersInto(text), text, allReached)
 		isEffect := func(w *ir.Value) bool { return !accumulators.has(w.Args[0]) || !slices.Contains(text, w) }
 		if slices.ContainsFunc(run.writes(), isEffect) || slices.ContainsFunc(run.code, publishes) {
 			u.keepOrder(text[0], "an operand that the plain loop may skip has an effect; evaluate it in a statement of its own")
 		}
 	}
+}
+
+// unspeculatedFuncs lists those that an iteration reaches other than through speculated text.
+func (u *unit) unspeculatedFuncs() []*ir.Func {
+	funcs := []*ir.Func{u.loop.Iterate}
+	for i := 0; i < len(funcs); i++ {
+		for call := range calls.Sites(funcs[i]) {
+			if !u.speculated(call) {
+				for _, f := range calls.Choices(call.Callee()) {
+					intern(&funcs, f)
+				}
+			}
+		}
+	}
+	return funcs
 }
 
 // publishes reports whether v adds to a filter, or writes atomically, as printing does.

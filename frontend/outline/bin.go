@@ -199,7 +199,8 @@ func (r rendering) passComparison(h *histogram, u *update) []edit {
 		slices.Reverse(sides)
 		slices.Reverse(params)
 	}
-	return around(e, fmt.Sprintf("func(%s) %s { return %s }(", strings.Join(params, ", "), r.typeName(types.Default(r.info.TypeOf(e))), r.types.truth(e.Pos())), sides, ")")
+	body := at(token.NoPos, "") + "return " + r.types.truth(e.Pos()) // whose columns would otherwise run on into the speculated text
+	return around(e, fmt.Sprintf("func(%s) %s { %s }(", strings.Join(params, ", "), r.typeName(types.Default(r.info.TypeOf(e))), body), sides, ")")
 }
 
 // join is the statement that joins term to total by h's operator.

@@ -32,9 +32,8 @@ func Drawn(x []int) (most, drawn, sum int) {
 //gokernel:reduce
 func Noted(x []int) (most, at, records int) {
 	for i, v := range x {
-		note := func() int { records++; return i }
 		if v > most {
-			most, at = v, note()
+			most, at = v, func() int { records++; return i }()
 		}
 	}
 	return most, at, records
