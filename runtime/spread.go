@@ -47,6 +47,7 @@ func floorPowerOfTwo(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
 type round struct {
 	ctx    context.Context
 	blocks int
+	task   func(worker, block int) *failure
 	next   atomic.Int64
 
 	// Helpers hold the door while they work, and the caller shuts it for good.
@@ -61,19 +62,12 @@ type round struct {
 
 // run shares the blocks among workers, which are numbered from 0, the caller. It returns
 // how many blocks count: all, or those up to and including the one that failed.
-func (r *round) run(workers int, run func(worker, block int) *failure) (int, *failure, error) {
-	help := func() {
-		if r.door.TryRLock() {
-			defer r.door.RUnlock()
-			r.work(int(r.helpers.Add(1)), run)
-		}
-	}
-	for range min(workers, r.blocks) - 1 {
-		go help()
-	}
+func (r *round) run(workers int, task func(worker, block int) *failure) (int, *failure, error) {
+	r.task = task
+	summon(r, min(workers, r.blocks)-1)
 	func() {
 		defer r.shut() // even if an iteration ends this goroutine
-		r.work(0, run)
+		r.work(0)
 	}()
 	switch {
 	case r.failure != nil:
@@ -82,6 +76,13 @@ func (r *round) run(workers int, run func(worker, block int) *failure) (int, *fa
 		return 0, nil, r.ctx.Err()
 	}
 	return r.blocks, nil, nil
+}
+
+func (r *round) help() {
+	if r.door.TryRLock() {
+		defer r.door.RUnlock()
+		r.work(int(r.helpers.Add(1)))
+	}
 }
 
 // shut waits for the helpers' last blocks. A light one ends sooner than a sleeping caller would wake.
@@ -95,7 +96,7 @@ func (r *round) shut() {
 	r.door.Lock()
 }
 
-func (r *round) work(worker int, run func(worker, block int) *failure) {
+func (r *round) work(worker int) {
 	block, unwinding := 0, true
 	defer func() {
 		if unwinding { // by runtime.Goexit, or by a panic of the combiner
@@ -106,7 +107,7 @@ func (r *round) work(worker int, run func(worker, block int) *failure) {
 		if block = int(r.next.Add(1) - 1); block >= r.blocks {
 			break
 		}
-		if f := run(worker, block); f != nil {
+		if f := r.task(worker, block); f != nil {
 			r.fail(block, f)
 		}
 	}
