@@ -7,7 +7,7 @@ import (
 
 // This file steers NVIDIA's compiler around the faults of its assembler.
 
-const extremeMacro = `// NVIDIA's assembler drops a negation when it joins two signed minima or maxima, so it must not see the first.
+const extremeMacro = `// NVIDIA's assembler drops a negation when it joins two minima or maxima, so it must not see the first.
 #ifdef cl_nv_pragma_unroll
 static uint unfused(uint x) { __asm__("` + emit.Unfusing + ` %0, %1, ` + emit.UnfusingOperands + `;" : "=r"(x) : "r"(x)); return x; }
 static ulong unnarrowed(ulong x) { __asm__("mov.b64 %0, %1;" : "=l"(x) : "l"(x)); return x; }

@@ -16,7 +16,7 @@
 
 // On PoCL, build with -cl-opt-disable.
 
-// NVIDIA's assembler drops a negation when it joins two signed minima or maxima, so it must not see the first.
+// NVIDIA's assembler drops a negation when it joins two minima or maxima, so it must not see the first.
 #ifdef cl_nv_pragma_unroll
 static uint unfused(uint x) { __asm__("prmt.b32 %0, %1, 0, 0x3210;" : "=r"(x) : "r"(x)); return x; }
 static ulong unnarrowed(ulong x) { __asm__("mov.b64 %0, %1;" : "=l"(x) : "l"(x)); return x; }

@@ -1,4 +1,4 @@
-// NVIDIA's assembler does not wrap a 16-bit negation, and drops a negation from a signed min or max
+// NVIDIA's assembler does not wrap a 16-bit negation, and drops a negation from a min or max
 // of three. These are the ways in which a compiler may come to write them.
 package negation
 
@@ -52,6 +52,24 @@ func Extremes(out [][6]int64, x, y, z []int32, k int) (least, most int32) {
 	return least, most
 }
 
+//gokernel:parallel
+func Unsigned(out [][5]uint64, x, y, z []int32) {
+	for i := range x {
+		a, b, c := uint32(x[i]), uint32(y[i]), uint32(z[i])
+		chosen := b
+		if -a < chosen {
+			chosen = -a
+		}
+		if c < chosen {
+			chosen = c
+		}
+		out[i] = [5]uint64{
+			uint64(min(max(a, 10), -b, c)), uint64(max(b, c*math.MaxUint32, a)), uint64(chosen),
+			max(uint64(b), uint64(-c), uint64(a)), uint64(min(int64(a), int64(-b), int64(c))),
+		}
+	}
+}
+
 func widened(values []int16) (wide []int32) {
 	for _, v := range values {
 		wide = append(wide, int32(v)<<16)
@@ -77,5 +95,10 @@ func Check(t *testing.T) {
 		least, most, err := ExtremesKernel(t.Context(), extremes, x, y, z, k)
 		same.OK(t, err)
 		same.Bits(t, []any{extremes, least, most}, []any{wantExtremes, wantLeast, wantMost})
+
+		unsigned, wantUnsigned := make([][5]uint64, len(x)), make([][5]uint64, len(x))
+		Unsigned(wantUnsigned, x, y, z)
+		same.OK(t, UnsignedKernel(t.Context(), unsigned, x, y, z))
+		same.Bits(t, unsigned, wantUnsigned)
 	}
 }

@@ -16,6 +16,17 @@
 
 // On PoCL, build with -cl-opt-disable.
 
+// NVIDIA's assembler drops a negation when it joins two minima or maxima, so it must not see the first.
+#ifdef cl_nv_pragma_unroll
+static uint unfused(uint x) { __asm__("prmt.b32 %0, %1, 0, 0x3210;" : "=r"(x) : "r"(x)); return x; }
+static ulong unnarrowed(ulong x) { __asm__("mov.b64 %0, %1;" : "=l"(x) : "l"(x)); return x; }
+#define EXTREME(T, x) ((T)unfused(x))
+#define WIDE_EXTREME(x) unnarrowed(x)
+#else
+#define EXTREME(T, x) ((T)(x))
+#define WIDE_EXTREME(x) ((ulong)(x))
+#endif
+
 // A fourth block has the size that the launch gives it.
 #define DYNAMIC(T, at) (*(local any_##T *)((local uchar *)dynamic_words + (at)))
 
@@ -166,7 +177,7 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 					bool t36 = t35 < tallies_len_;
 					ulong t_ = tallies_ + t35 * 24uL;
 					ulong failure_ = t36 ? 385uL : 709uL;
-					ulong x_ = t36 ? 0uL : t35;
+					ulong x_ = WIDE_EXTREME(t36 ? 0uL : t35);
 					ulong y_ = t36 ? 0uL : tallies_len_;
 					if (t36 & tallies_nonnil_2_) {
 						// t.X += p.X

@@ -23,6 +23,17 @@
 #define POLL(p) atom_add(p, 0uL)
 #endif
 
+// NVIDIA's assembler drops a negation when it joins two minima or maxima, so it must not see the first.
+#ifdef cl_nv_pragma_unroll
+static uint unfused(uint x) { __asm__("prmt.b32 %0, %1, 0, 0x3210;" : "=r"(x) : "r"(x)); return x; }
+static ulong unnarrowed(ulong x) { __asm__("mov.b64 %0, %1;" : "=l"(x) : "l"(x)); return x; }
+#define EXTREME(T, x) ((T)unfused(x))
+#define WIDE_EXTREME(x) unnarrowed(x)
+#else
+#define EXTREME(T, x) ((T)(x))
+#define WIDE_EXTREME(x) ((ulong)(x))
+#endif
+
 // A fourth block has the size that the launch gives it.
 #define DYNAMIC(T, at) (*(local any_##T *)((local uchar *)dynamic_words + (at)))
 
@@ -183,7 +194,7 @@ kernel void Summarise_loop1(global uchar *memory, ulong first_bin_, ulong first_
 			bool t52 = t51 < summaries_len_;
 			ulong s_ = summaries_ + t51 * 24uL;
 			ulong failure_ = t52 ? 385uL : 645uL;
-			ulong x_ = t52 ? 0uL : t51;
+			ulong x_ = WIDE_EXTREME(t52 ? 0uL : t51);
 			ulong y_ = t52 ? 0uL : summaries_len_;
 			if (!(t52 & summaries_nonnil_2_)) {
 				f_ = failure_;
