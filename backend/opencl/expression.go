@@ -150,6 +150,9 @@ func (p *printer) compute(v *ir.Value) expr {
 	case ir.Trunc, ir.ZExt, ir.UToF, ir.FConvert:
 		return convert(v, p.operand(v.Args[0]))
 	case ir.SExt, ir.SToF:
+		if x := v.Args[0]; widensSum(v) {
+			return cast(typ, call("SIGNED", atom(typeNames[x.Type].signed), p.operand(x)))
+		}
 		return cast(typ, p.signed(v.Args[0]))
 	case ir.FToU:
 		return call("convert_"+typ+"_sat", p.operand(v.Args[0]))

@@ -5,7 +5,7 @@ import (
 	"github.com/gokernel/gokernel/ir"
 )
 
-// This file steers NVIDIA's compiler around the faults of its assembler.
+// This file steers NVIDIA's compiler around its faults, and those of its assembler.
 
 const extremeMacro = `// NVIDIA's assembler drops a negation when it joins two minima or maxima, so it must not see the first.
 #ifdef cl_nv_pragma_unroll
@@ -31,6 +31,29 @@ static uint opaque(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); retu
 #endif
 
 `
+
+// Where it rewrites a loop, the compiler of CUDA 12.9 and 13.0 takes (long)(int)(x + 1u) for (long)(int)x + 1.
+const widenMacro = `// NVIDIA's compiler assumes that a sum does not wrap if its sign is extended, so it must not see the sum.
+#ifdef cl_nv_pragma_unroll
+static uint settled(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
+#define SIGNED(T, x) ((T)settled(x))
+#else
+#define SIGNED(T, x) ((T)(x))
+#endif
+
+`
+
+// widensSum reports whether v extends the sign of a number in which a compiler may find a sum.
+func widensSum(v *ir.Value) bool {
+	if v.Op != ir.SExt {
+		return false
+	}
+	switch x := v.Args[0]; x.Op {
+	case ir.Add, ir.Sub, ir.Mul, ir.Shl, ir.Xor, ir.Trunc, ir.Phi:
+		return !wraps(x) // which is hidden already
+	}
+	return false
+}
 
 // wraps reports whether v is the low part of a wider number that may be the negation of another.
 func wraps(v *ir.Value) bool {

@@ -70,6 +70,9 @@ func Print(kernels []*ir.Func) (string, error) {
 	if program.Has(wraps) {
 		out.WriteString(narrowMacro)
 	}
+	if program.Has(widensSum) {
+		out.WriteString(widenMacro)
+	}
 	if program.Has(emit.IsShortExtreme) {
 		out.WriteString(extremeMacro)
 	}

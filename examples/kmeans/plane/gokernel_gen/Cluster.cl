@@ -16,6 +16,14 @@
 
 // On PoCL, build with -cl-opt-disable.
 
+// NVIDIA's compiler assumes that a sum does not wrap if its sign is extended, so it must not see the sum.
+#ifdef cl_nv_pragma_unroll
+static uint settled(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
+#define SIGNED(T, x) ((T)settled(x))
+#else
+#define SIGNED(T, x) ((T)(x))
+#endif
+
 // NVIDIA's assembler drops a negation when it joins two minima or maxima, so it must not see the first.
 #ifdef cl_nv_pragma_unroll
 static uint unfused(uint x) { __asm__("prmt.b32 %0, %1, 0, 0x3210;" : "=r"(x) : "r"(x)); return x; }
@@ -173,7 +181,7 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 						partial_ = 0uL;
 					}
 					// t := &tallies[k]
-					ulong t35 = (ulong)(int)at_5_;
+					ulong t35 = (ulong)SIGNED(int, at_5_);
 					bool t36 = t35 < tallies_len_;
 					ulong t_ = tallies_ + t35 * 24uL;
 					ulong failure_ = t36 ? 385uL : 709uL;
@@ -465,7 +473,7 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 			partial_ = 0uL;
 		}
 		// t := &tallies[k]
-		ulong x_ = (ulong)(int)at_3_;
+		ulong x_ = (ulong)SIGNED(int, at_3_);
 		bool stopped_;
 		if (x_ < tallies_len_) {
 			// t.X += p.X
