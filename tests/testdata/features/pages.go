@@ -1,4 +1,6 @@
 // An iteration stores what it allocates in an object that another has allocated and published.
+//
+// large: Oclgrind does not see that atomics order other accesses
 package pages
 
 import (
