@@ -29,18 +29,8 @@ func (k *kernel) canLend(in *innerLoop, a *accumulator) bool {
 	if !always && !slices.ContainsFunc(a.updates, in.isUnconditional) {
 		return false // the plain loop may never touch it
 	}
-	hidden := own && !in.exposed[root] && !in.isCaptured(root)
+	hidden := own && !in.exposed[root] && !in.isEnclosed(root)
 	return !k.hasOtherName(in, a) && (hidden || !in.mayCallReaderOf(a))
-}
-
-// isCaptured reports whether a func literal that is not around the loop uses v.
-func (in *innerLoop) isCaptured(v *types.Var) bool {
-	for n := range ast.Preorder(in.decl.Body) {
-		if isFuncLit(n) && !within(v.Pos(), n) && !within(in.body.Pos(), n) && in.isMentioned(v, n) {
-			return true
-		}
-	}
-	return false
 }
 
 // mayCallReaderOf reports whether the loop calls code that could find its way to a.
