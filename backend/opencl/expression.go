@@ -151,7 +151,7 @@ func (p *printer) compute(v *ir.Value) expr {
 		return convert(v, p.operand(v.Args[0]))
 	case ir.SExt, ir.SToF:
 		if x := v.Args[0]; widensSum(v) {
-			return cast(typ, call("SIGNED", atom(typeNames[x.Type].signed), p.operand(x)))
+			return cast(typ, call("NARROW", atom(typeNames[x.Type].signed), p.operand(x)))
 		}
 		return cast(typ, p.signed(v.Args[0]))
 	case ir.FToU:

@@ -22,23 +22,13 @@ static ulong unnarrowed(ulong x) { __asm__("mov.b64 %0, %1;" : "=l"(x) : "l"(x))
 
 // Up to ptxas 13.2 at least, the result of neg.s16 and abs.s16 does not wrap.
 // A compiler can find a negation in any arithmetic, so all of it is hidden.
-const narrowMacro = `// NVIDIA's 16-bit negation is wrong, so its compiler must not see that arithmetic could be narrow.
+// And where it rewrites a loop, the compiler of CUDA 12.9 and 13.0 takes (long)(int)(x + 1u) for (long)(int)x + 1.
+const narrowMacro = `// NVIDIA's 16-bit negation is wrong, and it forgets that a sum wraps before it is widened, so its compiler must not see such arithmetic.
 #ifdef cl_nv_pragma_unroll
 static uint opaque(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
 #define NARROW(T, x) ((T)opaque(x))
 #else
 #define NARROW(T, x) ((T)(x))
-#endif
-
-`
-
-// Where it rewrites a loop, the compiler of CUDA 12.9 and 13.0 takes (long)(int)(x + 1u) for (long)(int)x + 1.
-const widenMacro = `// NVIDIA's compiler assumes that a sum does not wrap if its sign is extended, so it must not see the sum.
-#ifdef cl_nv_pragma_unroll
-static uint settled(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
-#define SIGNED(T, x) ((T)settled(x))
-#else
-#define SIGNED(T, x) ((T)(x))
 #endif
 
 `

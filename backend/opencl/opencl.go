@@ -67,11 +67,8 @@ func Print(kernels []*ir.Func) (string, error) {
 	if program.Has(isPoll) {
 		out.WriteString(pollMacro)
 	}
-	if program.Has(wraps) {
+	if program.Has(wraps) || program.Has(widensSum) {
 		out.WriteString(narrowMacro)
-	}
-	if program.Has(widensSum) {
-		out.WriteString(widenMacro)
 	}
 	if program.Has(emit.IsShortExtreme) {
 		out.WriteString(extremeMacro)

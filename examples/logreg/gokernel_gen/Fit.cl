@@ -16,12 +16,12 @@
 
 // On PoCL, build with -cl-opt-disable.
 
-// NVIDIA's compiler assumes that a sum does not wrap if its sign is extended, so it must not see the sum.
+// NVIDIA's 16-bit negation is wrong, and it forgets that a sum wraps before it is widened, so its compiler must not see such arithmetic.
 #ifdef cl_nv_pragma_unroll
-static uint settled(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
-#define SIGNED(T, x) ((T)settled(x))
+static uint opaque(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
+#define NARROW(T, x) ((T)opaque(x))
 #else
-#define SIGNED(T, x) ((T)(x))
+#define NARROW(T, x) ((T)(x))
 #endif
 
 // A fourth block has the size that the launch gives it.
@@ -175,16 +175,16 @@ kernel void Fit_loop1(global uchar *memory, ulong first_bin_, ulong copies_, ulo
 					// if math.Abs(x) <= 708 { // the result is normal
 					if (fabs(score_) <= 708.0) {
 						// return math.Float64frombits(math.Float64bits(p) + uint64(n)<<fractionBits)
-						t23 = as_double(as_ulong(p_11_) + ((ulong)SIGNED(int, n_) << 52uL));
+						t23 = as_double(as_ulong(p_11_) + ((ulong)NARROW(int, n_) << 52uL));
 					} else {
 						// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 						uint n_2_ = (uint)((int)n_ >> 1);
 						// return math.Float64frombits(uint64(n+exponentBias) << fractionBits)
-						double t24 = as_double((ulong)SIGNED(int, n_2_ + 1023u) << 52uL);
+						double t24 = as_double((ulong)NARROW(int, n_2_ + 1023u) << 52uL);
 						// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 						uint n_3_ = n_ - n_2_;
 						// return math.Float64frombits(uint64(n+exponentBias) << fractionBits)
-						double t25 = as_double((ulong)SIGNED(int, n_3_ + 1023u) << 52uL);
+						double t25 = as_double((ulong)NARROW(int, n_3_ + 1023u) << 52uL);
 						// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 						double y_2_ = p_11_ * t24 * t25;
 						// if x > 710 {
@@ -491,16 +491,16 @@ kernel void Fit_loop1_fast(global uchar *memory, ulong first_bin_, ulong copies_
 		// if math.Abs(x) <= 708 { // the result is normal
 		if (fabs(score_) <= 708.0) {
 			// return math.Float64frombits(math.Float64bits(p) + uint64(n)<<fractionBits)
-			t33 = as_double(as_ulong(p_11_) + ((ulong)SIGNED(int, n_) << 52uL));
+			t33 = as_double(as_ulong(p_11_) + ((ulong)NARROW(int, n_) << 52uL));
 		} else {
 			// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 			uint n_2_ = (uint)((int)n_ >> 1);
 			// return math.Float64frombits(uint64(n+exponentBias) << fractionBits)
-			double t34 = as_double((ulong)SIGNED(int, n_2_ + 1023u) << 52uL);
+			double t34 = as_double((ulong)NARROW(int, n_2_ + 1023u) << 52uL);
 			// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 			uint n_3_ = n_ - n_2_;
 			// return math.Float64frombits(uint64(n+exponentBias) << fractionBits)
-			double t35 = as_double((ulong)SIGNED(int, n_3_ + 1023u) << 52uL);
+			double t35 = as_double((ulong)NARROW(int, n_3_ + 1023u) << 52uL);
 			// y := p * powerOfTwo(n>>1) * powerOfTwo(n-n>>1)
 			double y_ = p_11_ * t34 * t35;
 			// if x > 710 {

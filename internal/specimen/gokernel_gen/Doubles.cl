@@ -14,7 +14,7 @@
 // PoCL's rint is undefined for large numbers, which are whole anyway.
 #define ROUND_EVEN(x, large) (fabs(x) < (large) ? rint(x) : (x))
 
-// NVIDIA's 16-bit negation is wrong, so its compiler must not see that arithmetic could be narrow.
+// NVIDIA's 16-bit negation is wrong, and it forgets that a sum wraps before it is widened, so its compiler must not see such arithmetic.
 #ifdef cl_nv_pragma_unroll
 static uint opaque(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
 #define NARROW(T, x) ((T)opaque(x))

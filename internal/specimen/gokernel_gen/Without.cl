@@ -23,7 +23,7 @@
 #define POLL(p) atom_add(p, 0uL)
 #endif
 
-// NVIDIA's 16-bit negation is wrong, so its compiler must not see that arithmetic could be narrow.
+// NVIDIA's 16-bit negation is wrong, and it forgets that a sum wraps before it is widened, so its compiler must not see such arithmetic.
 #ifdef cl_nv_pragma_unroll
 static uint opaque(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
 #define NARROW(T, x) ((T)opaque(x))

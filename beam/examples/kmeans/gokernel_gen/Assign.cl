@@ -16,12 +16,12 @@
 
 // On PoCL, build with -cl-opt-disable.
 
-// NVIDIA's compiler assumes that a sum does not wrap if its sign is extended, so it must not see the sum.
+// NVIDIA's 16-bit negation is wrong, and it forgets that a sum wraps before it is widened, so its compiler must not see such arithmetic.
 #ifdef cl_nv_pragma_unroll
-static uint settled(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
-#define SIGNED(T, x) ((T)settled(x))
+static uint opaque(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
+#define NARROW(T, x) ((T)opaque(x))
 #else
-#define SIGNED(T, x) ((T)(x))
+#define NARROW(T, x) ((T)(x))
 #endif
 
 // NVIDIA's assembler drops a negation when it joins two minima or maxima, so it must not see the first.
@@ -86,7 +86,7 @@ kernel void Assign_loop1(global uchar *memory, ulong status_, ulong hi_, ulong l
 			t4 = k_;
 		}
 		// return Tally{p.X, p.Y, int(plane.Nearest(p, centres)), 1}
-		ulong t7 = (ulong)SIGNED(int, at_);
+		ulong t7 = (ulong)NARROW(int, at_);
 		// func Assign(p plane.Point, centres []plane.Point) Tally {
 		if (first_ >= out_len_) {
 			f_ = out_len_;
@@ -160,7 +160,7 @@ kernel void Assign_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong 
 			t4 = k_;
 		}
 		// return Tally{p.X, p.Y, int(plane.Nearest(p, centres)), 1}
-		ulong t7 = (ulong)SIGNED(int, at_);
+		ulong t7 = (ulong)NARROW(int, at_);
 		// func Assign(p plane.Point, centres []plane.Point) Tally {
 		ulong t8 = out_ + first_ * 32uL;
 		GLOBAL(double, t8) = p_X_;
@@ -215,7 +215,7 @@ kernel void blocks128x1__Assign_loop1(global uchar *memory, ulong hi_, ulong lo_
 					t4 = k_;
 				}
 				// return Tally{p.X, p.Y, int(plane.Nearest(p, centres)), 1}
-				ulong t7 = (ulong)SIGNED(int, at_);
+				ulong t7 = (ulong)NARROW(int, at_);
 				// func Assign(p plane.Point, centres []plane.Point) Tally {
 				ulong t8 = out_ + i_ * 32uL;
 				GLOBAL(double, t8) = p_X_;
@@ -403,7 +403,7 @@ kernel void blocks128x1__Assign_loop1(global uchar *memory, ulong hi_, ulong lo_
 	}
 	if (t11) {
 		// return Tally{p.X, p.Y, int(plane.Nearest(p, centres)), 1}
-		ulong t41 = (ulong)SIGNED(int, block_4_);
+		ulong t41 = (ulong)NARROW(int, block_4_);
 		// func Assign(p plane.Point, centres []plane.Point) Tally {
 		ulong t42 = out_ + t10 * 32uL;
 		GLOBAL(double, t42) = block_2_;

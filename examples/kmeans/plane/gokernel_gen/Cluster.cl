@@ -16,12 +16,12 @@
 
 // On PoCL, build with -cl-opt-disable.
 
-// NVIDIA's compiler assumes that a sum does not wrap if its sign is extended, so it must not see the sum.
+// NVIDIA's 16-bit negation is wrong, and it forgets that a sum wraps before it is widened, so its compiler must not see such arithmetic.
 #ifdef cl_nv_pragma_unroll
-static uint settled(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
-#define SIGNED(T, x) ((T)settled(x))
+static uint opaque(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); return x; }
+#define NARROW(T, x) ((T)opaque(x))
 #else
-#define SIGNED(T, x) ((T)(x))
+#define NARROW(T, x) ((T)(x))
 #endif
 
 // NVIDIA's assembler drops a negation when it joins two minima or maxima, so it must not see the first.
@@ -181,7 +181,7 @@ kernel void Cluster_loop1(global uchar *memory, ulong first_bin_, ulong first_bi
 						partial_ = 0uL;
 					}
 					// t := &tallies[k]
-					ulong t35 = (ulong)SIGNED(int, at_5_);
+					ulong t35 = (ulong)NARROW(int, at_5_);
 					bool t36 = t35 < tallies_len_;
 					ulong t_ = tallies_ + t35 * 24uL;
 					ulong failure_ = t36 ? 385uL : 709uL;
@@ -473,7 +473,7 @@ kernel void Cluster_loop1_fast(global uchar *memory, ulong first_bin_, ulong fir
 			partial_ = 0uL;
 		}
 		// t := &tallies[k]
-		ulong x_ = (ulong)SIGNED(int, at_3_);
+		ulong x_ = (ulong)NARROW(int, at_3_);
 		bool stopped_;
 		if (x_ < tallies_len_) {
 			// t.X += p.X
