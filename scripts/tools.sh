@@ -63,5 +63,6 @@ golangci_lint() {
     conda_install "$home" "golangci-lint=$golangci_lint_version" ||
     GOBIN=$home/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$golangci_lint_version" ||
     return
-  "$home/bin/golangci-lint" "$@"
+  # Its cache replays findings under the paths of the checkout where it first made them, which no exclusion matches.
+  GOLANGCI_LINT_CACHE=$tools/lint-cache/$(pwd -P | cksum | cut -d ' ' -f 1) "$home/bin/golangci-lint" "$@"
 }
