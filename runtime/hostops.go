@@ -61,15 +61,26 @@ func Received[E any](c *Call, ch <-chan E) iter.Seq[E] {
 }
 
 // Iterator is a range over the func seq that claims all whenever the loop's body gives control back to it.
+// The body may run on any goroutine, so an error of the call only ends the range, and unwinds the stub once seq has returned.
 func Iterator[F any](c *Call, seq F) F {
 	f := reflect.ValueOf(seq)
 	if f.IsNil() {
 		return seq
 	}
 	return reflect.MakeFunc(f.Type(), func(body []reflect.Value) []reflect.Value {
-		return f.Call([]reflect.Value{reflect.MakeFunc(body[0].Type(), func(values []reflect.Value) []reflect.Value {
+		var stopped error
+		f.Call([]reflect.Value{reflect.MakeFunc(body[0].Type(), func(values []reflect.Value) (goOn []reflect.Value) {
+			defer func() {
+				if err := c.outcome.failed(); err != nil && !c.detached && recover() != nil {
+					stopped, goOn = err, []reflect.Value{reflect.Zero(body[0].Type().Out(0))}
+				}
+			}()
 			defer c.ClaimAll()
 			return body[0].Call(values)
 		})})
+		if stopped != nil {
+			panic(stopped)
+		}
+		return nil
 	}).Interface().(F)
 }
