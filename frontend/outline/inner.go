@@ -80,7 +80,7 @@ func (k *kernel) canShare(in *innerLoop) bool {
 	if k.isOrdered() || in.isOrdered() || k.isOnWayOut(a.loop) || k.annotated.Each && k.Reduce || !in.isCountable() || in.mayBeRecovered() {
 		return false
 	}
-	if slices.ContainsFunc(in.accumulators, func(a *accumulator) bool { return !k.canLend(in, a) }) {
+	if k.mayMoveBound(in) || slices.ContainsFunc(in.accumulators, func(a *accumulator) bool { return !k.canLend(in, a) }) {
 		return false
 	}
 	for _, target := range in.written {
