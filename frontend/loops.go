@@ -48,7 +48,7 @@ func (p *Probed) Loops(f *outline.Func, instance *outline.Instance) []*ir.Loop {
 			Pos:     &ir.Pos{Position: l.Pos, File: filepath.Base(l.Pos.Filename), Func: f.Name},
 			Iterate: lowerer.Func(literals[iterate.Pos()]),
 			Exact:   l.Exact, Exposed: l.Exposed, Speculated: l.Speculated,
-			Header: l.Header, Stranded: l.Stranded, InOrder: l.InOrder,
+			Header: l.Header, Stranded: l.Stranded, Inner: l.Inner, InOrder: l.InOrder,
 			Reduce: l.Reduce, Unchecked: l.Unchecked, FastMath: l.FastMath,
 		}
 		if seed != nil {

@@ -39,6 +39,9 @@ type Loop struct {
 	// Stranded is the text on the way out of the loop that iterations run because the host cannot.
 	Stranded []Span
 
+	// Inner is the text of each inner loop that is cut into strands.
+	Inner []Span
+
 	InOrder string // as in plan.Loop, if the front end has found a reason
 
 	Recovers  bool // the iteration may recover a panic

@@ -45,6 +45,7 @@ var pipeline = []pass{
 	{"regions", describeRegions},
 	{"bins", refuseUsedBins}, // after regions, which say what the host can check
 	{"trace", writeTrace},    // likewise
+	{"rivals", listRivals},   // likewise
 	{"combiners", describeCombiners},
 	{"tables", chooseTables},
 	{"prove", proveChecks},    // after regions, whose extents learn from the checks

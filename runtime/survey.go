@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/footprint"
@@ -113,7 +114,7 @@ func (e *execution) evaluateFirst(count int, axes []footprint.Axis) {
 
 // dependence says why iterations would depend on each other, or is empty.
 func (e *execution) dependence() inOrder {
-	if e.termsOverlap() || len(e.histograms) > 0 && !e.plan.Unchecked && e.footprint.MayHideBins() {
+	if e.termsOverlap() || slices.ContainsFunc(e.plan.Rivals, e.overlap) || len(e.histograms) > 0 && !e.plan.Unchecked && e.footprint.MayHideBins() {
 		return inOrder(footprint.Overlapping)
 	}
 	if e.filtersOverlap() {
@@ -139,6 +140,14 @@ func (e *execution) dependence() inOrder {
 		return "an accumulator overlaps other memory that the loop uses"
 	}
 	return ""
+}
+
+func (e *execution) overlap(r plan.Rivals) bool {
+	pointerOf := func(region int) unsafe.Pointer { return e.inputs[e.plan.Regions[region].Input].pointer }
+	if r.InStep && pointerOf(r.Written) == pointerOf(r.Other) {
+		return false
+	}
+	return e.footprint.Writes(r.Written, e.footprint.Extent(r.Other))
 }
 
 // targetsOverlap reports whether an accumulator overlaps another, an input, or what the iterations touch.

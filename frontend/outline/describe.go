@@ -46,6 +46,9 @@ func (k *kernel) describe(prefix string, typeArgs []types.Type) *Loop {
 	for _, s := range k.stranded {
 		l.Stranded = append(l.Stranded, k.spanOf(s))
 	}
+	for _, in := range k.inner {
+		l.Inner = append(l.Inner, k.spanOf(in.outermost().loop))
+	}
 	for _, h := range k.histograms {
 		l.Speculated = append(l.Speculated, h.speculated(k.fset)...)
 	}

@@ -76,6 +76,7 @@ type Loop struct {
 	Speculated []ir.Span
 	Header     []ir.Span
 	Stranded   []ir.Span
+	Inner      []ir.Span
 	InOrder    string
 
 	Reduce, Unchecked, FastMath bool

@@ -68,6 +68,8 @@ type Loop struct {
 	Team, FastTeam Kernel
 	InnerCounts    []int // Bounds on the iterations of the inner loops that they share
 
+	Rivals []Rivals // none before Version4
+
 	Blocks []Blocks // by falling size of tile
 
 	Partial int  // the Shape of a partial result, if Fold has a Name
@@ -88,6 +90,12 @@ type Loop struct {
 	TermsWrite   bool // the CPU's code for the terms of a scan has effects, and may not be run
 	Unchecked    bool // the author waives the checks for dependences between iterations
 	ScalarStores bool // as in marshal.Schema; it matters only if some Shape has Slots
+}
+
+// Rivals are two Regions in which the iterations of a shared inner loop would meet, if they overlapped.
+type Rivals struct {
+	Written, Other int
+	InStep         bool // they do not meet if the two pointers are equal
 }
 
 // A Kernel is an entry point of the function's program.
