@@ -15,14 +15,16 @@ type total struct {
 	*update
 	shows       func(mention) bool
 	isHistogram bool
+	relatives   []*types.Var // the other variables by which it shows
 }
 
 func (k *kernel) totals() (all []total) {
 	for _, a := range k.accumulators {
-		all = append(all, total{a.update, func(m mention) bool { return k.strayMention(a, []mention{m}) != nil }, false})
+		all = append(all, total{update: a.update, shows: func(m mention) bool { return k.strayMention(a, []mention{m}) != nil }})
 	}
 	for _, h := range k.histograms {
-		all = append(all, total{h.update, func(m mention) bool { return k.mayMeet(m.place, h.place) && !k.isMeasured(m) && !k.isCleared(m) }, true})
+		shows := func(m mention) bool { return k.mayMeet(m.place, h.place) && !k.isMeasured(m) && !k.isCleared(m) }
+		all = append(all, total{update: h.update, shows: shows, isHistogram: true})
 	}
 	return all
 }
@@ -115,7 +117,9 @@ func (k *kernel) useIn(stmts []ast.Stmt, a total) ast.Node {
 // returnsUnnamed reports whether n is a bare return, and a is among the results.
 func (k *kernel) returnsUnnamed(n ast.Node, a total) bool {
 	s, ok := n.(*ast.ReturnStmt)
-	return ok && s.Results == nil && (isResult(k.signature, k.possibleHolder(a.target)) || !a.place.isFixed() && isResult(k.signature, a.place.root))
+	isReturned := func(v *types.Var) bool { return isResult(k.signature, v) }
+	return ok && s.Results == nil &&
+		(isReturned(k.possibleHolder(a.target)) || !a.place.isFixed() && isReturned(a.place.root) || slices.ContainsFunc(a.relatives, isReturned))
 }
 
 func isResult(signature *types.Signature, v *types.Var) bool {

@@ -70,19 +70,9 @@ func (k *kernel) mayBeFoundIn(v, root *types.Var) bool {
 // valuesOf is all that the loop assigns to v, other than nil.
 func (k *kernel) valuesOf(v *types.Var) (values []ast.Expr) {
 	for n := range ast.Preorder(k.body) {
-		var names, given []ast.Expr
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			names, given = n.Lhs, n.Rhs
-		case *ast.RangeStmt:
-			names, given = []ast.Expr{n.Key, n.Value}, []ast.Expr{n.X}
-		case *ast.ValueSpec:
-			for _, name := range n.Names {
-				names, given = append(names, name), n.Values
-			}
-		}
+		names, given := assignment(n)
 		for i, name := range names {
-			if variable(k.info, name) == v && len(given) > 0 {
+			if variable(k.info, name) == v {
 				values = append(values, given[min(i, len(given)-1)])
 			}
 		}

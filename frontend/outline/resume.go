@@ -15,6 +15,7 @@ import (
 
 // mayBeUsedAfter reports whether the function may read a once the loop is left by x.
 func (k *kernel) mayBeUsedAfter(x *exit, a total) bool {
+	a = k.underAllNames(a)
 	for n := range ast.Preorder(k.bodyAround()) {
 		if s, ok := n.(*ast.DeferStmt); ok && k.isShownByCallee(s, a) {
 			return true
@@ -36,6 +37,20 @@ func (k *kernel) mayBeUsedAfter(x *exit, a total) bool {
 		}
 	}
 	return false
+}
+
+// underAllNames is a, shown also by the other variables that may lead to it.
+func (k *kernel) underAllNames(a total) total {
+	shows, binKinds := a.shows, kindsOf(k.info.TypeOf(a.target))
+	a.relatives = k.lineage().relatives(a.place.root)
+	a.shows = func(m mention) bool {
+		if !slices.Contains(a.relatives, m.place.root) {
+			return shows(m)
+		}
+		t := k.info.TypeOf(m.expr)
+		return (mayRefer(t) || kindsOf(t)&binKinds != 0) && !k.isMeasured(m) && !k.isCleared(m)
+	}
+	return a
 }
 
 // landings is the blocks in which the function goes on after x.
@@ -96,19 +111,24 @@ func (k *kernel) firstAccess(nodes []ast.Node, a total) (used, replaced bool) {
 		if slices.ContainsFunc(k.reads(n), isRead) || k.isShownByCallee(n, a) || k.returnsUnnamed(n, a) {
 			return true, false
 		}
-		if s, ok := n.(*ast.ExprStmt); ok {
-			if call, ok := s.X.(*ast.CallExpr); ok && builtin(k.info, call) == "clear" {
-				targets = call.Args
-			}
-		}
-		if within(a.place.root.Pos(), n) || slices.ContainsFunc(targets, func(e ast.Expr) bool {
-			p := k.placeOf(e)
-			return len(p.steps) < len(a.place.steps) && p.contains(a.place)
-		}) {
+		if k.replaces(n, a) {
 			return false, true
 		}
 	}
 	return false, false
+}
+
+// replaces reports whether n clears a, or gives new bins to the one variable that leads to it.
+func (k *kernel) replaces(n ast.Node, a total) bool {
+	leadsThere := func(e ast.Expr) bool {
+		p := k.placeOf(e)
+		return len(p.steps) < len(a.place.steps) && p.contains(a.place)
+	}
+	if s, ok := n.(*ast.ExprStmt); ok {
+		call, ok := s.X.(*ast.CallExpr)
+		return ok && builtin(k.info, call) == "clear" && leadsThere(call.Args[0])
+	}
+	return len(a.relatives) == 0 && (within(a.place.root.Pos(), n) || slices.ContainsFunc(k.assignees(n), leadsThere))
 }
 
 // isShownByCallee reports whether a func literal or function that n calls names a.

@@ -70,6 +70,24 @@ func (f *function) assignees(n ast.Node) []ast.Expr {
 	})
 }
 
+// assignment is the targets to which n gives values, and the expressions that those come from: one for each, or one for all.
+func assignment(n ast.Node) (targets, values []ast.Expr) {
+	switch n := n.(type) {
+	case *ast.AssignStmt:
+		return n.Lhs, n.Rhs
+	case *ast.RangeStmt:
+		return present(n.Key, n.Value), []ast.Expr{n.X}
+	case *ast.ValueSpec:
+		for _, name := range n.Names {
+			if n.Values != nil {
+				targets = append(targets, name)
+			}
+		}
+		return targets, n.Values
+	}
+	return nil, nil
+}
+
 // addressed is the operand whose address n takes, openly or not, or nil.
 func (f *function) addressed(n ast.Node) ast.Expr {
 	switch n := n.(type) {

@@ -99,6 +99,35 @@ rows:
 	return total, nil
 }
 
+//gokernel:reduce
+func Part(x []int) (first int) {
+	var all [8]int
+	bins := all[4:]
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		bins[v]++
+	}
+	return all[4]
+}
+
+type table struct{ rows [][]int }
+
+//gokernel:reduce
+func Filed(x []int) (t table) {
+	bins := make([]int, 4)
+	t.rows = append(t.rows, bins)
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		bins[v]++
+	}
+	bins = nil
+	return
+}
+
 // Sum needs no order, since an accumulator ends at the iteration that leaves.
 //
 //gokernel:reduce
@@ -123,6 +152,8 @@ func Check(t *testing.T) {
 	same.Bits(t, ok(GotoKernel(t.Context(), x)), Goto(x))
 	same.Bits(t, ok(RoundsKernel(t.Context(), x)), Rounds(x))
 	same.Bits(t, ok(DeferredKernel(t.Context(), x)), Deferred(x))
+	same.Bits(t, ok(PartKernel(t.Context(), x)), Part(x))
+	same.Bits(t, ok(FiledKernel(t.Context(), x)), Filed(x))
 	same.Bits(t, ok(SumKernel(t.Context(), x)), Sum(x))
 
 	rows := [][]int{x, x[:len(x)/4]}
