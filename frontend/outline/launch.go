@@ -43,8 +43,8 @@ func (l launcher) launch(captured [][]string) string {
 
 // offer describes the loop to a method of the call, which reports whether it has run it.
 func (l launcher) offer(method string, captured []string) string {
-	if l.inOrder != "" {
-		return l.decline(method)
+	if l.inOrder != "" { // the plan says so, and the runtime asks for no description
+		return fmt.Sprintf("%s.%s(%d, func(*%s.Loop) {})", l.name("call"), method, l.index, l.stub.runtime())
 	}
 	loop := l.name("loop")
 	var b strings.Builder
@@ -72,15 +72,6 @@ func (l launcher) offer(method string, captured []string) string {
 		fmt.Fprintf(&b, "%s.Parallel(%s)\n", loop, l.run("struct{}"))
 	}
 	return b.String() + "})"
-}
-
-// decline is an offer whose description panics, so that the runtime leaves the loop to the stub and says so.
-func (l launcher) decline(method string) string {
-	fail := fmt.Sprintf("panic(%q)", l.inOrder)
-	if !l.isPredeclared("panic", l.body.Lbrace) {
-		fail = "var fail func()\nfail()"
-	}
-	return fmt.Sprintf("%s.%s(%d, func(*%s.Loop) {\n%s\n})", l.name("call"), method, l.index, l.stub.runtime(), fail)
 }
 
 // tryElements panics if a's array cannot be reached. Go finds that out even where an inner loop makes no trips.

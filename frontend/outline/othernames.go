@@ -1,8 +1,6 @@
 package outline
 
 import (
-	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
 )
@@ -85,16 +83,8 @@ func (k *kernel) isGiven(v *types.Var) bool {
 	return !k.isOwn(v) || k.annotated.Each && v.Pos() < k.annotated.Decl.Body.Pos()
 }
 
-// holdsNewObject reports whether the one value of v is an allocation.
+// holdsNewObject reports whether v has one value, which leads to memory that its definition makes.
 func (k *kernel) holdsNewObject(v *types.Var) bool {
-	switch value := ast.Unparen(k.aliased(v)).(type) {
-	case *ast.CompositeLit:
-		return true
-	case *ast.UnaryExpr:
-		_, isLiteral := ast.Unparen(value.X).(*ast.CompositeLit)
-		return value.Op == token.AND && isLiteral
-	case *ast.CallExpr:
-		return slices.Contains([]string{"make", "new"}, builtin(k.info, value))
-	}
-	return false
+	value := k.aliased(v)
+	return value != nil && k.storesOf(value).isFresh(k.function, value, nil)
 }
