@@ -9,6 +9,9 @@ import (
 
 // data says what a loop needs on a device, as if it were the call's only one.
 func (c *call) data(l *loop, sizes assignment) (all []Data) {
+	if l.Plan.InOrder != "" {
+		return nil
+	}
 	for k, r := range c.survey(l, sizes).regions {
 		region := &l.Plan.Regions[k]
 		o := l.operands[region.Input]

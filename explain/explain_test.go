@@ -99,6 +99,19 @@ func TestPrediction(t *testing.T) {
 	}
 }
 
+func TestLoopInOrderGainsNothing(t *testing.T) {
+	f := function(t, report(t), "Counted")
+	if f.Loops[0].Data != nil {
+		t.Errorf("it is said to move %+v", f.Loops[0].Data)
+	}
+	seq := f.Prediction.Times[0].Time
+	for _, on := range f.Prediction.Times {
+		if seq == 0 || on.Time != seq || on.Kept != seq || on.WinsFrom != 0 || on.KeptWinsFrom != 0 {
+			t.Errorf("got %+v, where seq takes %v", on, seq)
+		}
+	}
+}
+
 func TestJSON(t *testing.T) {
 	text, err := json.Marshal(function(t, report(t), "Gather").Loops[0].Checks)
 	if want := `[{"file":"kernels.go","line":15,"what":"index","why":"it depends on data that the loop reads"}]`; err != nil || string(text) != want {

@@ -108,6 +108,7 @@ func (c *call) breakEven(k int, kept bool, sizes assignment, varied []string) in
 // A workload is the kernel loops of a call. Data moves once for them all.
 type workload struct {
 	onHost, onDevice []run
+	inOrder          float64 // the nanoseconds of the loops that run as written, whatever the device
 	traffic          placement.Traffic
 	bytes            int64
 	guessed          bool
@@ -118,13 +119,19 @@ func (c *call) workload(sizes assignment) (w workload) {
 	var replaced []int
 	for _, l := range slices.Backward(c.loops) { // those that stand in for others come last
 		r := c.survey(l, sizes)
+		w.guessed = w.guessed || r.job.Guessed
+		if l.Plan.InOrder != "" {
+			if l.Replaces == nil {
+				w.inOrder += r.on(&c.Devices[0])
+			}
+			continue
+		}
 		if l.Replaces == nil {
 			w.onHost = append(w.onHost, r)
 		}
 		if !slices.ContainsFunc(append([]int{l.number}, l.Replaces...), func(k int) bool { return slices.Contains(replaced, k) }) {
 			w.onDevice, replaced = append(w.onDevice, r), append(replaced, l.Replaces...)
 		}
-		w.guessed = w.guessed || r.job.Guessed
 	}
 	for _, d := range c.moved(sizes) {
 		w.bytes, w.guessed = w.bytes+d.Bytes, w.guessed || d.Deep
@@ -157,16 +164,14 @@ func (c *call) moved(sizes assignment) (all []Data) {
 
 func (w *workload) on(d *Device, kept bool) time.Duration {
 	const longest = 1e18
-	runs, total := w.onHost, 0.0
+	runs, total := w.onHost, w.inOrder
 	if !d.isHost() {
 		if runs = w.onDevice; !kept {
-			total = float64(d.Rates.Move(w.traffic))
+			total += float64(d.Rates.Move(w.traffic))
 		}
 	}
 	for _, r := range runs {
-		if r.times > 0 {
-			total += r.times * float64(d.Rates.Predict(&r.job).Total())
-		}
+		total += r.on(d)
 	}
 	return time.Duration(min(total, longest))
 }

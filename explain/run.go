@@ -19,6 +19,14 @@ type run struct {
 	regions []region
 }
 
+// on is its time in nanoseconds.
+func (r *run) on(d *Device) float64 {
+	if r.times == 0 {
+		return 0
+	}
+	return r.times * float64(d.Rates.Predict(&r.job).Total())
+}
+
 type region struct {
 	bytes   int64
 	length  int64 // the least at which no index is out of range

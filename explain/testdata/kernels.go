@@ -127,3 +127,15 @@ func Tally(counts map[int]int, x []int, lo, hi, step int) {
 		counts[x[i]]++
 	}
 }
+
+func announced(n int) int {
+	println(n)
+	return n
+}
+
+//gokernel:parallel
+func Counted(y []float32) {
+	for i := 0; i < len(y); i += announced(1) {
+		y[i]++
+	}
+}
