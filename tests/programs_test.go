@@ -14,7 +14,7 @@ import (
 	"github.com/gokernel/gokernel/internal/testenv"
 )
 
-var pack = flag.String("pack", "", "only build the programs, into a test binary with this absolute path")
+var pack = flag.String("pack", "", "only build the programs, into a test binary with this absolute path; a pattern for each goes to PATH.parts")
 
 func TestPrograms(t *testing.T) {
 	list := programs(t, false)
@@ -22,6 +22,11 @@ func TestPrograms(t *testing.T) {
 	m.generateSuite(t, list)
 	if *pack != "" {
 		m.run(t, nil, "go", "test", "-c", "-trimpath", "-ldflags=-s -w", "-o", *pack)
+		var patterns strings.Builder
+		for _, p := range list {
+			fmt.Fprintln(&patterns, p.pattern())
+		}
+		check(t, os.WriteFile(*pack+".parts", []byte(patterns.String()), 0o666))
 		return
 	}
 	if !testing.Short() {
@@ -62,6 +67,9 @@ func suite(list []program) string {
 	return fmt.Sprintf("package all\nimport \"testing\"\n%sfunc Test(t *testing.T) {\n%s}\n", &imports, &calls)
 }
 
+// pattern selects p in the suite.
+func (p program) pattern() string { return "^Test$/^" + strings.Replace(p.name, "/", "$/^", 1) + "$" }
+
 func assemble(t *testing.T, m module, p program) {
 	ptxas := testenv.Ptxas(t)
 	files, err := filepath.Glob(m.path(p.name + "/gokernel_gen/*.ptx"))
@@ -77,7 +85,7 @@ func assemble(t *testing.T, m module, p program) {
 func runOn(t *testing.T, m module, p program, device string) {
 	profile := filepath.Join(t.TempDir(), "profile")
 	m.run(t, []string{"GOKERNEL_DEVICE=" + device, "GOKERNEL_PROFILE=" + profile},
-		m.path("all.test"), "-test.timeout=5m", fmt.Sprint("-test.short=", testing.Short()), "-test.run=^Test$/^"+strings.Replace(p.name, "/", "$/^", 1)+"$")
+		m.path("all.test"), "-test.timeout=5m", fmt.Sprint("-test.short=", testing.Short()), "-test.run="+p.pattern())
 	lines, err := os.ReadFile(profile)
 	check(t, err)
 	launches := 0
