@@ -2,64 +2,91 @@ package outline
 
 import (
 	"go/ast"
+	"go/types"
 	"slices"
-
-	"github.com/gokernel/gokernel/runtime/plan"
 )
 
 // A shared loop is counted before its first iteration, where the plain one evaluates its bound and step for each.
+// The directive promises that they stay fixed, so this file looks only for signs that they do not.
 
-// mayMoveBound reports whether an inner loop may write what its header keeps loading.
+// mayMoveBound reports whether an inner loop seems to write what its header keeps loading.
 // That two variables from outside the iteration lead to different memory is for the host to check.
 func (k *kernel) mayMoveBound(in *innerLoop) bool {
-	return slices.ContainsFunc(in.reloadedMentions(), func(m mention) bool {
-		read := k.cellOf(in, m)
-		return k.mayAssign(in, read) || in.unassignedKinds()&kindsOf(read.typ) != 0 && k.mayLend(in, read)
+	written := in.storesOf(in.body)
+	return slices.ContainsFunc(in.reloaded(in.outermost()), func(e ast.Expr) bool {
+		header := in.storesOf(e).extents
+		return slices.ContainsFunc(in.reads(e), func(m mention) bool { return k.assignsInside(in, m.place) }) ||
+			slices.ContainsFunc(slices.Concat(written.targets, written.filledMaps()), func(target phrase) bool {
+				return slices.ContainsFunc(header, func(code ast.Node) bool { return in.seemsRead(target, code) })
+			})
 	})
 }
 
-// reloadedMentions is what the header names, and what its callees name without being given it.
-func (in *innerLoop) reloadedMentions() (all []mention) {
-	for _, e := range in.reloaded(in.outermost()) {
-		for _, code := range in.storesOf(e).extents {
-			all = append(all, slices.DeleteFunc(in.reads(code), func(m mention) bool { return within(m.place.root.Pos(), code) })...)
-		}
-	}
-	return all
-}
-
-// mayAssign reports whether the loop's own text may assign a part of c.
-func (k *kernel) mayAssign(in *innerLoop, c cell) bool {
+// assignsInside reports whether the inner loop's own text may assign p, or a struct or array that holds it, under any name.
+func (k *kernel) assignsInside(in *innerLoop, p place) bool {
+	p = k.traceInner(in, p)
 	return slices.ContainsFunc(in.written, func(target ast.Expr) bool {
-		p := k.traceInner(in, in.placeOf(target))
-		if p.root == nil { // as in at(j).n = 0
-			return kindsOf(k.info.TypeOf(target))&kindsOf(c.typ) != 0 && k.mayLend(in, c)
-		}
-		return k.mayOverlap(in, cell{p, k.info.TypeOf(target)}, c)
+		q := k.traceInner(in, in.placeOf(target))
+		return k.mayMeet(p, q) && len(q.steps) <= len(p.steps) && q.indirections() == p.indirections()
 	})
 }
 
-// unassignedKinds is those of the words that the loop may write in other ways.
-func (in *innerLoop) unassignedKinds() plan.Kinds {
-	s := in.storesOf(in.body)
-	s.targets = slices.DeleteFunc(s.targets, func(target phrase) bool { return slices.Contains(in.written, target.expr) })
-	return s.kinds()
-}
-
-// mayLend reports whether code that the loop calls may find its way to c.
-func (k *kernel) mayLend(in *innerLoop, c cell) bool {
-	if isGlobal(c.root) || in.isEnclosed(c.root) {
-		return true
+// seemsRead reports whether code names the field or variable that target is in, or one that a pointer in target may lead to.
+func (in *innerLoop) seemsRead(target phrase, code ast.Node) bool {
+	t, written := target.info.TypeOf(target.expr), tailOf(target.expr)
+	element, _ := ast.Unparen(target.expr).(*ast.IndexExpr)
+	if element != nil && is[*types.Map](target.info.TypeOf(element.X)) { // which may change its length
+		written = tailOf(element.X)
 	}
-	return slices.ContainsFunc(in.reads(in.body), func(m mention) bool {
-		p := m.place
-		if in.addressed(m.parent) != m.expr {
-			if in.isMeasured(m) || isPlainData(k.info.TypeOf(m.expr)) {
-				return false
-			}
-			p = p.then(indirect)
+	for n := range ast.Preorder(code) {
+		e, ok := n.(ast.Expr)
+		if !ok {
+			continue
 		}
-		p = k.traceInner(in, p)
-		return k.mayMeet(p, c.place) || k.mayStrayTo(in, p, c.place) || k.mayStrayTo(in, c.place, p)
-	})
+		read := tailOf(e)
+		switch end := written.end.(type) {
+		case *ast.SelectorExpr:
+			field, ok := read.end.(*ast.SelectorExpr)
+			if ok && field.Sel.Name == end.Sel.Name && read.indexes == written.indexes {
+				return true
+			}
+		case *ast.Ident:
+			if v := variable(in.info, read.end); v != nil && v == variable(target.info, end) && read.indexes == written.indexes {
+				return true
+			}
+		case *ast.StarExpr:
+			_, isIndirect := read.end.(*ast.StarExpr)
+			if v := variable(in.info, e); v != nil && in.exposed[v] && kindsOf(v.Type())&kindsOf(t) != 0 || isIndirect && isInteger(t) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// filledMaps is the maps that the code clears or deletes from.
+func (s *stores) filledMaps() []phrase {
+	return slices.DeleteFunc(slices.Clone(s.filled), func(p phrase) bool { return !is[*types.Map](p.info.TypeOf(p.expr)) })
+}
+
+// A tail is the last variable, field or indirection on the way to a place, and the number of indexes after that.
+// It needs no types, so it serves for callees in any package.
+type tail struct {
+	end     ast.Expr
+	indexes int
+}
+
+func tailOf(e ast.Expr) (t tail) {
+	for {
+		switch x := ast.Unparen(e).(type) {
+		case *ast.IndexExpr:
+			e = x.X
+			t.indexes++
+		case *ast.SliceExpr:
+			e = x.X
+		default:
+			t.end = x
+			return t
+		}
+	}
 }

@@ -12,37 +12,23 @@ func (k *kernel) hasOtherName(in *innerLoop, a *accumulator) bool {
 	if axis := in.outermost(); axis.span != nil && axis.value != nil {
 		mentions = append(mentions, in.reads(axis.operand)...)
 	}
-	target := cell{k.traceInner(in, a.place), a.typ}
+	target := k.traceInner(in, a.place)
 	return slices.ContainsFunc(mentions, func(m mention) bool {
-		isUpdate := slices.ContainsFunc(a.updates, func(u *update) bool { return u.includes(m.expr) })
-		return !isUpdate && !in.isMeasured(m) && k.mayOverlap(in, k.cellOf(in, m), target)
+		if slices.ContainsFunc(a.updates, func(u *update) bool { return u.includes(m.expr) }) || in.isMeasured(m) {
+			return false
+		}
+		p, t := m.place, k.info.TypeOf(m.expr)
+		if is[*types.Pointer](t) {
+			p, t = p.then(indirect), pointee(t)
+		} else if is[*types.Slice](t) {
+			p, t = p.then(indirect).then(step{}), elementOf(t)
+		}
+		p = k.traceInner(in, p)
+		if kindsOf(t)&kindsOf(a.typ) == 0 || is[*types.Basic](t) && is[*types.Basic](a.typ) && !p.endsLike(target) {
+			return false
+		}
+		return k.mayMeet(p, target) && p.indirections() == target.indirections() || k.mayStrayTo(in, p, target) || k.mayStrayTo(in, target, p)
 	})
-}
-
-// A cell is a traced place, and the type of what lies there.
-type cell struct {
-	place
-	typ types.Type
-}
-
-// cellOf is what m names or, if that is a pointer or slice which is not only measured, what it leads to.
-func (k *kernel) cellOf(in *innerLoop, m mention) cell {
-	p, t := m.place, k.info.TypeOf(m.expr)
-	switch {
-	case in.isMeasured(m):
-	case is[*types.Pointer](t):
-		p, t = p.then(indirect), pointee(t)
-	case is[*types.Slice](t):
-		p, t = p.then(indirect).then(step{}), elementOf(t)
-	}
-	return cell{k.traceInner(in, p), t}
-}
-
-func (k *kernel) mayOverlap(in *innerLoop, a, b cell) bool {
-	if kindsOf(a.typ)&kindsOf(b.typ) == 0 || is[*types.Basic](a.typ) && is[*types.Basic](b.typ) && !a.endsLike(b.place) {
-		return false
-	}
-	return k.mayMeet(a.place, b.place) && a.indirections() == b.indirections() || k.mayStrayTo(in, a.place, b.place) || k.mayStrayTo(in, b.place, a.place)
 }
 
 // traceInner follows the pointers and slices of both loops' iterations. A copy of a value is another place than its source.

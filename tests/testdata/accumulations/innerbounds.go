@@ -41,7 +41,7 @@ func Moving(cells []int, queues []queue, out [][8]int) {
 			}
 		}
 
-		row := cells[i*width:][:width]
+		row := cells[i*width : (i+1)*width]
 		row[0] = 300
 		//gokernel:reduce
 		for j := 0; j < cells[i*width]; j++ {
@@ -49,12 +49,15 @@ func Moving(cells []int, queues []queue, out [][8]int) {
 			row[(j+200)%width] = 7
 		}
 
-		row[0] = 300
+		set := map[int]bool{}
+		for j := range 100 {
+			set[j] = true
+		}
 		//gokernel:reduce
-		for j := 0; j < row[0]; j++ {
+		for j := 0; j < len(set); j++ {
 			sums[3] += j
-			if j == 150 {
-				clear(cells[i*width:][:1])
+			if j == 50 {
+				delete(set, 3)
 			}
 		}
 
