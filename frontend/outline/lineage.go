@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// A lineage gives, for each variable, those from which the host code assigns it a reference.
+// A lineage gives, for each variable, those from which the host code assigns it a reference, or passes one to its methods.
 type lineage map[*types.Var][]*types.Var
 
 func (k *kernel) lineage() lineage {
@@ -16,21 +16,42 @@ func (k *kernel) lineage() lineage {
 			return
 		}
 		heir := k.placeOf(target).root
-		for _, m := range k.reads(value) {
-			if k.addressed(m.parent) == m.expr || mayRefer(k.info.TypeOf(m.expr)) && !k.isMeasured(m) {
-				l[heir] = append(l[heir], m.place.root)
-			}
-		}
+		l[heir] = append(l[heir], k.referents(value)...)
 	}
 	ast.Inspect(k.decl.Body, func(n ast.Node) bool {
 		targets, values := assignment(n)
 		for i, target := range targets {
 			descend(target, values[min(i, len(values)-1)])
 		}
+		if call, ok := n.(*ast.CallExpr); ok && k.methodOf(call) != nil && canKeep(k.info.TypeOf(k.methodOf(call).X)) {
+			for _, arg := range call.Args {
+				descend(k.methodOf(call).X, arg)
+			}
+		}
 		return n != k.body
 	})
 	return l
 }
+
+// referents is the variables to whose memory the value of e may refer.
+func (k *kernel) referents(e ast.Expr) (all []*types.Var) {
+	var plain []ast.Node // the calls whose results refer to nothing
+	for n := range ast.Preorder(e) {
+		if call, ok := n.(*ast.CallExpr); ok && !mayRefer(k.info.TypeOf(call)) {
+			plain = append(plain, call)
+		}
+	}
+	for _, m := range k.reads(e) {
+		isLost := slices.ContainsFunc(plain, func(call ast.Node) bool { return within(m.expr.Pos(), call) })
+		if !isLost && (k.addressed(m.parent) == m.expr || mayRefer(k.info.TypeOf(m.expr))) {
+			all = append(all, m.place.root)
+		}
+	}
+	return all
+}
+
+// canKeep reports whether a method of t has somewhere to put a reference that it is given.
+func canKeep(t types.Type) bool { return is[*types.Struct](pointee(t)) && mayRefer(pointee(t)) }
 
 // mayRefer reports whether a value of type t may lead to the program's data, which an error is taken not to do.
 func mayRefer(t types.Type) bool {

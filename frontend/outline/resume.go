@@ -126,7 +126,11 @@ func (k *kernel) replaces(n ast.Node, a total) bool {
 	}
 	if s, ok := n.(*ast.ExprStmt); ok {
 		call, ok := s.X.(*ast.CallExpr)
-		return ok && builtin(k.info, call) == "clear" && leadsThere(call.Args[0])
+		if !ok || builtin(k.info, call) != "clear" || !leadsThere(call.Args[0]) {
+			return false
+		}
+		clearsBins := k.placeOf(call.Args[0]).indirections()+1 == a.place.indirections() // and not a table of their rows
+		return clearsBins || len(a.relatives) == 0
 	}
 	return len(a.relatives) == 0 && (within(a.place.root.Pos(), n) || slices.ContainsFunc(k.assignees(n), leadsThere))
 }

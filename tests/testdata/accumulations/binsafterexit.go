@@ -114,10 +114,26 @@ func Part(x []int) (first int) {
 
 type table struct{ rows [][]int }
 
+func (t *table) file(row []int) { t.rows = append(t.rows, row) }
+
+//gokernel:reduce
+func Unlisted(x []int) int {
+	row := make([]int, 4)
+	rows := [][]int{row}
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		rows[0][v]++
+	}
+	clear(rows)
+	return row[0]
+}
+
 //gokernel:reduce
 func Filed(x []int) (t table) {
 	bins := make([]int, 4)
-	t.rows = append(t.rows, bins)
+	t.file(bins)
 	for _, v := range x {
 		if v < 0 {
 			break
@@ -154,6 +170,7 @@ func Check(t *testing.T) {
 	same.Bits(t, ok(DeferredKernel(t.Context(), x)), Deferred(x))
 	same.Bits(t, ok(PartKernel(t.Context(), x)), Part(x))
 	same.Bits(t, ok(FiledKernel(t.Context(), x)), Filed(x))
+	same.Bits(t, ok(UnlistedKernel(t.Context(), x)), Unlisted(x))
 	same.Bits(t, ok(SumKernel(t.Context(), x)), Sum(x))
 
 	rows := [][]int{x, x[:len(x)/4]}
