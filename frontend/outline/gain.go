@@ -14,6 +14,9 @@ func (k *kernel) gainsBySharing(in *innerLoop) bool {
 	if k.annotated.Each || len(k.axes) > 1 || in.accumulators == nil || a.clauses != nil && a.step != nil || !in.onlyAccumulates() {
 		return false
 	}
+	if slices.ContainsFunc(in.accumulators, k.needsPromise) {
+		return false
+	}
 	if slices.ContainsFunc(in.enclosing, IsLoop) {
 		return false // the row is read again and again, from the cache
 	}
@@ -37,6 +40,13 @@ func (k *kernel) gainsBySharing(in *innerLoop) bool {
 		gains = gains || is[*types.Slice](k.info.TypeOf(element.X)) && ownRow(element)
 	}
 	return gains
+}
+
+// needsPromise reports whether regrouping a could change more than rounding. Nobody has said that
+// its combiner is associative, and what outlives the iteration shows how far that had come when it panicked.
+func (k *kernel) needsPromise(a *accumulator) bool {
+	v := holder(k.info, a.target)
+	return a.call != nil || (v == nil || !k.isOwn(v)) && !mayBe(a.typ, types.IsFloat|types.IsComplex)
 }
 
 // onlyAccumulates reports whether the loop's iterations are certain to be independent, apart from its accumulators.
