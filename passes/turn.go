@@ -35,6 +35,13 @@ func (u *unit) newTurn(start *ir.Value) *turn {
 	return t
 }
 
+func (t *turn) contains(v *ir.Value) bool {
+	return v.Block.Func == t.start.Block.Func && t.a.Dom.Dominates(t.start.Block, v.Block)
+}
+
+// isChecked is false if the author waives the checks for dependences among the turns.
+func (t *turn) isChecked() bool { return t.start.Args[2].IsConst(1) }
+
 func (t *turn) varies(v *ir.Value) bool { return t.varying[v] }
 
 func (t *turn) moving(list values) values {
@@ -51,7 +58,7 @@ func (t *turn) judgeStores() (independent bool) {
 		at, d := addressOf(t.a, w.Args[0]), dependences{unit: t.unit, a: t.a}
 		updates := slices.ContainsFunc(t.memory, func(r *ir.Value) bool { return r.Op == ir.Load && d.same(addressOf(t.a, r.Args[0]), at) })
 		stride, counted := t.stride(at)
-		certain := t.start.Args[2].IsConst(1) && t.isAlwaysMade(w)
+		certain := t.isChecked() && t.isAlwaysMade(w)
 		switch {
 		case !t.varies(w.Args[0]):
 			if independent = false; certain && !updates && t.reach() > 0 {

@@ -198,7 +198,7 @@ func TestReasonsToRunInOrder(t *testing.T) {
 		{doublePlan.Loops[0], describe(&x), "an accumulator overlaps other memory that the loop uses"},
 		{selfWriting, describe(), "a write overlaps a value that every iteration reads"},
 		{vouched, describe(), ""},
-		{unchecked, describe(), ""},
+		{unchecked, describe(), "a write overlaps a value that every iteration reads"},
 		{unchecked, func(l *Loop) { Up(l, 0, Less, 5, 0) }, "the counter wraps or its step is zero"},
 		{unchecked, func(l *Loop) { Range(l, int(x[0])) }, "the loop's bounds or accumulators cannot be evaluated beforehand"},
 		{unchecked, func(l *Loop) { Range(l, math.MaxInt); describe()(l) }, "the iterations are too many to number"},

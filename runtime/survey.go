@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/runtime/footprint"
@@ -114,7 +113,7 @@ func (e *execution) evaluateFirst(count int, axes []footprint.Axis) {
 
 // dependence says why iterations would depend on each other, or is empty.
 func (e *execution) dependence() inOrder {
-	if e.termsOverlap() || slices.ContainsFunc(e.plan.Rivals, e.overlap) || len(e.histograms) > 0 && !e.plan.Unchecked && e.footprint.MayHideBins() {
+	if e.termsOverlap() || slices.ContainsFunc(e.plan.Rivals, e.rivalsMeet) || len(e.histograms) > 0 && !e.plan.Unchecked && e.footprint.MayHideBins() {
 		return inOrder(footprint.Overlapping)
 	}
 	if e.filtersOverlap() {
@@ -123,9 +122,10 @@ func (e *execution) dependence() inOrder {
 	if e.sharesTally() {
 		return "the loop has a second name for a map that it accumulates into"
 	}
-	if dependence := e.footprint.Dependence(e.plan.Unchecked); dependence != footprint.None || e.plan.Unchecked {
+	if dependence := e.footprint.Dependence(e.plan.Unchecked); dependence != footprint.None {
 		return inOrder(dependence)
 	}
+	// The rest guards what the compiler has moved out of the loop, which no promise covers.
 	for r := range e.plan.Regions {
 		if e.plan.Regions[r].Target.Use&marshal.Write == 0 {
 			continue
@@ -142,12 +142,9 @@ func (e *execution) dependence() inOrder {
 	return ""
 }
 
-func (e *execution) overlap(r plan.Rivals) bool {
-	pointerOf := func(region int) unsafe.Pointer { return e.inputs[e.plan.Regions[region].Input].pointer }
-	if r.InStep && pointerOf(r.Written) == pointerOf(r.Other) {
-		return false
-	}
-	return e.footprint.Writes(r.Written, e.footprint.Extent(r.Other))
+func (e *execution) rivalsMeet(r plan.Rivals) bool {
+	return e.footprint.Writes(r.Written, e.footprint.Extent(r.Other)) &&
+		r.MayMeet(e.bounds, e.footprint.Start(r.Written)-e.footprint.Start(r.Other))
 }
 
 // targetsOverlap reports whether an accumulator overlaps another, an input, or what the iterations touch.

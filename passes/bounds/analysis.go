@@ -84,7 +84,7 @@ func (a *Analysis) bound(v *ir.Value, at place) ID {
 		return id
 	}
 	if a.fuel--; a.fuel < 0 {
-		return a.t.anything()
+		return a.t.Anything()
 	}
 	id := a.defined(v, at)
 	if at.before != nil {
@@ -108,7 +108,7 @@ func (a *Analysis) narrowed(v *ir.Value, id ID, f fact) ID {
 		if base, _ := displaced(sum); base != v {
 			sum = f.y
 		}
-		return t.meet(id, t.binary(plan.Difference, a.narrowed(sum, t.anything(), f), t.Number(sum.Args[1].Int)))
+		return t.meet(id, t.binary(plan.Difference, a.narrowed(sum, t.Anything(), f), t.Number(sum.Args[1].Int)))
 	}
 	partner := f.y
 	if v == f.y {

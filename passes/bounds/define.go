@@ -63,14 +63,14 @@ func (a *Analysis) defined(v *ir.Value, at place) ID {
 	case ir.SExt, ir.ZExt:
 		return a.read(v.Args[0], at, v.Op == ir.SExt)
 	}
-	return t.anything()
+	return t.Anything()
 }
 
 // definedWithoutSign bounds an unsigned 64-bit operation, whose operands may look negative.
 func (a *Analysis) definedWithoutSign(v *ir.Value, at place) ID {
 	t := a.t
 	x, y := a.bound(v.Args[0], at), a.bound(v.Args[1], at)
-	belowX := t.narrow(plan.Below, t.anything(), x, 0)
+	belowX := t.narrow(plan.Below, t.Anything(), x, 0)
 	switch count := t.Known(y); {
 	case v.Op == ir.ShrU && count.IsPoint() && 0 < count.Lo && count.Lo < 64:
 		return t.binary(plan.BitAnd, t.binary(plan.ShiftRight, x, y), t.Number(math.MaxInt64>>(count.Lo-1)))
@@ -100,7 +100,7 @@ func (a *Analysis) difference(x, y *ir.Value, at place) ID {
 // merged bounds a phi.
 func (a *Analysis) merged(phi *ir.Value) ID {
 	if a.open[phi] {
-		return a.t.anything()
+		return a.t.Anything()
 	}
 	if id, ok := a.answers[question{v: phi}]; ok {
 		return id
@@ -169,5 +169,5 @@ func (a *Analysis) step(phi, next *ir.Value, at place) ID {
 	case next.Op == ir.Sub && next.Args[0] == phi:
 		return a.t.binary(plan.Difference, a.t.Number(0), a.read(next.Args[1], at, true))
 	}
-	return a.t.anything()
+	return a.t.Anything()
 }

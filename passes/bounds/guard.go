@@ -36,7 +36,7 @@ func (a *Analysis) sufficient(r relation, at place) []Guard {
 	case r.op == ir.Ne:
 		return []Guard{{plan.NotZero, t.binary(plan.Difference, x, y)}}
 	case r.op == ir.Eq:
-		return []Guard{{plan.NotNegative, t.anything()}}
+		return []Guard{{plan.NotNegative, t.Anything()}}
 	case r.x.Type != ir.I64:
 		return []Guard{{plan.NotNegative, t.binary(plan.Difference, t.binary(plan.Difference, y, x), t.Number(r.gap()))}}
 	}

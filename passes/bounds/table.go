@@ -85,7 +85,8 @@ func (t *Table) intern(b plan.Bound) ID {
 	return t.ids[b]
 }
 
-func (t *Table) anything() ID { return t.intern(plan.Bound{Op: plan.Anything}) }
+// Anything holds all integers.
+func (t *Table) Anything() ID { return t.intern(plan.Bound{Op: plan.Anything}) }
 
 // Number holds n alone.
 func (t *Table) Number(n int64) ID { return t.intern(plan.Bound{Op: plan.Number, N: n}) }
@@ -99,15 +100,15 @@ func (t *Table) binary(op plan.BoundOp, x, y ID) ID {
 		return y
 	case (op == plan.Sum || op == plan.Difference) && is(y, 0), op == plan.Product && is(y, 1), op == plan.Either && x == y:
 		return x
-	case (op == plan.Sum || op == plan.Difference || op == plan.Either) && (x == t.anything() || y == t.anything()):
-		return t.anything()
+	case (op == plan.Sum || op == plan.Difference || op == plan.Either) && (x == t.Anything() || y == t.Anything()):
+		return t.Anything()
 	}
 	return t.intern(plan.Bound{Op: op, X: int(x), Y: int(y)})
 }
 
 // narrow keeps those values of x that stand in the relation op to y, at the distance gap.
 func (t *Table) narrow(op plan.BoundOp, x, y ID, gap int64) ID {
-	if y == t.anything() && gap == 0 {
+	if y == t.Anything() && gap == 0 {
 		return x
 	}
 	return t.intern(plan.Bound{Op: op, X: int(x), Y: int(y), N: gap})
@@ -115,7 +116,7 @@ func (t *Table) narrow(op plan.BoundOp, x, y ID, gap int64) ID {
 
 // meet holds the values that both x and y hold.
 func (t *Table) meet(x, y ID) ID {
-	if x == y || x == t.anything() {
+	if x == y || x == t.Anything() {
 		return y
 	}
 	return t.narrow(plan.AtMost, t.narrow(plan.AtLeast, x, y, 0), y, 0)

@@ -67,7 +67,7 @@ func (a *Analysis) countBy(loop *ir.NaturalLoop, r relation, tested, limit *ir.V
 	case inclusive:
 		c.To = t.binary(plan.Difference, c.To, t.Number(1))
 	}
-	return c, !slices.Contains([]ID{c.From, c.To, c.Step}, t.anything())
+	return c, !slices.Contains([]ID{c.From, c.To, c.Step}, t.Anything())
 }
 
 // counterIn finds x in x + constant, and in x widened.
@@ -82,7 +82,7 @@ func counterIn(v *ir.Value) *ir.Value {
 func (a *Analysis) Foreseen(v *ir.Value) (ID, bool) {
 	a.fuel = fuelPerQuestion
 	id := a.read(v, place{}, true)
-	return id, id != a.t.anything() && a.isForeseeable(v, map[*ir.Value]bool{})
+	return id, id != a.t.Anything() && a.isForeseeable(v, map[*ir.Value]bool{})
 }
 
 // isForeseeable reports whether v is computed from the inputs and the counters alone.

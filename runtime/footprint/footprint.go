@@ -96,6 +96,9 @@ func cut(offsets plan.Interval, size int64, object Span) Span {
 	return Span{object.Lo + first, object.Lo + last + size}
 }
 
+// Start is the address of a region's object.
+func (f *Footprint) Start(region int) int64 { return f.objects[region].Lo }
+
 // Extent encloses what the loop touches through a region. If that is nothing, it is empty and at the object's start.
 func (f *Footprint) Extent(region int) Span {
 	extent := Span{f.objects[region].Lo, f.objects[region].Lo}

@@ -92,12 +92,6 @@ type Loop struct {
 	ScalarStores bool // as in marshal.Schema; it matters only if some Shape has Slots
 }
 
-// Rivals are two Regions in which the iterations of a shared inner loop would meet, if they overlapped.
-type Rivals struct {
-	Written, Other int
-	InStep         bool // they do not meet if the two pointers are equal
-}
-
 // A Kernel is an entry point of the function's program.
 type Kernel struct {
 	Name    string

@@ -77,6 +77,36 @@ func Centre(rows int, a, b []float64) {
 	}
 }
 
+//gokernel:parallel
+func Thirds(rows int, a, b []float64) {
+	//gokernel:parallel
+	for r := range rows {
+		sum := 0.0
+		//gokernel:reduce
+		for j := range width {
+			if sum += b[r*width+j/3]; j%3 == 0 {
+				a[r*width+j/3] = 100
+			}
+		}
+		a[r*width] = sum
+	}
+}
+
+// Turn is fine in place too, if the strides are equal: each inner iteration has a pair of its own.
+//
+//gokernel:parallel
+func Turn(rows int, a, b []float64, aStride, bStride, pairs int) {
+	//gokernel:parallel
+	for r := range rows {
+		scale := b[r*bStride]
+		//gokernel:parallel
+		for j := range pairs {
+			x, y := b[r*bStride+2*j], b[r*bStride+2*j+1]
+			a[r*aStride+2*j], a[r*aStride+2*j+1] = x-y*scale, x+y
+		}
+	}
+}
+
 func ramp(n int) []float64 {
 	x := make([]float64, n)
 	for i := range x {
@@ -101,6 +131,7 @@ func Check(t *testing.T) {
 		inPlace("Interest", Interest, func(x []float64) error { return InterestKernel(ctx, rows, x, x) })
 		inPlace("Mirror", Mirror, func(x []float64) error { return MirrorKernel(ctx, rows, x, x) })
 		inPlace("Bounded", Bounded, func(x []float64) error { return BoundedKernel(ctx, rows, x, x) })
+		inPlace("Thirds", Thirds, func(x []float64) error { return ThirdsKernel(ctx, rows, x, x) })
 		inPlace("Centre", Centre, func(x []float64) error {
 			same.Parallel(t, func() error { return CentreKernel(ctx, rows, x, x) })
 			return nil
@@ -112,4 +143,17 @@ func Check(t *testing.T) {
 	Centre(1, want[1:], want)
 	same.Bits(t, got, want)
 	same.Parallel(t, func() error { return MirrorKernel(ctx, 2, got, got[2*width:]) })
+
+	// The second start is just past what a row reads, and the others are within it.
+	for _, start := range []int{0, 100, 1, 2, 99} {
+		got, want := ramp(6*width), ramp(6*width)
+		turn := func() error { return TurnKernel(ctx, 5, got[start:], got, width, width, 50) }
+		if start%100 == 0 {
+			same.Parallel(t, turn)
+		} else {
+			same.OK(t, turn())
+		}
+		Turn(5, want[start:], want, width, width, 50)
+		same.Bits(t, got, want)
+	}
 }
