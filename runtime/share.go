@@ -82,8 +82,10 @@ func (d *division) runOnDevice(s *share, p *part) (err error) {
 			e.roots[r].Ptr = s.bins[r].Start()
 		}
 	}
-	p.failure, err = e.offload(s.call.device, p)
-	return err
+	if p.failure, err = e.offload(s.call.device, p); err != nil {
+		return err
+	}
+	return e.collectTallies()
 }
 
 // shrink makes the share's parts smaller after an error, and reports whether that may help.

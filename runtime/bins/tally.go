@@ -72,7 +72,8 @@ func (t *Tally[K, V]) Merge() {
 	t.shares = nil
 }
 
-// Collect joins what a device has accumulated to the map.
+// Collect joins what a device has accumulated to the map, and empties the Table.
+// Entries cannot go back to a device, since they come without the spellings of their keys.
 func (t *Tally[K, V]) Collect() {
 	if t.Table == nil {
 		return
@@ -84,4 +85,5 @@ func (t *Tally[K, V]) Collect() {
 			waiting = append(waiting, e.children[:]...)
 		}
 	}
+	clear(t.Table[:])
 }
