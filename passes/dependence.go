@@ -136,8 +136,25 @@ func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
 // displaced reports whether an axis moves x other than by a counter's own term, as in i+gap[i].
 func (d dependences) displaced(x bounds.Pattern, along axisSet) bool {
 	return slices.ContainsFunc(x.Terms, func(t bounds.Term) bool {
-		return !d.counts(t) && d.termInfluence(t)&along != 0
+		return !d.counts(t) && d.termInfluence(t)&along != 0 || d.staggers(t.Atoms[0], along)
 	})
+}
+
+// staggers reports whether v is an inner counter that skips values, and whether an axis decides which, as in for j := i % 2; j < n; j += 2.
+func (d dependences) staggers(v *ir.Value, along axisSet) bool {
+	loop := headedLoop(d.a, v)
+	if loop == nil {
+		return false
+	}
+	skips, decided := false, false
+	for k, arg := range v.Args {
+		if !loop.Contains(v.Block.Preds[k]) {
+			decided = decided || d.influence[arg.ID]&along != 0
+		} else if step, known := d.a.Poly(arg).Minus(d.a.Poly(v)).Number(); !known || step < -1 || step > 1 {
+			skips, decided = true, decided || !known && d.influence[arg.ID]&along != 0
+		}
+	}
+	return skips && decided
 }
 
 // counts reports whether t is a multiple of the counter of an axis or of an inner loop.
