@@ -22,10 +22,19 @@ func (k *kernel) mayMoveBound(in *innerLoop) bool {
 	})
 }
 
-// assignsInside reports whether the inner loop's own text may assign p, or a struct or array that holds it, under any name.
+// assignsInside reports whether the inner loop's own text may assign p, or take its address, under any name.
 func (k *kernel) assignsInside(in *innerLoop, p place) bool {
+	if p.isAddress() {
+		p = p.then(indirect)
+	}
 	p = k.traceInner(in, p)
-	return slices.ContainsFunc(in.written, func(target ast.Expr) bool {
+	targets := slices.Clone(in.written)
+	for n := range ast.Preorder(in.body) {
+		if e, ok := n.(*ast.UnaryExpr); ok && in.addressed(e) != nil {
+			targets = append(targets, e.X)
+		}
+	}
+	return slices.ContainsFunc(targets, func(target ast.Expr) bool {
 		q := k.traceInner(in, in.placeOf(target))
 		return k.mayMeet(p, q) && len(q.steps) <= len(p.steps) && q.indirections() == p.indirections()
 	})

@@ -17,10 +17,10 @@ func (q *queue) drop()    { q.tail-- }
 const width = 400
 
 //gokernel:parallel
-func Moving(cells []int, queues []queue, out [][8]int) {
+func Moving(cells []int, queues []queue, out [][9]int) {
 	//gokernel:parallel
 	for i := range out {
-		var sums [8]int
+		var sums [9]int
 
 		a := 300
 		//gokernel:reduce
@@ -88,6 +88,15 @@ func Moving(cells []int, queues []queue, out [][8]int) {
 			}
 		}
 
+		row[0] = 300
+		//gokernel:reduce
+		for j := 0; j < row[0]; j++ {
+			sums[8] += j
+			if j == 100 {
+				shrink(&row[0])
+			}
+		}
+
 		ends := [width]int{0: 300}
 		//gokernel:reduce
 		for j := 0; j < ends[0]; j++ {
@@ -102,10 +111,10 @@ func Check(t *testing.T) {
 	type state struct {
 		Cells  []int
 		Queues []queue
-		Out    [][8]int
+		Out    [][9]int
 	}
 	fresh := func() state {
-		return state{make([]int, 3*width), []queue{{0, 300}, {5, 200}, {0, 20}}, make([][8]int, 3)}
+		return state{make([]int, 3*width), []queue{{0, 300}, {5, 200}, {0, 20}}, make([][9]int, 3)}
 	}
 	got, want := fresh(), fresh()
 	same.Parallel(t, func() error { return MovingKernel(t.Context(), got.Cells, got.Queues, got.Out) })
