@@ -110,6 +110,9 @@ func sliceTerms(u *unit) {
 			u.refuse(v, hiddenState)
 			return
 		}
+		if s.keepsNewCompanion(v) {
+			u.keepOrder(v, "this keeps a new object beside an extreme that the loop reads, and the object would be made twice; keep its index or its value")
+		}
 	}
 	if !u.rankAccumulators(s) {
 		return
@@ -121,7 +124,14 @@ func sliceTerms(u *unit) {
 			levels[i].fast = u.newSlicer(u.fast).terms(i)
 		}
 	}
-	u.scan.levels = levels
+	u.scan.levels, u.Plan.Scan.Pointers = levels, len(u.scan.State.Slots) > 0
+}
+
+// keepsNewCompanion reports whether v puts in the running state a pointer that programs could tell from that of a copy.
+func (s *slicer) keepsNewCompanion(v *ir.Value) bool {
+	p, stores := storedPointer(v)
+	return stores && len(s.mentions[v]) > 0 && s.speculated(v) && s.sliceMemory.flow.reaches[p]&inHeap != 0 &&
+		(v.Ref() == nil || v.Ref().Role != ir.StringData)
 }
 
 // rankAccumulators puts each accumulator one level above those that its terms read. It reports whether that is possible.

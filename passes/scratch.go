@@ -55,15 +55,20 @@ func (g scratchGroups) first(v *ir.Value) *ir.Value {
 }
 
 // share reports whether two accesses or calls may meet in scratch memory.
-func (g scratchGroups) share(x, y *ir.Value) bool {
-	member := func(v *ir.Value) *ir.Value {
-		if isCall(v) {
-			return v
-		}
-		return v.Args[0]
+func (g scratchGroups) share(x, y *ir.Value) bool { return g.leadsTo(memberOf(x), y) }
+
+// memberOf is what stands for an access or a call in its group.
+func memberOf(v *ir.Value) *ir.Value {
+	if isCall(v) {
+		return v
 	}
-	x, y = member(x), member(y)
-	return g[x] != nil && g[y] != nil && g.first(x) == g.first(y)
+	return v.Args[0]
+}
+
+// leadsTo reports whether scratch memory that the access or call v touches may be reached from a member.
+func (g scratchGroups) leadsTo(member, v *ir.Value) bool {
+	other := memberOf(v)
+	return g[member] != nil && g[other] != nil && g.first(member) == g.first(other)
 }
 
 func isCall(v *ir.Value) bool { return v.Op == ir.Call || v.Op == ir.Try }

@@ -143,7 +143,7 @@ func (s *slicer) closure(v *ir.Value, known valueSet) (valueSet, *obstacle) {
 		if problem != nil {
 			return nil, problem
 		}
-		work = append(work, slices.Concat(v.Args, writers, s.deciders(v.Block))...)
+		work = append(work, slices.Concat(v.Args, writers, s.fillers(v), s.deciders(v.Block))...)
 		for _, m := range s.mentions[v] {
 			work = append(work, slices.DeleteFunc(s.updatesOf(m.accumulator), func(w *ir.Value) bool { return !s.mayPrecede(w, v) })...)
 		}
@@ -154,6 +154,20 @@ func (s *slicer) closure(v *ir.Value, known valueSet) (valueSet, *obstacle) {
 		}
 	}
 	return needed, nil
+}
+
+// fillers lists the writes to the iteration's own objects that an update may leave in the running state, for later iterations to read.
+func (s *slicer) fillers(update *ir.Value) (writers values) {
+	if len(s.scan.State.Slots) == 0 || !slices.ContainsFunc(s.mentions[update], func(m mention) bool { return m.updates }) {
+		return nil
+	}
+	for w := range s.f.Values() {
+		if slices.ContainsFunc(s.accessesOf(w), writesMemory) && s.mayPrecede(w, update) &&
+			slices.ContainsFunc(handsOver(update), func(p *ir.Value) bool { return s.scratch.leadsTo(p, w) }) {
+			writers = append(writers, w)
+		}
+	}
+	return writers
 }
 
 // terms makes the function of a level, whose accumulators have been found free of obstacles.

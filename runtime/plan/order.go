@@ -5,6 +5,7 @@ package plan
 type Scan struct {
 	TileBytes int64   // at TotalsAddr
 	Levels    []Level // none if the loop is no scan; the terms of each may read the accumulators of those before it
+	Pointers  bool    // the running state has some; not said before Version4
 
 	// Apart lists the regions that must not overlap at all. Terms are computed
 	// from the first of a pair, without the iteration's earlier writes to the second.

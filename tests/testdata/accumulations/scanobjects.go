@@ -1,0 +1,97 @@
+// Scans whose terms point to memory that their iterations allocate.
+package scanobjects // in order
+
+import (
+	"strconv"
+	"testing"
+
+	"programs/same"
+)
+
+//gokernel:reduce
+func Join(x, ends []int) (text string) {
+	for i, v := range x {
+		if v%50 == 1 {
+			text += strconv.Itoa(v + 100)
+		}
+		ends[i] = len(text)
+	}
+	return text
+}
+
+type mark struct{ At int }
+
+func latest(a, b *mark) *mark {
+	if b != nil {
+		return b
+	}
+	return a
+}
+
+//gokernel:reduce
+func Fill(x, since []int, last *mark) {
+	for i, v := range x {
+		var here *mark
+		if v%50 == 1 {
+			here = &mark{i}
+		}
+		last = latest(last, here)
+		since[i] = last.At
+	}
+}
+
+//gokernel:reduce
+func Label(x []int, labels []string) (top int, label string) {
+	for i, v := range x {
+		if v > top {
+			top, label = v, strconv.Itoa(i+1000)
+		}
+		labels[i] = label
+	}
+	return top, label
+}
+
+//gokernel:reduce
+func Records(x []int, holders []*mark) (top int) {
+	var holder *mark
+	for i, v := range x {
+		if v > top {
+			top, holder = v, &mark{i}
+		}
+		holders[i] = holder
+	}
+	return top
+}
+
+func Check(t *testing.T) {
+	ctx := t.Context()
+	for _, n := range []int{4, same.Sized(5000, 300)} {
+		x := make([]int, n)
+		for i := range x {
+			x[i] = 1 + i*7919%1000 + i/3
+		}
+		got, want := make([]int, n), make([]int, n)
+		same.Parallel(t, func() error {
+			text, err := JoinKernel(ctx, x, got)
+			same.Bits(t, []any{text, got}, []any{Join(x, want), want})
+			return err
+		})
+
+		same.Parallel(t, func() error { return FillKernel(ctx, x, got, &mark{-1}) })
+		Fill(x, want, &mark{-1})
+		same.Bits(t, got, want)
+
+		labels, wantLabels := make([]string, n), make([]string, n)
+		same.Parallel(t, func() error {
+			top, label, err := LabelKernel(ctx, x, labels)
+			wantTop, wantLabel := Label(x, wantLabels)
+			same.Bits(t, []any{top, label, labels}, []any{wantTop, wantLabel, wantLabels})
+			return err
+		})
+
+		holders, wantHolders := make([]*mark, n), make([]*mark, n)
+		top, err := RecordsKernel(ctx, x, holders)
+		same.OK(t, err)
+		same.Bits(t, []any{top, holders}, []any{Records(x, wantHolders), wantHolders})
+	}
+}
