@@ -138,7 +138,7 @@ func (d *division) employ(team shift) {
 			d.dismiss(s, team.reason)
 		}
 	}()
-	if len(d.plan.Scan.Levels) > 0 {
+	if len(d.plan.Scan.Levels) > 0 && d.whole == "" {
 		d.scan(shares[0])
 		ended = true
 		return

@@ -19,8 +19,17 @@ func (e *execution) whyWhole() string {
 		return "it is a batch that calls funcs or methods whose effects are unknown"
 	case slices.ContainsFunc(e.plan.Sites, func(s plan.Site) bool { return s.Message == plan.NegativeZero }):
 		return "it would have to start again if its histogram of extremes met -0"
+	case e.scansPointers():
+		return "the running value of its scan holds strings or pointers, which lead to other parts"
 	}
 	return ""
+}
+
+func (e *execution) scansPointers() bool {
+	if len(e.plan.Scan.Levels) > 0 && e.call.plan.Version < plan.Version4 {
+		return len(e.plan.Shapes[e.plan.Partial].Slots) > 0 // which holds the running state
+	}
+	return e.plan.Scan.Pointers
 }
 
 // whyAlone is the reason why its parts cannot run on several devices at once, or "". Each device would work on its own copy of what they share.

@@ -184,7 +184,7 @@ func (o *offload) reserveScratch() (err error) {
 	if o.partials, err = o.alloc(o.partialsBytes()); err != nil {
 		return err
 	}
-	if o.part != nil {
+	if o.isPrescanned() {
 		o.totals = o.part.totals
 	} else if o.totals, err = o.alloc(o.totalsBytes()); err != nil {
 		return err
@@ -253,7 +253,7 @@ func (o *offload) doubts(r *report) bool {
 
 func (o *offload) release() {
 	scratch := []driver.Addr{o.frames, o.spill, o.partials, o.heap, o.trays, o.pass.ledger}
-	if o.part == nil {
+	if !o.isPrescanned() {
 		scratch = append(scratch, o.totals)
 	}
 	for _, s := range o.spools {

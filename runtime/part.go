@@ -14,7 +14,7 @@ import (
 type part struct {
 	stretch
 
-	totals driver.Addr // of the whole loop, if it is a scan
+	totals driver.Addr // of the whole loop, if it is a scan that may have several parts
 	terms  *termsPass  // if it is not nil, the part only finds the totals of its tiles
 
 	work     work // a branch of the loop's

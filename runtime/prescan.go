@@ -32,6 +32,9 @@ func (d *division) prescan(s *share) error {
 	return nil
 }
 
+// isPrescanned reports whether o is one of several parts of a scan, whose totals it does not find by itself.
+func (o *offload) isPrescanned() bool { return o.part != nil && o.part.totals != 0 }
+
 // sumPart leaves the totals of a part's tiles and, after the last, turns all into prefixes. A report says that nothing counts.
 func (o *offload) sumPart() (*report, error) {
 	pass := o.part.terms

@@ -13,7 +13,7 @@ var errTermsFailAlone = errors.New("the terms of a scan failed in an iteration t
 // sumTerms makes the launches that come before a scan's own. It returns where the iterations end: those
 // after the first whose terms fail have no running state. A report says that none of them is to run.
 func (o *offload) sumTerms() (end int, r *report, err error) {
-	if end = o.hi; o.pass.end > 0 || o.part != nil {
+	if end = o.hi; o.pass.end > 0 || o.isPrescanned() {
 		return end, nil, nil
 	}
 	for i := range o.plan.Scan.Levels {
@@ -37,7 +37,7 @@ func (o *offload) sumTerms() (end int, r *report, err error) {
 // sumLevel leaves the totals of the tiles. It waits for them only if they may fail, or take long.
 func (o *offload) sumLevel(level *plan.Level, end int) (*report, error) {
 	tile, mayFail := tileOf(&level.General), level.General.Fails && o.mayFail()
-	if end <= tile && !mayFail && o.part == nil {
+	if end <= tile && !mayFail && !o.isPrescanned() {
 		return nil, nil
 	}
 	_, err := o.pace(o.gaitOf(&o.device.info, &level.General), stretch{o.lo, end}, func(lo, hi int) error {

@@ -36,6 +36,22 @@ func Relax(a, b []float32, width, height, steps int) {
 	}
 }
 
+//gokernel:reduce
+func Count(x []int, counts map[int]int) {
+	for _, v := range x {
+		counts[v]++
+	}
+}
+
+//gokernel:reduce
+func Greatest(words, soFar []string) (top string) {
+	for i, w := range words {
+		top = max(top, w)
+		soFar[i] = top
+	}
+	return top
+}
+
 // An Affine map does not commute with others.
 type Affine struct{ A, B uint32 }
 
@@ -151,7 +167,7 @@ func Check(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := &run{T: t, cpu: gokernel.WithDevice(t.Context(), "cpu"), devices: strings.Split(name, ",")}
 			r.ctx = gokernel.WithProfile(gokernel.WithDevice(t.Context(), name), func(p gokernel.Profile) { r.last = p })
-			for _, check := range []func(){r.stencil, r.accumulations, r.scan, r.rows, r.product, r.atomics} {
+			for _, check := range []func(){r.stencil, r.accumulations, r.scan, r.rows, r.product, r.atomics, r.tally, r.words} {
 				check()
 			}
 		})
@@ -293,4 +309,36 @@ func (r *run) atomics() {
 		r.Errorf("%d tickets are not all different", next)
 	}
 	r.ran(1, "atomic")
+}
+
+func (r *run) tally() {
+	x := make([]int, 400_000)
+	for i := range x {
+		x[i] = i * 7919 % 1009 * 3
+	}
+	got, want := map[int]int{3: 5}, map[int]int{3: 5}
+	same.OK(r.T, CountKernel(r.ctx, x, got))
+	Count(x, want)
+	same.Bits(r.T, got, want)
+	r.ran(1, "map")
+}
+
+// words scans strings, which cannot be done in parts. A list has the CPU take over what is too large.
+func (r *run) words() {
+	for _, n := range []int{5_000, 50_000} {
+		words, got, want := make([]string, n), make([]string, n), make([]string, n)
+		for i := range words {
+			words[i] = fmt.Sprint(1_000_000 + 3*i + i*7919%1000*300)
+		}
+		_, err := GreatestKernel(r.ctx, words, got)
+		if n > 5_000 && !slices.Contains(r.devices, "cpu") {
+			if err == nil || !strings.Contains(err.Error(), "memory") {
+				r.Errorf("%d words do not fit, but the error is %v", n, err)
+			}
+			continue
+		}
+		same.OK(r.T, err)
+		Greatest(words, want)
+		equal(r, got, want)
+	}
 }
