@@ -110,11 +110,14 @@ func sliceTerms(u *unit) {
 			u.refuse(v, hiddenState)
 			return
 		}
-		if s.keepsNewCompanion(v) {
-			u.keepOrder(v, "this keeps a new object beside an extreme that the loop reads, and the object would be made twice; keep its index or its value")
-		}
 	}
-	if !u.rankAccumulators(s) {
+	problem := u.rankAccumulators(s)
+	if problem != nil && len(u.scan.State.Slots) > 0 { // a loop that keeps its order needs no fillers, which may be the cause
+		u.keepOrder(problem.at, "a running value keeps memory that its iteration fills, which cannot be told from this; make the term in a loop of its own")
+		problem = u.rankAccumulators(s)
+	}
+	if problem != nil {
+		u.refuse(problem.at, "%s", problem.text)
 		return
 	}
 	levels := make([]level, slices.Max(u.scan.levelOf)+1)
@@ -127,46 +130,40 @@ func sliceTerms(u *unit) {
 	u.scan.levels, u.Plan.Scan.Pointers = levels, len(u.scan.State.Slots) > 0
 }
 
-// keepsNewCompanion reports whether v puts in the running state a pointer that programs could tell from that of a copy.
-func (s *slicer) keepsNewCompanion(v *ir.Value) bool {
-	p, stores := storedPointer(v)
-	return stores && len(s.mentions[v]) > 0 && s.speculated(v) && s.sliceMemory.flow.reaches[p]&inHeap != 0 &&
-		(v.Ref() == nil || v.Ref().Role != ir.StringData)
-}
-
-// rankAccumulators puts each accumulator one level above those that its terms read. It reports whether that is possible.
-func (u *unit) rankAccumulators(s *slicer) bool {
+// rankAccumulators puts each accumulator one level above those that its terms read, or says why it cannot.
+func (u *unit) rankAccumulators(s *slicer) *obstacle {
 	const unranked, open = -1, -2
 	levelOf := slices.Repeat([]int{unranked}, len(u.scan.Starts))
-	var rank func(accumulator int) bool
-	rank = func(accumulator int) bool {
+	var rank func(accumulator int) *obstacle
+	rank = func(accumulator int) *obstacle {
+		if levelOf[accumulator] != unranked {
+			return nil
+		}
 		levelOf[accumulator] = open
 		level := 0
 		for _, update := range s.updatesOf(accumulator) {
 			needed, problem := s.closure(update, nil)
 			if problem != nil {
-				u.refuse(problem.at, "%s", problem.text)
-				return false
+				return problem
 			}
 			for _, read := range s.runningReads(needed) {
 				if levelOf[read] == open {
-					u.refuse(update, feedsItself)
-					return false
+					return &obstacle{update, feedsItself}
 				}
-				if levelOf[read] == unranked && !rank(read) {
-					return false
+				if problem := rank(read); problem != nil {
+					return problem
 				}
 				level = max(level, levelOf[read]+1)
 			}
 		}
 		levelOf[accumulator] = level
-		return true
+		return nil
 	}
 	for accumulator := range levelOf {
-		if levelOf[accumulator] == unranked && !rank(accumulator) {
-			return false
+		if problem := rank(accumulator); problem != nil {
+			return problem
 		}
 	}
 	u.scan.levelOf = levelOf
-	return true
+	return nil
 }

@@ -156,18 +156,29 @@ func (s *slicer) closure(v *ir.Value, known valueSet) (valueSet, *obstacle) {
 	return needed, nil
 }
 
-// fillers lists the writes to the iteration's own objects that an update may leave in the running state, for later iterations to read.
+// fillers lists the writes to the iteration's own memory that an update may leave in the running state, for later
+// iterations to read. That is strings and boxed values, which do not change afterwards: other objects keep the loop in order.
 func (s *slicer) fillers(update *ir.Value) (writers values) {
-	if len(s.scan.State.Slots) == 0 || !slices.ContainsFunc(s.mentions[update], func(m mention) bool { return m.updates }) {
+	if len(s.scan.State.Slots) == 0 || s.Plan.InOrder != "" || !slices.ContainsFunc(s.mentions[update], func(m mention) bool { return m.updates }) {
 		return nil
 	}
+	kept := slices.DeleteFunc(handsOver(update), func(p *ir.Value) bool { return !slices.ContainsFunc(ir.Origins(p), s.isFilledHere) })
 	for w := range s.f.Values() {
 		if slices.ContainsFunc(s.accessesOf(w), writesMemory) && s.mayPrecede(w, update) &&
-			slices.ContainsFunc(handsOver(update), func(p *ir.Value) bool { return s.scratch.leadsTo(p, w) }) {
+			slices.ContainsFunc(kept, func(p *ir.Value) bool { return s.scratch.leadsTo(p, w) }) {
 			writers = append(writers, w)
 		}
 	}
 	return writers
+}
+
+// isFilledHere reports whether the iteration's own code may fill what an origin points to. A callee has filled what it returns.
+func (s *slicer) isFilledHere(origin *ir.Value) bool {
+	if origin.Op != ir.Load {
+		return origin.Op == ir.Alloc || origin.Op == ir.Local
+	}
+	writers, _ := s.writersFor(origin)
+	return len(s.mentions[origin]) == 0 && len(writers) > 0
 }
 
 // terms makes the function of a level, whose accumulators have been found free of obstacles.

@@ -66,6 +66,7 @@ func (f *function) newKernel(loop ast.Stmt, enclosing []ast.Node, d directive.Di
 	if len(f.problems) == before {
 		k.findAccumulators()
 		k.refuseUsesAfterExit()
+		k.reviewTermObjects()
 	}
 	if len(f.problems) > before {
 		return nil

@@ -2,6 +2,7 @@
 package scanobjects // in order
 
 import (
+	"fmt"
 	"strconv"
 	"testing"
 
@@ -29,14 +30,61 @@ func latest(a, b *mark) *mark {
 }
 
 //gokernel:reduce
-func Fill(x, since []int, last *mark) {
+func Fill(x, since []int, marks []mark, last *mark) {
 	for i, v := range x {
 		var here *mark
 		if v%50 == 1 {
-			here = &mark{i}
+			here = &marks[i]
 		}
 		last = latest(last, here)
 		since[i] = last.At
+	}
+}
+
+//gokernel:reduce
+func Late(made []*mark, before []int) (last *mark) {
+	for i := range made {
+		if last != nil {
+			before[i] = last.At
+		}
+		here := new(mark)
+		last = latest(last, here)
+		here.At, made[i] = i+100, here
+	}
+	return last
+}
+
+func (m *mark) absorb(other *mark) *mark {
+	m.At += other.At
+	return m
+}
+
+//gokernel:reduce
+func Absorb(x []int, made []*mark) *mark {
+	all := &mark{}
+	for i, v := range x {
+		here := &mark{v}
+		made[i] = here
+		all = all.absorb(here)
+	}
+	return all
+}
+
+func heading(a, b string) string {
+	if b != "" {
+		return b
+	}
+	return a
+}
+
+//gokernel:reduce
+func Qualify(lines, out []string) {
+	section := ""
+	for i, line := range lines {
+		out[i] = fmt.Sprintf("%s/%s", section, line)
+		if len(line) == 2 {
+			section = heading(section, line)
+		}
 	}
 }
 
@@ -77,8 +125,12 @@ func Check(t *testing.T) {
 			return err
 		})
 
-		same.Parallel(t, func() error { return FillKernel(ctx, x, got, &mark{-1}) })
-		Fill(x, want, &mark{-1})
+		marks := make([]mark, n)
+		for i := range marks {
+			marks[i].At = i
+		}
+		same.Parallel(t, func() error { return FillKernel(ctx, x, got, marks, &mark{-1}) })
+		Fill(x, want, marks, &mark{-1})
 		same.Bits(t, got, want)
 
 		labels, wantLabels := make([]string, n), make([]string, n)
@@ -93,5 +145,21 @@ func Check(t *testing.T) {
 		top, err := RecordsKernel(ctx, x, holders)
 		same.OK(t, err)
 		same.Bits(t, []any{top, holders}, []any{Records(x, wantHolders), wantHolders})
+
+		last, err := LateKernel(ctx, holders, got)
+		same.OK(t, err)
+		same.Bits(t, []any{last, holders, got}, []any{Late(wantHolders, want), wantHolders, want})
+
+		all, err := AbsorbKernel(ctx, x, holders)
+		same.OK(t, err)
+		same.Bits(t, []any{all, holders}, []any{Absorb(x, wantHolders), wantHolders})
+
+		lines := make([]string, n)
+		for i := range lines {
+			lines[i] = strconv.Itoa(x[i])
+		}
+		same.Parallel(t, func() error { return QualifyKernel(ctx, lines, labels) })
+		Qualify(lines, wantLabels)
+		same.Bits(t, labels, wantLabels)
 	}
 }
