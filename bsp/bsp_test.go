@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
+	"net/netip"
 	"os"
 	"reflect"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gokernel/gokernel/bsp"
 	"github.com/gokernel/gokernel/internal/testenv"
@@ -30,8 +32,12 @@ func TestMain(m *testing.M) {
 	if f, ok := failures[name]; ok {
 		program = f.program
 	}
-	if err := bsp.Run(context.Background(), 0, program); err != nil {
+	var job context.Context
+	if err := bsp.Run(context.Background(), 0, func(p *bsp.Process) error { job = p.Context(); return program(p) }); err != nil {
 		log.Fatal(err)
+	}
+	if job.Err() == nil {
+		log.Fatal("the job's context has outlived it")
 	}
 	fmt.Println("again:", bsp.Run(context.Background(), 0, program))
 }
@@ -46,6 +52,7 @@ func everything(p *bsp.Process) error {
 	randomTraffic(p)
 	graphs(p)
 	reductions(p)
+	times(p)
 	return nil
 }
 
@@ -129,6 +136,21 @@ func reductions(p *bsp.Process) {
 	expect(p, "a sum", bsp.AllReduce(p, p.Rank()+1, func(a, b int) int { return a + b }), p.Size()*(p.Size()+1)/2)
 }
 
+// times sends a reading of the monotonic clock, which would mean nothing to another process.
+func times(p *bsp.Process) {
+	type event struct {
+		Name string
+		At   [2]time.Time
+	}
+	now := time.Now()
+	got := bsp.AllReduce(p, event{"now", [2]time.Time{1: now}}, func(first, _ event) event { return first }).At[1]
+	expect(p, "whether it has a monotonic reading", strings.Contains(got.String(), "m="), false)
+	expect(p, "its zone", got.Location().String(), time.Local.String())
+	if p.Rank() == 0 {
+		expect(p, "the time", got.String(), now.Round(0).String())
+	}
+}
+
 func TestGoroutines(t *testing.T) {
 	for _, ranks := range []int{1, 2, 5} {
 		if err := bsp.Run(t.Context(), ranks, everything); err != nil {
@@ -194,7 +216,10 @@ var failures = map[string]failure{
 	"no rank":  {doing(func(_ *bsp.Process, s *bsp.Shared[int]) { s.Put(3, 0, nil) }), "rank 1: there is no rank 3 among 3", inGoroutines},
 	"outside": {doing(func(_ *bsp.Process, s *bsp.Shared[int]) { s.Get(2, 3, []int{0, 0}) }),
 		"rank 1: its Get of 2 elements at index 3 is outside the []int of length 4 on rank 2", inGoroutines},
-	"func": {doing(func(p *bsp.Process, _ *bsp.Shared[int]) { bsp.AllReduce(p, func() {}, nil) }), "rank 1: a value of type func() cannot leave", inGoroutines},
+	"handle": {doing(func(p *bsp.Process, _ *bsp.Shared[int]) { bsp.AllReduce(p, netip.IPv6Loopback(), nil) }),
+		"rank 1: a value of type netip.Addr cannot leave", inGoroutines},
+	"no reason": {doing(func(p *bsp.Process, _ *bsp.Shared[int]) { p.Abort(nil) }), "rank 1 aborted: it gave no reason", inGoroutines},
+	"func":      {doing(func(p *bsp.Process, _ *bsp.Shared[int]) { bsp.AllReduce(p, func() {}, nil) }), "rank 1: a value of type func() cannot leave", inGoroutines},
 }
 
 func TestAFailureEndsTheJobAndNamesItsRank(t *testing.T) {

@@ -7,7 +7,7 @@
 // A rank can put to and get from the slices that all have registered ([Register]),
 // send messages ([NewMailbox]), and combine a value from each ([AllReduce]). Values
 // are always copied: numbers, and structs and arrays of them, as they lie in memory;
-// others with all that they reach, cycles and sharing included. Funcs and channels cannot travel.
+// others with all that they reach, cycles and sharing included. Funcs, channels and unique handles cannot travel.
 //
 // Slices may be kept on a device by [gokernel.Keep]. Only the elements that are
 // put or got then cross to the host, and no Fetch or Update is needed for them.

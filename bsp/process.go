@@ -44,6 +44,9 @@ func (p *Process) Context() context.Context { return p.ctx() }
 
 // Abort ends the job with an error that wraps err. It does not return.
 func (p *Process) Abort(err error) {
+	if err == nil {
+		err = errors.New("it gave no reason")
+	}
 	p.end(fmt.Errorf("bsp: rank %d aborted: %w", p.Rank(), err))
 	runtime.Goexit()
 }

@@ -54,17 +54,20 @@ func runAsGoroutines(ctx context.Context, ranks int, program func(*Process) erro
 }
 
 func runAsProcess(ctx context.Context, place mpi.Place, program func(*Process) error) error {
-	world, err := mpi.Join(place)
-	if err != nil {
-		return fmt.Errorf("bsp: rank %d: %w", place.Rank, err)
-	}
 	// The others may be inside MPI, where only mpirun can stop them. It does when this process exits.
 	end := func(err error) {
 		_, _ = fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 	stop := context.AfterFunc(ctx, func() { end(fmt.Errorf("bsp: rank %d: %w", place.Rank, context.Cause(ctx))) })
-	newProcess(ctx, place, world.Exchange, end).run(program)
+	defer stop()
+	world, err := mpi.Join(place) // which waits for all ranks
+	if err != nil {
+		return fmt.Errorf("bsp: rank %d: %w", place.Rank, err)
+	}
+	job, over := context.WithCancel(ctx)
+	defer over()
+	newProcess(job, place, world.Exchange, end).run(program)
 	stop()
 	world.Leave()
 	return nil

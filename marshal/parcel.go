@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"time"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/arith"
@@ -33,8 +34,10 @@ func (p parcel) Read(dst []byte, src uint64) error {
 }
 
 // Pack returns a copy of all that *value reaches, for Unpack. Slices lose their spare
-// capacity. It is an error if a type on the way can hold a func, a channel or an unsafe.Pointer.
+// capacity, and times their monotonic readings. It is an error if a type on the way
+// can hold a func, a channel, an unsafe.Pointer or a unique.Handle.
 func Pack[T any](value *T) ([]byte, error) {
+	_ = time.Local.String() // loads the zone, which a copy could not do for itself
 	var dynamic []reflect.Type
 	for {
 		p, unlisted, err := pack(unsafe.Pointer(value), reflect.TypeFor[T](), dynamic)
@@ -64,7 +67,7 @@ func pack(value unsafe.Pointer, static reflect.Type, dynamic []reflect.Type) (_ 
 	for i := range m.foreign.names {
 		unlisted = append(unlisted, m.dynamic.byNumber[schema.firstForeign()+uint64(i)])
 	}
-	m.clipSlices(p[parcelHeader:])
+	m.fitForTravel(p[parcelHeader:])
 	putWord(p, m.Addr(0))
 	putWord(p[wordSize:], size)
 	for _, t := range schema.Types {
@@ -73,12 +76,14 @@ func pack(value unsafe.Pointer, static reflect.Type, dynamic []reflect.Type) (_ 
 	return p, unlisted, nil
 }
 
-// clipSlices makes each capacity in the sent bytes a length, since no more than that was sent.
-func (m *Image) clipSlices(sent []byte) {
+// fitForTravel makes each capacity in the sent bytes a length, since no more than that was sent, and leaves times only their wall clock.
+func (m *Image) fitForTravel(sent []byte) {
 	m.eachScan(0, len(m.blocks), false, func(b *Block, shape int, origin, lo, hi int64) {
 		m.eachSlot(shape, origin, lo, hi, func(at int64, slot *numberedSlot) {
 			if header := sent[m.offset(b)+at:]; slot.Kind == Slice {
 				putWord(header[2*wordSize:], word(header[wordSize:]))
+			} else if slot.Kind == Pointer && slot.Type == zoneOfTime {
+				dropMonotonic(sent, m.offset(b)+at)
 			}
 		})
 	})
@@ -124,6 +129,9 @@ func parcelSchema(static reflect.Type, dynamic []reflect.Type) (s Schema, err er
 	for i, shape := range types.Shapes {
 		if shape.Kinds&bound != 0 {
 			return s, fmt.Errorf("a value of type %s cannot leave its process: it can hold a func, a channel or an unsafe.Pointer; send a type without those", types.Go[i])
+		}
+		if holdsHandle(types.Go[i]) {
+			return s, fmt.Errorf("a value of type %s cannot leave its process: it holds a unique.Handle, as a netip.Addr does; send its text or its bytes", types.Go[i])
 		}
 	}
 	s.Shapes, s.Known = types.Shapes, []any{reflect.Zero(reflect.PointerTo(static)).Interface()}

@@ -1,6 +1,9 @@
 package marshal
 
-import "reflect"
+import (
+	"reflect"
+	"time"
+)
 
 // Types builds a table of Shapes from Go types.
 type Types struct {
@@ -44,6 +47,9 @@ func (ts *Types) appendSlots(slots []Slot, t reflect.Type, offset int64) []Slot 
 	case reflect.Struct:
 		for field := range t.Fields() {
 			slots = ts.appendSlots(slots, field.Type, offset+int64(field.Offset))
+		}
+		if t == reflect.TypeFor[time.Time]() {
+			slots[len(slots)-1].Type = zoneOfTime
 		}
 		return slots
 	case reflect.Interface:
