@@ -162,7 +162,7 @@ func (s *slicer) fillers(update *ir.Value) (writers values) {
 	if len(s.scan.State.Slots) == 0 || s.Plan.InOrder != "" || !slices.ContainsFunc(s.mentions[update], func(m mention) bool { return m.updates }) {
 		return nil
 	}
-	kept := slices.DeleteFunc(handsOver(update), func(p *ir.Value) bool { return !slices.ContainsFunc(ir.Origins(p), s.isFilledHere) })
+	kept := slices.DeleteFunc(handsOver(update), func(p *ir.Value) bool { return !slices.ContainsFunc(ir.Origins(p), s.mayBeFilledHere) })
 	for w := range s.f.Values() {
 		if slices.ContainsFunc(s.accessesOf(w), writesMemory) && s.mayPrecede(w, update) &&
 			slices.ContainsFunc(kept, func(p *ir.Value) bool { return s.scratch.leadsTo(p, w) }) {
@@ -172,10 +172,10 @@ func (s *slicer) fillers(update *ir.Value) (writers values) {
 	return writers
 }
 
-// isFilledHere reports whether the iteration's own code may fill what an origin points to. A callee has filled what it returns.
-func (s *slicer) isFilledHere(origin *ir.Value) bool {
+// mayBeFilledHere is false for a pointer that the iteration loads, and cannot have stored itself.
+func (s *slicer) mayBeFilledHere(origin *ir.Value) bool {
 	if origin.Op != ir.Load {
-		return origin.Op == ir.Alloc || origin.Op == ir.Local
+		return true
 	}
 	writers, _ := s.writersFor(origin)
 	return len(s.mentions[origin]) == 0 && len(writers) > 0

@@ -92,7 +92,7 @@ func Qualify(lines, out []string) {
 func Label(x []int, labels []string) (top int, label string) {
 	for i, v := range x {
 		if v > top {
-			top, label = v, strconv.Itoa(i+1000)
+			top, label = v, fmt.Sprintf("n%d", i)
 		}
 		labels[i] = label
 	}
