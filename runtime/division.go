@@ -98,10 +98,14 @@ func (d *division) run(shifts []shift) (f *failure, err error) {
 	switch left := d.dealer.Left(); {
 	case d.err != nil:
 		return nil, d.err
-	case left == d.end, left > 0 && d.isRepeatable():
+	case left == d.end:
 		return nil, declined{errors.Join(d.faults...)}
 	case left > 0:
-		return nil, fmt.Errorf("%w; %d of the loop's %d iterations have run", incomplete{errors.Join(d.faults...)}, d.end-left, d.iterations)
+		err := fmt.Errorf("%w; %d of the loop's %d iterations have run", errors.Join(d.faults...), d.end-left, d.iterations)
+		if d.isRepeatable() {
+			return nil, declined{err}
+		}
+		return nil, incomplete{err}
 	}
 	if d.join(); d.end < d.iterations && d.failure == nil {
 		return nil, errTermsFailAlone

@@ -41,7 +41,7 @@ type offload struct {
 	progress
 }
 
-// A declined error leaves all memory as it was, so the CPU can still run the loop.
+// A declined error leaves all that the loop reads as it was, so the CPU can still run it.
 type declined struct{ error }
 
 func (d declined) Unwrap() error { return d.error }
