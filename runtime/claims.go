@@ -111,6 +111,7 @@ func (e *execution) claimRegionsBy(h *Host) {
 		h.Appends(reflect.ValueOf(filter).Elem().Interface())
 	}
 	e.claimForCombiners(h)
+	e.noteRelinks()
 	if e.someSlot(marshal.Follow) { // pointers in a region may lead anywhere
 		var writes plan.Kinds
 		if e.someSlot(marshal.Write) {
@@ -120,6 +121,18 @@ func (e *execution) claimRegionsBy(h *Host) {
 	}
 	for r := range e.roots {
 		h.claimRoot(&e.roots[r])
+	}
+}
+
+// noteRelinks tells kept values through which regions the iterations may store pointers.
+func (e *execution) noteRelinks() {
+	if e.plan.ScalarStores || !anyKept() {
+		return
+	}
+	for _, root := range e.roots {
+		if root.Lo < root.Hi && len(e.plan.Shapes[root.Shape].Slots) > 0 && (root.Use&marshal.Write != 0 || e.someSlot(marshal.Write)) {
+			e.call.scope.Relinks(unsafe.Add(root.Ptr, root.Lo), root.Hi-root.Lo)
+		}
 	}
 }
 
@@ -137,6 +150,7 @@ func (e *execution) claimTargets() (stale bool, err error) {
 	}
 	for _, target := range append(slices.Clip(e.work.targets()), e.filters...) {
 		p, size := pointee(target)
+		e.call.host.noteRelinks(extent{p, size}, target)
 		contents := unsafe.Slice((*byte)(p), size)
 		before := append(make([]byte, 0, 2*wordBytes), contents...)
 		if err := e.call.scope.ForHostRange(p, size, true); err != nil {

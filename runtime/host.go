@@ -99,7 +99,9 @@ func (h *Host) Reads(references ...any) {
 // Writes claims memory that the code may read and write.
 func (h *Host) Writes(references ...any) {
 	for _, r := range references {
-		h.claim(extentOf(r, reflect.Value.Len), true)
+		x := extentOf(r, reflect.Value.Len)
+		h.noteRelinks(x, r)
+		h.claim(x, true)
 	}
 }
 
@@ -107,6 +109,7 @@ func (h *Host) Writes(references ...any) {
 func (h *Host) Overwrites(references ...any) {
 	for _, r := range references {
 		if x := extentOf(r, reflect.Value.Len); x.size > 0 {
+			h.noteRelinks(x, r)
 			h.scope.Zeroed(x.p, x.size, kindsIn(r)) // which forgets the contents, and keeps the room on the device
 			h.claim(x, true)
 		}
@@ -143,6 +146,13 @@ func (h *Host) claim(x extent, write bool) {
 	h.note(h.scope.ForHostRange(x.p, x.size, write))
 	if write && anyKept() {
 		h.written = append(h.written, x)
+	}
+}
+
+// noteRelinks tells kept values that x is to be written, if the reference to it shows that it holds pointers.
+func (h *Host) noteRelinks(x extent, reference any) {
+	if anyKept() && marshal.Kinds(kindsIn(reference))&^marshal.Scalars != 0 {
+		h.scope.Relinks(x.p, x.size)
 	}
 }
 

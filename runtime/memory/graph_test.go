@@ -216,7 +216,7 @@ func (g *garden) wantHostCurrent(ids ...int) {
 	}
 }
 
-// endCall also fetches what is kept. Nodes that the graph has let go of stay kept, so all come back.
+// endCall also fetches what is kept. Nodes that the graph has let go of come back by themselves.
 func (g *garden) endCall() {
 	want(g, "Close", g.scope.Close(), nil)
 	g.scope = &Scope{Once: g.rand.IntN(3) == 0}

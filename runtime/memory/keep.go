@@ -15,6 +15,7 @@ type keeper struct {
 	addresses spanSet // all of theirs; no replica is valid elsewhere
 	version   uint64  // changes when addresses are added
 	inUse     atomic.Bool
+	rewritten atomic.Uint32 // the kinds that host code has claimed for writing, until noteRewritten
 }
 
 // residents is the process's keeper.
@@ -27,6 +28,10 @@ type Kept struct {
 	roots  []marshal.Root // copies of the values
 	err    error          // why some are not kept
 	reached
+
+	trails   map[*marshal.Shape]trail // by the first shape of their loops
+	users    int                      // the scopes that use its graph
+	relinked bool                     // a stub may have changed a pointer in it since the last walk
 }
 
 // Keep keeps the memory that the values reach through pointers, slices (up to their
@@ -87,7 +92,7 @@ func (k *Kept) Update() {
 		return
 	}
 	before := k.reached
-	k.reached = reached{}
+	k.reached, k.trails, k.relinked = reached{}, nil, false
 	t.extend(k, found)
 	for _, addresses := range [...]spanSet{before.addresses, k.addresses} {
 		for _, s := range t.sections(addresses) {

@@ -75,6 +75,9 @@ func (p *placer) attempt(s *Stage, roots []marshal.Root) error {
 	if err := p.yieldKept(); err != nil {
 		return err
 	}
+	if p.keeping() {
+		p.noteRoots(roots)
+	}
 	if own.tick() {
 		if err := own.retire(p.traffic, own.surplus()...); err != nil {
 			return err
@@ -117,8 +120,14 @@ func (p *placer) yieldKept() error {
 
 // unpack walks from some roots, and places what it can.
 func (p *placer) unpack(into *parcel, roots []marshal.Root, generous bool) (err error) {
-	if into.image, err = marshal.Walk(p.schema, roots); err != nil || p.frugal {
+	if into.image, err = marshal.Walk(p.schema, roots); err != nil {
 		return err
+	}
+	if p.keeping() {
+		defer p.noteRelinks(into.image) // in what is adopted too
+	}
+	if p.frugal {
+		return nil
 	}
 	if p.keeping() {
 		if err := residents.adopt(p.schema, into.image); err != nil {

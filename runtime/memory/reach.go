@@ -15,12 +15,14 @@ type reached struct {
 	addresses spanSet
 	empties   spanSet          // the addresses of empty slices and values, which only need a place on a device
 	objects   []unsafe.Pointer // keep the addresses from being used again
+	linkKinds marshal.Kinds    // of the pointers, slices, maps and the like that lie there
 }
 
 func (r *reached) add(more reached) {
 	r.addresses.add(more.addresses)
 	r.empties.add(more.empties)
 	r.objects = append(r.objects, more.objects...)
+	r.linkKinds |= more.linkKinds
 }
 
 // rootsOf returns a root for a copy of each value, and an error for each value that cannot reach any memory.
@@ -42,20 +44,28 @@ func rootsOf(values []any) (_ []marshal.Shape, roots []marshal.Root, err error) 
 	return types.Shapes, roots, err
 }
 
-func reach(schema marshal.Schema, roots []marshal.Root) (r reached, err error) {
+func reach(schema marshal.Schema, roots []marshal.Root) (reached, error) {
+	return reachSome(schema, roots, func(extent) bool { return true })
+}
+
+// reachSome walks through all blocks, and returns those that are wanted.
+func reachSome(schema marshal.Schema, roots []marshal.Root, wanted func(extent) bool) (r reached, err error) {
 	image, err := marshal.Walk(schema, roots)
 	if err != nil {
 		return r, err
 	}
 	defer image.Release()
-	for _, b := range image.Blocks() {
+	for i, b := range image.Blocks() {
 		switch e := extentOf(&b); {
-		case b.MadeUp():
+		case b.MadeUp() || !wanted(e):
 		case e.size == 0:
 			r.empties.extend(e.addresses())
 		default:
 			r.addresses.extend(e.addresses())
 			r.objects = append(r.objects, e.ptr)
+			if !b.Rooted() { // a copy of a value, or memory that is kept already
+				r.linkKinds |= image.Kinds(i) &^ marshal.Scalars
+			}
 		}
 	}
 	return r, nil
@@ -87,6 +97,9 @@ func (t *keeper) adopt(schema marshal.Schema, image *marshal.Image) error {
 		found.objects = slices.DeleteFunc(found.objects, func(p unsafe.Pointer) bool { return k.addresses.meets(extent{ptr: p}.addresses()) })
 		if len(found.addresses.minus(k.addresses))+len(found.empties.minus(k.empties)) > 0 {
 			t.extend(k, found)
+			if hasMaps, _ := image.Maps(); hasMaps || !image.OnlyPointers() {
+				k.remember(schema, roots)
+			}
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"errors"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -18,6 +19,7 @@ type Scope struct {
 	table   table
 	traffic traffic // outside its stages
 	keeps   uint64  // residents.version, when the table was last rid of kept values
+	used    []*Kept // the graphs that the call has used
 
 	annexes []*table // see Attach
 	isAnnex bool
@@ -44,6 +46,9 @@ func (s *Scope) ForHost(reads, writes plan.Kinds) error { return s.claimKinds(re
 func (s *Scope) ForStranger(reads, writes plan.Kinds) error { return s.claimKinds(reads, writes, true) }
 
 func (s *Scope) claimKinds(reads, writes plan.Kinds, stranger bool) error {
+	if residents.inUse.Load() {
+		note(&residents.rewritten, marshal.Kinds(writes)&^marshal.Scalars)
+	}
 	for _, t := range s.tables() {
 		if err := t.claimKinds(marshal.Kinds(reads), marshal.Kinds(writes), stranger, &s.traffic); err != nil {
 			return err
@@ -174,7 +179,10 @@ func (t *table) holderOf(addresses span) (*Device, marshal.Kinds) {
 }
 
 // Close fetches what is only on the device, unless it is private, and frees the device's memory, after an error too.
-func (s *Scope) Close() error {
+// It does the same for what kept values have ceased to reach.
+func (s *Scope) Close() error { return errors.Join(s.empty(), s.leaveKept()) }
+
+func (s *Scope) empty() error {
 	t := &s.table
 	t.mu.Lock()
 	defer t.mu.Unlock()
