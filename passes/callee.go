@@ -34,7 +34,7 @@ func (d dependences) refuseInCallees() {
 		switch {
 		case updates && d.loop.Reduce && d.flow.reaches[w.Args[0]]&inCommon != 0:
 			d.refuse(w.Value, hiddenUpdate)
-		case !d.loop.Unchecked && d.isOneVariable(w.Args[0], map[*ir.Value]bool{}) && !d.isSingledOut(f):
+		case !d.loop.Unchecked && d.isOneVariable(w.Args[0], map[*ir.Value]bool{}) && !d.isSingledOut(f, updates):
 			d.refuse(w.Value, sharedWrite)
 		}
 	}
@@ -56,13 +56,22 @@ func (d dependences) isOneVariable(p *ir.Value, seen map[*ir.Value]bool) bool {
 	return len(args) > 0 && !slices.ContainsFunc(args, func(arg *ir.Value) bool { return !d.isOneVariable(arg, seen) })
 }
 
-// isSingledOut reports whether the iteration reaches f only under conditions of the kind i == k.
-func (d dependences) isSingledOut(f *ir.Func) bool {
+// isSingledOut reports whether the iteration reaches f only for one value of a counter.
+func (d dependences) isSingledOut(f *ir.Func, updates bool) bool {
 	for call := range calls.Sites(d.iterate) {
-		if slices.Contains(calls.Reached(call.Callee()), f) &&
-			!slices.ContainsFunc(conditions(d.a, call.Block), func(c condition) bool { return d.influence[c.ID] != 0 && d.singlesOut(c, allAxes) }) {
+		if slices.Contains(calls.Reached(call.Callee()), f) && !d.isCalledByOne(call, updates) {
 			return false
 		}
 	}
 	return true
+}
+
+func (d dependences) isCalledByOne(call *ir.Value, updates bool) bool {
+	once := true
+	for k := range d.loop.Axes {
+		once = once && d.runsOnce(call, k)
+	}
+	return once || slices.ContainsFunc(conditions(d.a, call.Block), func(c condition) bool {
+		return d.influence[c.ID] != 0 && d.singlesOut(c, allAxes, updates)
+	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gokernel/gokernel/ir"
 	"github.com/gokernel/gokernel/passes/bounds"
+	"github.com/gokernel/gokernel/runtime/plan"
 )
 
 // refuseDependences refuses the writes that are certain to meet another
@@ -12,7 +13,8 @@ import (
 // What is merely possible is the author's promise.
 func refuseDependences(u *unit) {
 	refuseSpeculatedAssignments(u)
-	d := dependences{unit: u, a: u.analyses[u.iterate]}
+	// An Analysis remembers its answers, so this one is apart from that which shapes the kernels.
+	d := dependences{unit: u, a: u.bounds.Analyze(u.iterate, u.loop.Axes)}
 	d.influence = influences(u.iterate, d.a, len(u.loop.Axes))
 	for _, w := range u.accesses {
 		if !writesMemory(w.Value) || !u.isRoot(w.Block.Func) {
@@ -33,9 +35,9 @@ func refuseDependences(u *unit) {
 		case w.update && !d.own(w.address):
 			u.refuse(w.Value, hiddenUpdate)
 		case u.loop.Unchecked:
-		case updates && d.shared(w):
+		case updates && d.shared(w, updates):
 			u.refuse(w.Value, "all iterations update the same memory; if this is an accumulation, use //gokernel:reduce")
-		case d.shared(w):
+		case d.shared(w, updates):
 			u.refuse(w.Value, sharedWrite)
 		case slices.ContainsFunc(u.accesses, func(other *access) bool { return d.recurs(w, other) }):
 			u.refuse(w.Value, "an iteration writes what a neighbouring one reads or writes; write to a second slice")
@@ -64,73 +66,11 @@ func (d dependences) termInfluence(t bounds.Term) (set axisSet) {
 	return set
 }
 
-// shared reports whether iterations that differ only along some axis all make the write w, at one address.
-func (d dependences) shared(w *access) bool {
-	for k, axis := range d.loop.Axes {
-		along := axisSet(1) << k
-		if axis.Count != nil && *axis.Count <= 1 || d.influence[w.Args[0].ID]&along != 0 {
-			continue
-		}
-		// A condition on data may share out the elements of a slice. Only the counter can single out who writes a variable.
-		variable := len(w.Terms) == 0 && d.influence[w.root.ID] == 0
-		if !slices.ContainsFunc(conditions(d.a, w.Block), func(c condition) bool {
-			return d.influence[c.ID]&along != 0 && (!variable || d.singlesOut(c, along))
-		}) {
-			return true
-		}
-	}
-	return false
-}
-
-// singlesOut reports whether c is of the kind i == k, where k does not change along the axis of i.
-func (d dependences) singlesOut(c condition, along axisSet) bool {
-	sides, ok := c.sides(d.a)
-	return ok && !d.displaced(sides, along) && (c.Op == ir.Eq && c.toward || c.Op == ir.Ne && !c.toward)
-}
-
-// maxNeighbour is the distance up to which two iterations are taken to exist in every loop worth compiling.
-// The host tests greater distances against the number of iterations.
-const maxNeighbour = 8
-
-// recurs reports whether w touches what other touches a few iterations before or after.
-func (d dependences) recurs(w, other *access) bool {
-	return other.Block.Func == d.iterate && d.neighbours(w.address, other.address, w.size, other.size) &&
-		d.inMostIterations(w) && d.inMostIterations(other) && (d.implies(w, other) || d.implies(other, w))
-}
-
-// implies reports whether y stands under no condition that x does not.
-// Otherwise each may have its own share of the iterations, as with i < k and i >= k.
-func (d dependences) implies(x, y *access) bool {
-	given := conditions(d.a, x.Block)
-	return !slices.ContainsFunc(conditions(d.a, y.Block), func(c condition) bool { return !slices.Contains(given, c) })
-}
-
-func (d dependences) neighbours(x, y address, xSize, ySize int64) bool {
-	if !x.SameTerms(y.Pattern) {
-		return false
-	}
-	distance := x.Base.Minus(y.Base)
-	if x.root != y.root {
-		return x.root.Op == ir.Load && y.root.Op == ir.Load && len(distance) == 0 &&
-			d.neighbours(d.holder(x), d.holder(y), ir.Ptr.Size(), ir.Ptr.Size())
-	}
-	for _, t := range x.Terms {
-		k, isCounter := d.a.Axis(t)
-		if !isCounter || d.loop.Axes[k].Step == nil || len(distance) == 0 || d.displaced(x.Pattern, 1<<k) {
-			continue
-		}
-		axis, reach := d.loop.Axes[k], int64(maxNeighbour)
-		if axis.Count != nil {
-			reach = min(reach, *axis.Count-1)
-		}
-		for steps := -reach; steps <= reach; steps++ {
-			gap, known := distance.Plus(t.Scale.Times(bounds.Constant(steps * *axis.Step))).Number()
-			if known && steps != 0 && -xSize < gap && gap < ySize {
-				return true
-			}
-		}
-	}
-	return false
+// counter holds the values that the counter of axis k can have when user runs.
+func (d dependences) counter(k int, user *ir.Value) plan.Interval {
+	all := d.knownCounters()[k]
+	here := d.bounds.Known(d.a.Sum(d.iterate.Params[k:k+1], user))
+	return plan.Interval{Lo: max(all.Lo, here.Lo), Hi: min(all.Hi, here.Hi)}
 }
 
 // displaced reports whether an axis moves x other than by a counter's own term, as in i+gap[i].
@@ -161,13 +101,4 @@ func (d dependences) staggers(v *ir.Value, along axisSet) bool {
 func (d dependences) counts(t bounds.Term) bool {
 	_, isCounter := d.a.Axis(t)
 	return isCounter || headedLoop(d.a, t.Atoms[0]) != nil
-}
-
-// inMostIterations reports whether only the limits of counters stand between an iteration and x.
-// A condition such as i%2 == 0 may keep neighbours apart.
-func (d dependences) inMostIterations(x *access) bool {
-	return !slices.ContainsFunc(conditions(d.a, x.Block), func(c condition) bool {
-		sides, ok := c.sides(d.a)
-		return !ok || c.Op == ir.Eq || c.Op == ir.Ne || slices.ContainsFunc(sides.Terms, func(t bounds.Term) bool { return !d.counts(t) })
-	})
 }

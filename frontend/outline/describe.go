@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -113,5 +115,56 @@ func (f *function) describeAxis(a *axis, typeArgs []types.Type) ir.Axis {
 	if out.Step != nil && a.down {
 		*out.Step = -*out.Step
 	}
+	if bound := known(a.bound); out.Start != nil && out.Step != nil && bound != nil && f.isSpeltOut(a.bound) {
+		out.Count = tripCount(*out.Start, *bound, *out.Step, a.test)
+	}
 	return out
+}
+
+// isSpeltOut reports whether the function's own file decides the constant e, so that it is the same in every build.
+func (f *function) isSpeltOut(e ast.Expr) bool {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.BasicLit:
+		return true
+	case *ast.UnaryExpr:
+		return e.Op == token.SUB && f.isSpeltOut(e.X)
+	case *ast.BinaryExpr:
+		return f.isSpeltOut(e.X) && f.isSpeltOut(e.Y)
+	case *ast.Ident:
+		for _, file := range f.pkg.Files {
+			if within(e.Pos(), file) {
+				return f.isSpeltOut(f.valueIn(file, f.info.Uses[e]))
+			}
+		}
+	}
+	return false
+}
+
+// valueIn is the expression that file gives for the constant c, or nil.
+func (f *function) valueIn(file *ast.File, c types.Object) ast.Expr {
+	for n := range ast.Preorder(file) {
+		if spec, ok := n.(*ast.ValueSpec); ok {
+			for i, value := range spec.Values {
+				if f.info.Defs[spec.Names[i]] == c {
+					return value
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// tripCount is that of a loop that steps toward its bound, or else nil.
+func tripCount(start, bound, step int64, test token.Token) *int64 {
+	if step < 0 {
+		start, bound, step, test = bound, start, -step, mirrored[test]
+	}
+	switch distance := bound - start; {
+	case step <= 0 || bound <= start || distance < 0 || distance == math.MaxInt64:
+	case test == token.LSS, test == token.NEQ && distance%step == 0:
+		return new((distance-1)/step + 1)
+	case test == token.LEQ:
+		return new(distance/step + 1)
+	}
+	return nil
 }

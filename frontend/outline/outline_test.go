@@ -87,7 +87,7 @@ func TestClashes(t *testing.T) {
 func TestAxes(t *testing.T) {
 	for loop, want := range map[string]string{
 		"for range n { for range 4 {} }":                                        "0+1*? 0+1*4",
-		"for i := uint8(9); i > 0; i -= 3 { for range a {} }":                   "unsigned 9-3*? 0+1*5",
+		"for i := uint8(9); i > 0; i -= 3 { for range a {} }":                   "unsigned 9-3*3 0+1*5",
 		"for i := n; i+1 < 9; i += n { for j := range x { x[j] = i } }":         "?+?*? 0+1*?",
 		"for i := range n { for range i {} }":                                   "0+1*?",
 		"for i := range n { for range n { x[i]++; break } }":                    "0+1*?",
