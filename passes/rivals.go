@@ -56,7 +56,8 @@ func (u *unit) mayReorder(w, x rival) bool {
 	if w.turn == nil || x.turn == nil {
 		return true
 	}
-	return u.shares && w.turn == x.turn && w.turn.isChecked() && !(w.Op.Is(ir.Atomic) && x.Op.Is(ir.Atomic))
+	areAtomic := w.Op.Is(ir.Atomic) && x.Op.Is(ir.Atomic)
+	return u.shares && w.turn == x.turn && w.turn.isChecked() && !areAtomic
 }
 
 func (u *unit) addRivals(w, x rival) {
