@@ -29,6 +29,8 @@ type Kept struct {
 	err    error          // why some are not kept
 	reached
 
+	pinned   reached                  // the part that only Update and Close release
+	adopted  bool                     // it has more than that
 	trails   map[*marshal.Shape]trail // by the first shape of their loops
 	users    int                      // the scopes that use its graph
 	relinked bool                     // a stub may have changed a pointer in it since the last walk
@@ -51,6 +53,7 @@ func Keep(values ...any) *Kept {
 	t.inUse.Store(true)
 	t.invalidate(found.addresses) // the caller expects the values as they are now, whatever an earlier Keep sent
 	t.extend(k, found)
+	k.pinned.add(found)
 	return k
 }
 
@@ -92,8 +95,9 @@ func (k *Kept) Update() {
 		return
 	}
 	before := k.reached
-	k.reached, k.trails, k.relinked = reached{}, nil, false
+	k.reached, k.pinned, k.trails, k.adopted, k.relinked = reached{}, reached{}, nil, false, false
 	t.extend(k, found)
+	k.pinned.add(found)
 	for _, addresses := range [...]spanSet{before.addresses, k.addresses} {
 		for _, s := range t.sections(addresses) {
 			s.forget()

@@ -9,11 +9,14 @@ import (
 	"github.com/gokernel/gokernel/marshal"
 )
 
-// A stub may change pointers in kept memory. What the values then no longer reach is the program's again, so
-// it is fetched and released. That takes a walk, which only a call that uses the values may make, and only the
-// last of several: at any other time their owner may be changing them.
+// A stub may change pointers in kept memory. What loops have adopted, and the values then no longer reach, is the
+// program's again, so it is fetched and released. That takes a walk, which only a call that uses the values may make,
+// and only the last of several: at any other time their owner may be changing them.
+//
+// What the program has asked to keep is pinned, so that swapping or shortening buffers costs nothing. So is what a loop
+// with maps adopts, since walking a map that another call is changing would end the process.
 
-// A trail is how one loop looks behind the interfaces and maps of kept memory, which a Kept's own shapes do not.
+// A trail is how one loop looks behind the interfaces of kept memory, which a Kept's own shapes do not.
 type trail struct {
 	schema  marshal.Schema
 	holders map[marshal.Root]bool
@@ -73,12 +76,11 @@ func (p *placer) noteRoots(roots []marshal.Root) {
 
 // noteRelinks notes in which kept graphs a loop may change pointers, and which it reaches of those that have changed.
 func (p *placer) noteRelinks(image *marshal.Image) {
-	_, writesMaps := image.Maps()
 	blocks := image.Blocks()
 	for _, k := range residents.keeps {
 		for i := 0; i < len(blocks) && k.linkKinds != 0; i++ {
 			b := &blocks[i]
-			stores := !p.schema.ScalarStores && b.Written() || writesMaps
+			stores := !p.schema.ScalarStores && b.Written()
 			if (k.relinked || stores && image.Kinds(i)&^marshal.Scalars != 0) && k.addresses.meets(extentOf(b).addresses()) {
 				k.relinked = true
 				p.scope.use(k)
@@ -112,7 +114,7 @@ func (s *Scope) leaveKept() (err error) {
 	for _, k := range used {
 		k.users--
 	}
-	isDue := func(k *Kept) bool { return k.relinked && k.users == 0 }
+	isDue := func(k *Kept) bool { return k.adopted && k.relinked && k.users == 0 }
 	if !slices.ContainsFunc(used, isDue) {
 		return nil
 	}
@@ -135,16 +137,17 @@ func (t *keeper) prune(k *Kept, count *traffic) error {
 	if err := fetch(t.sections(gone.addresses), count); err != nil {
 		return err
 	}
-	k.reached, k.relinked = reached{}, false
+	k.reached, k.relinked, k.adopted = reached{}, false, len(still.addresses.minus(k.pinned.addresses)) > 0
 	t.extend(k, still)
 	t.release(gone)
 	return nil
 }
 
-// retrace returns the blocks that k has some of and its values still reach. It drops the holders of trails that are not among them.
+// retrace returns what is pinned, and the blocks that k has some of and its values still reach. It drops the holders of trails that are not among them.
 func (k *Kept) retrace() (reached, error) {
 	has := func(e extent) bool { return k.addresses.meets(e.addresses()) || k.empties.meets(e.addresses()) }
 	still, err := reachSome(marshal.Schema{Shapes: k.shapes}, k.roots, has)
+	still.add(k.pinned)
 	for _, t := range k.trails {
 		for root := range t.holders {
 			t.holders[root] = false // until it is found

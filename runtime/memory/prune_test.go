@@ -13,8 +13,10 @@ func isKept[T any](p *T) bool { return new(Scope).Residence(nil, unsafe.Pointer(
 
 func TestUnlinkedRowsAreFetchedAndReleased(t *testing.T) {
 	r, a, b := newRig(t), make([]int64, 4), make([]int64, 4)
-	rows := [][]int64{a, b}
+	rows := make([][]int64, 2)
 	keep(t, rows)
+	rows[0], rows[1] = a, b
+	r.run(func(*Stage) {}, rootOf(r, rows, read))
 	r.incrementAll(a)
 	r.incrementAll(b)
 	r.run(func(s *Stage) {
@@ -34,6 +36,19 @@ func TestUnlinkedRowsAreFetchedAndReleased(t *testing.T) {
 	want(t, "Close", last.Close(), nil)
 	wantAll(t, b, 1)
 	want(t, "kept", isKept(&a[0]) || isKept(&b[0]), false)
+}
+
+func TestRowsThatKeepFoundStay(t *testing.T) {
+	r, a := newRig(t), make([]int64, 4)
+	rows := [][]int64{a}
+	keep(t, rows)
+	r.incrementAll(a)
+	var scope Scope
+	scope.Relinks(startOf(rows), 1)
+	rows[0] = nil
+	want(t, "Close", scope.Close(), nil)
+	want(t, "kept", isKept(&a[0]), true)
+	wantAll(t, a, 0)
 }
 
 func TestPruningLooksBehindInterfaces(t *testing.T) {

@@ -97,12 +97,20 @@ func (t *keeper) adopt(schema marshal.Schema, image *marshal.Image) error {
 		found.objects = slices.DeleteFunc(found.objects, func(p unsafe.Pointer) bool { return k.addresses.meets(extent{ptr: p}.addresses()) })
 		if len(found.addresses.minus(k.addresses))+len(found.empties.minus(k.empties)) > 0 {
 			t.extend(k, found)
-			if hasMaps, _ := image.Maps(); hasMaps || !image.OnlyPointers() {
+			if followsMaps(schema) {
+				k.pinned.add(found)
+			} else if k.adopted = true; !image.OnlyPointers() {
 				k.remember(schema, roots)
 			}
 		}
 	}
 	return nil
+}
+
+func followsMaps(schema marshal.Schema) bool {
+	return slices.ContainsFunc(schema.Shapes, func(shape marshal.Shape) bool {
+		return slices.ContainsFunc(shape.Slots, func(slot marshal.Slot) bool { return slot.Kind == marshal.Map && slot.Use != 0 })
+	})
 }
 
 // withoutSpare returns a schema that reaches no spare capacity, which may be somebody else's.

@@ -1,4 +1,4 @@
-// Objects that stubs take out of kept values are the program's again.
+// Objects that stubs link to kept values, and take out again, are the program's again.
 package unlinked
 
 import (
@@ -35,7 +35,8 @@ func Square(jobs []*Job) {
 }
 
 //gokernel:parallel
-func Drain(queue []*Job) {
+func Drain(queue, jobs []*Job) {
+	copy(queue, jobs)
 	for _, j := range queue {
 		j.Out = -j.In
 	}
@@ -65,10 +66,10 @@ func Check(t *testing.T) {
 	same.OK(t, kept.Close())
 	same.Bits(t, workers, wantWorkers)
 
-	queue := append([]*Job(nil), jobs...)
+	queue := make([]*Job, n)
 	kept = gokernel.Keep(queue)
-	same.OK(t, DrainKernel(t.Context(), queue))
-	Drain(append([]*Job(nil), wantJobs...))
+	same.OK(t, DrainKernel(t.Context(), queue, jobs))
+	Drain(make([]*Job, n), wantJobs)
 	same.Bits(t, jobs, wantJobs)
 	same.OK(t, kept.Close())
 }
