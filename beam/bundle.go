@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 
@@ -100,7 +101,11 @@ func (b *bundle[T, S, U]) run(ctx context.Context, h *heap[T], side S) error {
 	if b.each && b.divert != nil {
 		return b.runApart(ctx, stub, h)
 	}
-	outputs, err := stub(ctx, h.elements)
+	given := h.elements
+	if b.divert != nil { // the function may change them before it fails
+		given = slices.Clone(given)
+	}
+	outputs, err := stub(ctx, given)
 	switch {
 	case err != nil:
 		for i := range h.elements {

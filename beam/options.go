@@ -19,7 +19,7 @@ type config struct {
 }
 
 // BatchSize sets the most elements in one call. By default they are 262,144, or as many
-// as fill 64 MiB if that is fewer. A batch never outlasts its bundle, whose size is the runner's choice.
+// as fill 64 MiB by themselves if that is fewer. A batch never outlasts its bundle, whose size is the runner's choice.
 func BatchSize(elements int) Option {
 	if elements < 1 {
 		panic(fmt.Sprintf("gkbeam.BatchSize(%d): a batch needs at least one element", elements))

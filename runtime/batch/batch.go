@@ -13,6 +13,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 )
 
@@ -46,7 +47,8 @@ func (stub Stub[T, U]) settle(ctx context.Context, items []T, outcomes []Outcome
 	values, err := stub.call(ctx, items)
 	switch half := len(items) / 2; {
 	case err == nil && len(values) != len(items):
-		fail(outcomes, fmt.Errorf("gokernel: a batch of %d items gave %d results; pass the stub of a function with the option each", len(items), len(values)))
+		err := fmt.Errorf("gokernel: a batch of %d items gave %d results; pass the stub of a function with the option each", len(items), len(values))
+		fail(outcomes, General{Err: err})
 	case err == nil:
 		for i, v := range values {
 			outcomes[i].Value = v
@@ -67,11 +69,12 @@ func (stub Stub[T, U]) settle(ctx context.Context, items []T, outcomes []Outcome
 	}
 }
 
+// call passes a copy, since the stub may be the user's own function, which may change its argument or append to it.
 func (stub Stub[T, U]) call(ctx context.Context, items []T) ([]U, error) {
 	if len(items) > 1 {
 		ctx = context.WithValue(ctx, key{}, true)
 	}
-	return stub(ctx, items)
+	return stub(ctx, slices.Clone(items))
 }
 
 func fail[U any](outcomes []Outcome[U], err error) {
