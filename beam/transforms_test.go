@@ -2,6 +2,7 @@ package gkbeam_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,7 +27,13 @@ var (
 	add    = gkbeam.Reduce(stubs.AddKernel)
 	evens  = gkbeam.Batches(stubs.EvensKernel)
 	counts = gkbeam.BatchesWith(count)
+	spoils = gkbeam.Batches(spoil)
 )
+
+func spoil(_ context.Context, batch []int) ([]int, error) {
+	clear(batch)
+	return nil, errors.New("spoilt")
+}
 
 func count(_ context.Context, batch []int, weight int) ([]int, error) {
 	return []int{weight * len(batch)}, nil
@@ -100,6 +107,9 @@ func everything(s beam.Scope, options ...gkbeam.Option) {
 	const complaint = "0: gokernel: stubs.Invert: panic at stubs.go:9: runtime error: integer divide by zero"
 	passert.Equals(s, out, 1000, 500, 250)
 	passert.Equals(s, beam.ParDo(s, pair, failures), complaint, complaint)
+
+	_, failures = spoils.ParDoWithFailures(s, beam.Create(s, 1, 2), options...)
+	passert.Equals(s, beam.ParDo(s, pair, failures), "1: spoilt", "2: spoilt")
 }
 
 func isEven(n int) bool { return n%2 == 0 }
