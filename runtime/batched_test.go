@@ -11,17 +11,17 @@ import (
 
 func TestABatchIsNotRunAgainAfterItsEffects(t *testing.T) {
 	r := newRig(t)
-	items := ramp(8)
+	effects := ramp(8)
 	want := []float32{2, 4, 6, 8, 10, 12, 14, 16}
 	broken := errors.New("broken")
 	outcomes := batch.Stub[float32, float32](func(ctx context.Context, items []float32) ([]float32, error) {
 		return items, stub(ctx, doublePlan, func(call *Call) {
-			doubleLoop(call, items, items, 0)
+			doubleLoop(call, effects, effects, 0)
 			call.check(broken)
 		})
-	}).Run(on(t, "cuda"), items)
-	if !slices.Equal(items, want) || len(r.launched) != 1 {
-		t.Errorf("got %v after the launches %v, want %v", items, r.launched, want)
+	}).Run(on(t, "cuda"), ramp(8))
+	if !slices.Equal(effects, want) || len(r.launched) != 1 {
+		t.Errorf("got %v after the launches %v, want %v", effects, r.launched, want)
 	}
 	for i, outcome := range outcomes {
 		if !errors.Is(outcome.Err, broken) {
