@@ -10,9 +10,10 @@ import (
 
 // same reports whether x and y are the same address, though a pointer on the way may have been loaded twice.
 func (d dependences) same(x, y address) bool {
-	if !x.SameTerms(y.Pattern) || !x.Base.Equal(y.Base) {
-		return false
-	}
+	return x.SameTerms(y.Pattern) && x.Base.Equal(y.Base) && d.sameRoot(x, y)
+}
+
+func (d dependences) sameRoot(x, y address) bool {
 	return x.root == y.root || x.root.Op == ir.Load && y.root.Op == ir.Load && d.same(d.holder(x), d.holder(y))
 }
 
@@ -32,11 +33,12 @@ func (d dependences) holder(x address) address { return addressOf(d.a, x.root.Ar
 
 // own reports whether x belongs to the iteration: an element that its counter
 // selects, or what such an element holds. A pointer in a field may well be shared.
+// The host tests the strides, by the regions or by the selections.
 func (d dependences) own(x address) bool {
 	indexed := counterTerms(d.a, x.Pattern) > 0
 	switch {
 	case x.root.Op == ir.Input:
-		return indexed // the host tests the rest
+		return indexed
 	case indexed && d.influence[x.root.ID] == 0:
 		return !d.slides(x)
 	case x.root.Op == ir.Load && d.flow.shared(x.root.Args[0]):

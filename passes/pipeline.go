@@ -43,9 +43,10 @@ var pipeline = []pass{
 	{"cursors", checkCursors}, // after dependences, which mark the other updates
 	{"inner loops", judgeInnerLoops},
 	{"regions", describeRegions},
-	{"bins", refuseUsedBins}, // after regions, which say what the host can check
-	{"trace", writeTrace},    // likewise
-	{"rivals", listRivals},   // likewise
+	{"bins", refuseUsedBins},       // after regions, which say what the host can check
+	{"trace", writeTrace},          // likewise
+	{"rivals", listRivals},         // likewise
+	{"selections", listSelections}, // likewise
 	{"combiners", describeCombiners},
 	{"tables", chooseTables},
 	{"prove", proveChecks},    // after regions, whose extents learn from the checks

@@ -32,10 +32,7 @@ func describeRegions(u *unit) {
 			if usage.untracked[index] || x.root.Op != ir.Input || inputIndex(x.root) != index {
 				continue
 			}
-			described := u.describe(x, &atoms)
-			if !slices.ContainsFunc(region.Accesses, func(a plan.Access) bool { return reflect.DeepEqual(a, described) }) {
-				region.Accesses = append(region.Accesses, described)
-			}
+			region.Accesses = addAccess(region.Accesses, u.describe(x, &atoms))
 		}
 		u.regionOf[index] = len(u.Plan.Regions)
 		u.Plan.Regions = append(u.Plan.Regions, region)
@@ -47,6 +44,13 @@ func describeRegions(u *unit) {
 	u.Plan.Shapes = shapes.shapes
 	u.Plan.ScalarStores = u.keepsGraphs()
 	u.Plan.Atomics = slices.ContainsFunc(u.accesses, func(x *access) bool { return x.Op.Is(ir.Atomic) })
+}
+
+func addAccess(all []plan.Access, x plan.Access) []plan.Access {
+	if slices.ContainsFunc(all, func(other plan.Access) bool { return reflect.DeepEqual(other, x) }) {
+		return all
+	}
+	return append(all, x)
 }
 
 // describeDynamic lists what interfaces and func values may hold, and what a failure may carry.

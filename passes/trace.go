@@ -97,19 +97,8 @@ func (u *unit) provedApart(x, y *access) bool {
 		return false
 	case inputIndex(x.root) != inputIndex(y.root) || x.Op == ir.Accumulate || y.Op == ir.Accumulate:
 		return true
-	case len(u.loop.Axes) > 1 || x.Block.Func != u.iterate || len(x.Terms) != 1 || !onlyCounters(u.analyses[u.iterate], x.Pattern) || !x.SameTerms(y.Pattern):
-		return false
 	}
-	const far = 1 << 30
-	stride, known := x.Terms[0].Scale.Number()
-	gap, fixed := y.Base.Minus(x.Base).Number()
-	if !known || !fixed || max(stride, gap) > far || min(stride, gap) < -far {
-		return false
-	}
-	if step := u.loop.Axes[0].Step; step != nil && -far < *step && *step < far {
-		stride *= *step
-	}
-	return max(gap+y.size, x.size)-min(gap, 0) <= max(stride, -stride)
+	return len(u.loop.Axes) == 1 && x.Block.Func == u.iterate && u.keepToStride(x, y)
 }
 
 // ordersAccesses reports whether an atomic operation is the author's, rather than one that the device's runtime makes for itself.

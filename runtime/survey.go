@@ -39,7 +39,7 @@ func (e *execution) survey() error {
 	}
 	e.evaluate(axes)
 	e.footprint.Reset(e.plan.Regions, objects, e.bounds, axes)
-	if reason := e.dependence(); reason != "" {
+	if reason := e.dependence(axes); reason != "" {
 		return reason
 	}
 	e.setRoots(objects, e.footprint.Extent)
@@ -112,7 +112,7 @@ func (e *execution) evaluateFirst(count int, axes []footprint.Axis) {
 }
 
 // dependence says why iterations would depend on each other, or is empty.
-func (e *execution) dependence() inOrder {
+func (e *execution) dependence(axes []footprint.Axis) inOrder {
 	if e.termsOverlap() || slices.ContainsFunc(e.plan.Rivals, e.rivalsMeet) || len(e.histograms) > 0 && !e.plan.Unchecked && e.footprint.MayHideBins() {
 		return inOrder(footprint.Overlapping)
 	}
@@ -124,6 +124,9 @@ func (e *execution) dependence() inOrder {
 	}
 	if dependence := e.footprint.Dependence(e.plan.Unchecked); dependence != footprint.None {
 		return inOrder(dependence)
+	}
+	if slices.ContainsFunc(e.plan.Selections, func(s plan.Selection) bool { return footprint.Collide(s, e.bounds, axes) }) {
+		return inOrder(footprint.Accumulates)
 	}
 	// The rest guards what the compiler has moved out of the loop, which no promise covers.
 	for r := range e.plan.Regions {

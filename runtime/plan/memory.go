@@ -36,6 +36,13 @@ type Access struct {
 	Extent int // encloses the sum
 }
 
+// A Selection is the places in one array that iterations choose by their counters, to update them or what they point to.
+// It stands for the updates that no Region describes, so its Accesses are from the start of an array whose address is not known.
+type Selection struct {
+	Axes     uint8 // bit k is set if iterations that differ along axis k must choose different places
+	Accesses []Access
+}
+
 // A Term is the product of two Bounds: a Scale that is the same in all iterations, and a Factor that is not.
 type Term struct {
 	Scale, Factor int

@@ -68,7 +68,8 @@ type Loop struct {
 	Team, FastTeam Kernel
 	InnerCounts    []int // Bounds on the iterations of the inner loops that they share
 
-	Rivals []Rivals // none before Version4
+	Rivals     []Rivals    // none before Version4
+	Selections []Selection // likewise
 
 	Blocks []Blocks // by falling size of tile
 

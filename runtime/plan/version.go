@@ -5,7 +5,7 @@ const (
 	Version1 = 1 // stubs make no claims
 	Version2 = 2 // they claim the memory that their host code touches, statement by statement
 	Version3 = 3 // plans have more fields, and stubs call more of the runtime
-	Version4 = 4 // a plan may keep its loop in order, and says what its combiners and inner loops touch
+	Version4 = 4 // a plan may keep its loop in order, and says what its combiners, inner loops and updates touch
 )
 
 // One of these is the first thing that a file of its format names. The compiler's

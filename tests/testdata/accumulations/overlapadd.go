@@ -1,0 +1,128 @@
+// Updates at a place that a counter selects, where only the call shows whether iterations meet. Here the
+// memory is not a plain argument: it is behind a pointer, or is also handed to a function that is not inlined.
+// in order
+package overlapadd
+
+import (
+	"context"
+	"testing"
+
+	"programs/same"
+)
+
+func add(p *int, v int) { *p += v }
+
+func last(x []int, depth int) int {
+	if depth == 0 {
+		return x[len(x)-1]
+	}
+	return last(x, depth-1) + last(x, depth-1)
+}
+
+//gokernel:reduce
+func Lent(out [][]int, frames, hop, width int) (sum int) {
+	x := out[0]
+	for f := range frames {
+		for j := range width {
+			x[f*hop+j] += f ^ j
+		}
+		sum += last(x, f%3)
+	}
+	return sum
+}
+
+//gokernel:reduce
+func Beside(out [][]int, frames, hop, width int) (sum int) {
+	x, gap := out[0], frames*hop/width
+	for f := range frames {
+		add(&x[f], f)
+		add(&x[f+gap], 1)
+		sum += last(x, f%3)
+	}
+	return sum
+}
+
+//gokernel:reduce
+func Channels(out [][]int, frames, hop, width int) int {
+	for f := range frames {
+		for c := range 2 {
+			for j := range width {
+				out[c][f*hop+j] += f ^ j ^ c
+			}
+		}
+	}
+	return 0
+}
+
+//gokernel:reduce
+func Interleaved(out [][]int, frames, hop, width int) int {
+	for f := range frames {
+		for j := range width {
+			out[f*hop+j][1] += f ^ j
+		}
+	}
+	return 0
+}
+
+//gokernel:reduce dims=2
+func Rows(out [][]int, frames, hop, width int) int {
+	for c := range 2 {
+		for f := range frames {
+			for j := range width {
+				add(&out[c][f*hop+j], f^j^c)
+			}
+		}
+	}
+	return 0
+}
+
+// Columns meets along its second axis unless that has one iteration.
+//
+//gokernel:reduce dims=2
+func Columns(out [][]int, frames, hop, width int) int {
+	for f := range frames {
+		for j := range width / hop {
+			add(&out[f][j*j%2], j+1)
+		}
+	}
+	return 0
+}
+
+func table(rows, columns int) [][]int {
+	t := make([][]int, rows)
+	for i := range t {
+		t[i] = make([]int, columns)
+	}
+	return t
+}
+
+func Check(t *testing.T) {
+	const width = 24
+	frames := same.Sized(2000, 40)
+	long := frames*width + 1
+	for name, c := range map[string]struct {
+		rows, columns int
+		plain         func([][]int, int, int, int) int
+		stub          func(context.Context, [][]int, int, int, int) (int, error)
+	}{
+		"Lent":        {1, long, Lent, LentKernel},
+		"Beside":      {1, long, Beside, BesideKernel},
+		"Channels":    {2, long, Channels, ChannelsKernel},
+		"Interleaved": {long, 2, Interleaved, InterleavedKernel},
+		"Rows":        {2, long, Rows, RowsKernel},
+		"Columns":     {frames, 2, Columns, ColumnsKernel},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for hop, runs := range map[int]func(*testing.T, func() error){width: same.Parallel, width / 2: same.InOrder, 1: same.InOrder} {
+				got, want := table(c.rows, c.columns), table(c.rows, c.columns)
+				var sum int
+				runs(t, func() (err error) {
+					sum, err = c.stub(t.Context(), got, frames, hop, width)
+					return err
+				})
+				wantSum := c.plain(want, frames, hop, width)
+				same.Bits(t, []any{sum, got}, []any{wantSum, want})
+			}
+		})
+	}
+}
