@@ -32,7 +32,7 @@ func refuseDependences(u *unit) {
 		case u.speculated(w.Value):
 			u.refuse(w.Value, speculatedWrite)
 		case !w.IsPlainAccess():
-		case w.update && !d.own(w.address):
+		case w.update && !d.own(w.address, w.Value):
 			u.refuse(w.Value, hiddenUpdate)
 		case u.loop.Unchecked:
 		case updates && d.shared(w, updates):

@@ -34,7 +34,8 @@ func (d dependences) holder(x address) address { return addressOf(d.a, x.root.Ar
 // own reports whether x belongs to the iteration: an element that its counter
 // selects, or what such an element holds. A pointer in a field may well be shared.
 // The host tests the strides, by the regions or by the selections.
-func (d dependences) own(x address) bool {
+func (d dependences) own(x address, user *ir.Value) bool {
+	x.Pattern, _ = d.a.Unwind(x.Pattern, user)
 	indexed := counterTerms(d.a, x.Pattern) > 0
 	switch {
 	case x.root.Op == ir.Input:
@@ -42,7 +43,7 @@ func (d dependences) own(x address) bool {
 	case indexed && d.influence[x.root.ID] == 0:
 		return !d.slides(x)
 	case x.root.Op == ir.Load && d.flow.shared(x.root.Args[0]):
-		return behindWord(inOwn, x.root.Ref()) == inOwn && d.own(d.holder(x))
+		return behindWord(inOwn, x.root.Ref()) == inOwn && d.own(d.holder(x), x.root)
 	case x.root.Op == ir.Load || x.root.Op == ir.Extract:
 		return d.flow.reaches[x.root]&inCommon == 0
 	}

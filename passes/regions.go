@@ -74,7 +74,11 @@ func (u *unit) describeDynamic(shapes *shapeTable) {
 // describe numbers the factors that are not counters by their place in atoms.
 func (u *unit) describe(x *access, atoms *[]string) plan.Access {
 	a, export := u.analyses[x.Block.Func], u.bounds.Export
-	base, offsets, size := x.Base, x.offsets, x.size
+	pattern, windows := x.Pattern, []bounds.Window(nil)
+	if x.update {
+		pattern, windows = a.Unwind(pattern, x.Value)
+	}
+	base, offsets, size := pattern.Base, x.offsets, x.size
 	// The two words of an interface are translated together.
 	if ref := x.Ref(); ref != nil && (ref.Role == ir.DynamicType || ref.Role == ir.DynamicValue) {
 		if ref.Role == ir.DynamicValue {
@@ -87,7 +91,12 @@ func (u *unit) describe(x *access, atoms *[]string) plan.Access {
 		Write: writesMemory(x.Value), Atomic: atomic, Always: x.always, Update: x.update, Operator: x.Operator(), Size: size,
 		Base: export(a.Of(base, nil)), Extent: export(a.Sum(offsets, x.Value)),
 	}
-	for _, t := range x.Terms {
+	for _, w := range windows {
+		described.Terms = append(described.Terms, plan.Term{
+			Scale: export(a.Of(w.Scale, nil)), Factor: export(w.Distance), Atom: plan.MaxAxes + intern(atoms, "window "+factorKey(x.Block.Func, w.Term)),
+		})
+	}
+	for _, t := range pattern.Terms {
 		atom, isCounter := a.Axis(t)
 		if !isCounter {
 			atom = plan.MaxAxes + intern(atoms, factorKey(x.Block.Func, t))

@@ -79,7 +79,8 @@ func (d dependences) wayTo(w *access) []*access {
 
 // axesOf is those whose counters are terms of x.
 func (d dependences) axesOf(x *access) (set axisSet) {
-	for _, t := range x.Terms {
+	unwound, _ := d.a.Unwind(x.Pattern, x.Value)
+	for _, t := range unwound.Terms {
 		if k, ok := d.a.Axis(t); ok {
 			set |= 1 << k
 		}

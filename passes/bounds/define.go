@@ -109,8 +109,8 @@ func (a *Analysis) merged(phi *ir.Value) ID {
 	defer delete(a.open, phi)
 
 	var id ID
-	if loop := a.Loops.Innermost(phi.Block); loop != nil && loop.Header == phi.Block {
-		id = a.carried(phi, loop)
+	if a.headsLoop(phi.Block) {
+		id = a.carried(phi, a.Loops.Innermost(phi.Block))
 	} else {
 		id = a.arriving(phi, func(*ir.Block) bool { return true })
 	}

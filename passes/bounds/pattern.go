@@ -27,7 +27,10 @@ func (a *Analysis) Pattern(values []*ir.Value) Pattern {
 	for _, v := range values {
 		sum = sum.Plus(a.Poly(v))
 	}
-	var p Pattern
+	return a.sorted(sum)
+}
+
+func (a *Analysis) sorted(sum Poly) (p Pattern) {
 	for _, m := range sum {
 		shared := Poly{{m.Coefficient, slices.DeleteFunc(slices.Clone(m.Atoms), a.varies)}}
 		varying := slices.DeleteFunc(slices.Clone(m.Atoms), a.Uniform)
