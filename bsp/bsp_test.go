@@ -249,6 +249,16 @@ func TestRunReportsMisuse(t *testing.T) {
 	}
 	check(t.Context(), 0, everything, "at least one rank")
 	check(t.Context(), 1, func(p *bsp.Process) error { bsp.NewMailbox[int](p).Send(0, 1); return nil }, "that no Sync has delivered")
+	check(t.Context(), 2, func(p *bsp.Process) error {
+		type number int64
+		if p.Rank() == 0 {
+			bsp.AllReduce(p, number(1), func(a, b number) number { return a + b })
+		} else {
+			type number float64
+			bsp.AllReduce(p, number(1), func(a, b number) number { return a + b })
+		}
+		return nil
+	}, "called AllReduce with another type")
 	ctx, cancel := context.WithCancel(t.Context())
 	check(ctx, 2, func(p *bsp.Process) error {
 		for cancel(); ; {

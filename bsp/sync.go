@@ -37,7 +37,8 @@ func AllReduce[T any](p *Process, value T, combine func(T, T) T) (total T) {
 	for rank := range p.Size() {
 		p.outbox.add(rank, record{verb: giving, data: data})
 	}
-	p.superstep(reducing, digest(0).with(reflect.TypeFor[T]()), func(from int, data []byte) error {
+	// The name of an instance has the whole path of T, and tells local types of one name apart.
+	p.superstep(reducing, digest(0).with(reflect.TypeFor[Message[T]]()), func(from int, data []byte) error {
 		term := make([]T, 1)
 		if err := decode(term, data); err != nil {
 			return err
