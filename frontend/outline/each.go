@@ -24,12 +24,20 @@ func eachFault(s *source, f *directive.Func) string {
 	}
 	params, results := spellings(f.Decl.Type.Params), spellings(f.Decl.Type.Results)
 	switch {
+	case hasBlankTypeParam(f.Decl):
+		return fmt.Sprintf(blankTypeParam, f.Decl.Name.Name)
 	case f.Reduce && (len(results) != 1 || !slices.Equal(params, []string{results[0], results[0]})):
 		return "under reduce, each needs a function that combines two values; write it as func(a, b T) T"
 	case len(results) != 1 && !eachFails(f.Decl) || len(params) == 0 || strings.HasPrefix(params[0], "..."):
 		return "under parallel, each needs a function from an element to one result; write it as func(v T, extra...) U, or with the results (U, error)"
 	}
 	return ""
+}
+
+func hasBlankTypeParam(decl *ast.FuncDecl) bool {
+	return slices.ContainsFunc(fields(decl.Type.TypeParams), func(field *ast.Field) bool {
+		return slices.ContainsFunc(field.Names, func(name *ast.Ident) bool { return name.Name == "_" })
+	})
 }
 
 // eachFails reports whether a function has an error besides its result. The first that is not nil ends its loop.

@@ -17,6 +17,8 @@ func (f *function) typeParams() []*types.TypeParam {
 	return slices.AppendSeq(slices.Collect(sig.RecvTypeParams().TypeParams()), sig.TypeParams().TypeParams())
 }
 
+const blankTypeParam = "the stub of %s cannot tell its instances apart by a blank type parameter; give it a name"
+
 // instantiations is the type arguments of each instance: one nil list for a function that takes none.
 func (f *function) instantiations(file *ast.File) [][]types.Type {
 	params, d, name := f.typeParams(), f.annotated, f.annotated.Decl.Name.Name
@@ -29,7 +31,7 @@ func (f *function) instantiations(file *ast.File) [][]types.Type {
 	case d.Types == nil:
 		f.refuse(d.Pos, "%s is generic; say which types to compile it for, as in types=float32,float64", name)
 	case slices.ContainsFunc(params, func(p *types.TypeParam) bool { return p.Obj().Name() == "_" }):
-		f.refuse(d.Decl.Pos(), "the stub of %s cannot tell its instances apart by a blank type parameter; give it a name", name)
+		f.refuse(d.Decl.Pos(), blankTypeParam, name)
 	}
 	var all [][]types.Type
 	for _, written := range d.Types {
