@@ -102,7 +102,7 @@ const (
 	// A marked loop inside an iteration is a loop over strands, around a loop over the iterations of one strand.
 	Together // whether a team of threads runs the iteration
 	Claim    // count: the next strand, from 0; once they are all taken, count, and then 0 again
-	Turn     // the number of the inner iteration that starts here, the number of them, and whether to check their dependences
+	Turn     // the number of the inner iteration that starts here, the number of them, whether to check their dependences, and whether they may accumulate
 
 	MakeFunc // the func value with this number, which is not 0, and environment
 	FuncCode // its number; 0 for nil
@@ -286,7 +286,7 @@ var opTable = [opCount]OpInfo{
 
 	Together: {"together", Bools, nil, 0},
 	Claim:    {"claim", Longs, []Class{Longs}, Effect},
-	Turn:     {"turn", NoValue, []Class{Longs, Longs, Bools}, Effect},
+	Turn:     {"turn", NoValue, []Class{Longs, Longs, Bools, Bools}, Effect},
 
 	MakeFunc: {"makefunc", Pointers, []Class{Longs, Pointers}, Pure},
 	FuncCode: convert("funccode", Longs, Pointers),

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/bounds"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
 
@@ -99,17 +100,19 @@ func (u *unit) keepToStride(x, y *access) bool {
 	if len(x.Terms) != 1 || !x.SameTerms(y.Pattern) {
 		return false
 	}
-	const far = 1 << 30
 	k, isCounter := u.analyses[u.iterate].Axis(x.Terms[0])
-	stride, known := x.Terms[0].Scale.Number()
-	gap, fixed := y.Base.Minus(x.Base).Number()
-	if !isCounter || !known || !fixed || max(stride, gap) > far || min(stride, gap) < -far {
-		return false
+	stride := x.Terms[0].Scale
+	if step := u.loop.Axes[k].Step; step != nil {
+		stride = stride.Times(bounds.Constant(*step))
 	}
-	if step := u.loop.Axes[k].Step; step != nil && -far < *step && *step < far {
-		stride *= *step
-	}
-	return max(gap+y.size, x.size)-min(gap, 0) <= max(stride, -stride)
+	return isCounter && fitsStride(stride, y.Base.Minus(x.Base), x.size, y.size)
+}
+
+// fitsStride reports whether a constant stride has room for two accesses, of which the second starts a constant gap after the first.
+func fitsStride(stride, gap bounds.Poly, firstSize, secondSize int64) bool {
+	step, known := stride.Number()
+	distance, fixed := gap.Number()
+	return known && fixed && !isFar(step) && !isFar(distance) && max(distance+secondSize, firstSize)-min(distance, 0) <= max(step, -step)
 }
 
 func (u *unit) describeSelection(s selection) plan.Selection {

@@ -15,8 +15,8 @@ func TestPhasesOfARowsSum(t *testing.T) {
 
 func TestWhichLoopsGetTeams(t *testing.T) {
 	for name, want := range map[string]bool{
-		"RowSums": true, "Normalise": true, "FastRows": true,
-		"FastColumns": false, "UnmarkedRows": false, "ShortRows": false, "HiddenCounts": false,
+		"RowSums": true, "Normalise": true, "FastRows": true, "PromisedFrames": true, "SquaredRows": true,
+		"FastColumns": false, "UnmarkedRows": false, "ShortRows": false, "HiddenCounts": false, "Frames": false, "Echoes": false,
 	} {
 		r := compileSample(t, name)
 		if got := r.Plan.Team.Name != ""; got != want {

@@ -42,6 +42,9 @@ func (t *turn) contains(v *ir.Value) bool {
 // isChecked is false if the author waives the checks for dependences among the turns.
 func (t *turn) isChecked() bool { return t.start.Args[2].IsConst(1) }
 
+// mayAccumulate is false if the author promises that the turns meet in no update.
+func (t *turn) mayAccumulate() bool { return t.start.Args[3].IsConst(1) }
+
 func (t *turn) varies(v *ir.Value) bool { return t.varying[v] }
 
 func (t *turn) moving(list values) values {
@@ -70,9 +73,24 @@ func (t *turn) judgeStores() (independent bool) {
 			if independent = false; certain {
 				t.refuse(w, neighbourWrite)
 			}
+		case updates && t.mayAccumulate():
+			independent = independent && t.keepsToTurn(w, stride)
 		}
 	}
 	return independent
+}
+
+// keepsToTurn reports whether the stride alone moves w and the other stores to its array, and is plainly wide enough for all.
+func (t *turn) keepsToTurn(w *ir.Value, stride bounds.Term) bool {
+	x, d := addressOf(t.a, w.Args[0]), dependences{unit: t.unit, a: t.a}
+	if slices.ContainsFunc(x.Terms, func(term bounds.Term) bool { return !term.HasFactorOf(stride) && len(t.moving(term.Atoms)) > 0 }) {
+		return false
+	}
+	return len(stride.Atoms) == 1 && !slices.ContainsFunc(t.memory, func(other *ir.Value) bool {
+		y := addressOf(t.a, other.Args[0])
+		return other.Op == ir.Store && d.sameRoot(x, y) &&
+			!(x.SameTerms(y.Pattern) && fitsStride(stride.Scale, y.Base.Minus(x.Base), w.Moved().Size(), other.Moved().Size()))
+	})
 }
 
 // isStrandsOwn reports whether p points to a variable that each strand has for itself.

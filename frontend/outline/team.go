@@ -21,7 +21,7 @@ func (f *function) declareTeamFuncs() string {
 	}
 	return fmt.Sprintf(`func %s[B interface{}](b B) B { return b }
 func %s[N interface{}](n N) N { return n }
-func %s[N, B interface{}](N, N, B) {}
+func %s[N, B interface{}](N, N, B, B) {}
 func %s[T interface{}]() (p *T) { return }
 `, f.teamFunc("Together"), f.teamFunc("Claim"), f.teamFunc("Turn"), f.teamFunc("Strands"))
 }
@@ -94,11 +94,9 @@ func (w weaver) run() string {
 	if w.consecutive {
 		first, goesOn = w.fill("$run << $shift"), goesOn+w.fill(" && $k>>$shift == $run")
 	}
-	checked := "0 < 1"
-	if w.Unchecked {
-		checked = "1 < 0"
-	}
-	return w.fill("%sfor $k := %s; %s; $k += $stride {\n%s($k, $n, %s)\n%s}\n", w.label(), first, goesOn, w.teamFunc("Turn"), checked, w.bindings()+w.sealCounter()+w.turn())
+	truth := map[bool]string{true: "0 < 1", false: "1 < 0"}
+	return w.fill("%sfor $k := %s; %s; $k += $stride {\n%s($k, $n, %s, %s)\n%s}\n",
+		w.label(), first, goesOn, w.teamFunc("Turn"), truth[!w.Unchecked], truth[w.Reduce], w.bindings()+w.sealCounter()+w.turn())
 }
 
 // sealCounter makes one term of a counter that is a sum of several, without changing its value.

@@ -87,3 +87,55 @@ func HiddenCounts(rows [][]int, counts []int) {
 		}
 	}
 }
+
+//gokernel:parallel
+func Frames(rows [][]int, frames, hop, width int) {
+	//gokernel:parallel
+	for _, row := range rows {
+		//gokernel:reduce
+		for f := range frames {
+			for j := range width {
+				row[f*hop+j] += f
+			}
+		}
+	}
+}
+
+//gokernel:parallel
+func PromisedFrames(rows [][]int, frames, hop, width int) {
+	//gokernel:parallel
+	for _, row := range rows {
+		//gokernel:parallel
+		for f := range frames {
+			for j := range width {
+				row[f*hop+j] += f
+			}
+		}
+	}
+}
+
+//gokernel:parallel
+func Echoes(rows [][]int, n, delay int) {
+	//gokernel:parallel
+	for _, row := range rows {
+		//gokernel:reduce
+		for c := range n {
+			count(&row[c])
+			count(&row[c+delay])
+		}
+	}
+}
+
+//gokernel:parallel
+func SquaredRows(x, sums []int, n int) {
+	//gokernel:parallel
+	for r := range sums {
+		sum := 0
+		//gokernel:reduce
+		for c := range n {
+			x[r*n+c] = x[r*n+c] * x[r*n+c]
+			sum += x[r*n+c]
+		}
+		sums[r] = sum
+	}
+}

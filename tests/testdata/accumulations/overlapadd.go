@@ -88,6 +88,21 @@ func Columns(out [][]int, frames, hop, width int) int {
 	return 0
 }
 
+// Inner leaves each row to one thread, whatever the hop.
+//
+//gokernel:parallel
+func Inner(out [][]int, frames, hop, width int) {
+	//gokernel:parallel
+	for _, row := range out {
+		//gokernel:reduce
+		for f := range frames {
+			for j := range width {
+				row[f*hop+j] += f ^ j
+			}
+		}
+	}
+}
+
 func table(rows, columns int) [][]int {
 	t := make([][]int, rows)
 	for i := range t {
@@ -125,4 +140,9 @@ func Check(t *testing.T) {
 			}
 		})
 	}
+
+	got, want := table(2, long), table(2, long)
+	same.Parallel(t, func() error { return InnerKernel(t.Context(), got, frames, 1, width) })
+	Inner(want, frames, 1, width)
+	same.Bits(t, got, want)
 }
