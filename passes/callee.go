@@ -31,8 +31,9 @@ func (d dependences) refuseInCallees() {
 		updates := slices.ContainsFunc(d.accesses, func(r *access) bool {
 			return r.Op == ir.Load && r.Block.Func == f && inCallee.same(r.address, w.address)
 		})
+		w.update = updates && d.loop.Reduce
 		switch {
-		case updates && d.loop.Reduce && d.flow.reaches[w.Args[0]]&inCommon != 0:
+		case w.update && d.flow.reaches[w.Args[0]]&inCommon != 0:
 			d.refuse(w.Value, hiddenUpdate)
 		case !d.loop.Unchecked && d.isOneVariable(w.Args[0], map[*ir.Value]bool{}) && !d.isSingledOut(f, updates):
 			d.refuse(w.Value, sharedWrite)

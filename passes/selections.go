@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/passes/bounds"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
@@ -17,25 +18,25 @@ type selection struct {
 // listSelections has the host prove apart the updates that no region describes. That a counter has a
 // part in an address makes it the iteration's own only if the strides are wide enough, as in out[c][i*hop+j].
 func listSelections(u *unit) {
+	if !slices.ContainsFunc(u.accesses, func(w *access) bool { return w.update }) {
+		return
+	}
 	d := dependences{unit: u, a: u.analyses[u.iterate]}
+	d.influence = influences(u.iterate, d.a, len(u.loop.Axes))
 	var all []selection
+	var unplaced values // pointers that updates start from, and that come from a caller, a callee or a variable
 	for _, w := range u.accesses {
 		if !w.update || u.isDescribed(w) {
 			continue
 		}
-		if d.influence == nil {
-			d.influence = influences(u.iterate, d.a, len(u.loop.Axes))
+		if w.Block.Func != u.iterate || !d.isPlaced(w) {
+			unplaced = append(unplaced, w.root)
+		} else {
+			all = d.addSelections(all, w, allAxes)
 		}
-		for _, s := range d.selectionsOf(w) {
-			k := slices.IndexFunc(all, func(other selection) bool {
-				return other.axes == s.axes && d.sameRoot(other.places[0].address, s.places[0].address)
-			})
-			if k < 0 {
-				all = append(all, s)
-			} else {
-				all[k].places = append(all[k].places, s.places...)
-			}
-		}
+	}
+	for _, x := range d.handedTo(unplaced) {
+		all = d.addSelections(all, x, 0) // the other counters may be handed over too
 	}
 	for _, s := range all {
 		if !d.isPlainlyApart(s) {
@@ -44,19 +45,54 @@ func listSelections(u *unit) {
 	}
 }
 
-// selectionsOf gives each axis to one of the places on the way to w, which must keep its iterations apart.
-// A pointer that an iteration gets elsewhere, as from a callee, is left to the author's promise.
-func (d dependences) selectionsOf(w *access) (all []selection) {
-	way := d.wayTo(w)
-	if d.influence[way[0].root.ID] != 0 {
-		return nil
-	}
-	left := axisSet(1)<<len(d.loop.Axes) - 1
-	give := func(x *access, axes axisSet) {
-		if axes &= left; axes != 0 {
-			all, left = append(all, selection{axes, []*access{x}}), left&^axes
+// isPlaced reports whether the way to x starts at the same pointer in all iterations.
+func (d dependences) isPlaced(x *access) bool { return d.influence[d.wayTo(x)[0].root.ID] == 0 }
+
+// handedTo lists the places that the iteration selects, and passes on so that they may lead to one of the pointers.
+// That an update stays within what is the iteration's own from there is the author's promise.
+func (d dependences) handedTo(pointers values) (places []*access) {
+	leads := map[*ir.Value]marshal.Use{}
+	for len(pointers) > 0 {
+		for _, p := range pointers {
+			leads[p] = marshal.Write
+		}
+		d.flow.passBack(leads)
+		pointers = nil
+		for p, use := range leads {
+			if use != 0 && p.Op == ir.Load && d.flow.shared(p.Args[0]) && leads[p.Args[0]] == 0 {
+				pointers = append(pointers, p.Args[0])
+			}
 		}
 	}
+	for v := range d.iterate.Values() {
+		for _, p := range handsOver(v) {
+			if leads[p] == 0 {
+				continue
+			}
+			if x := (&access{Value: v, address: addressOf(d.a, p), size: 1, update: true}); d.isPlaced(x) {
+				places = append(places, x)
+			}
+		}
+	}
+	return places
+}
+
+// addSelections gives each axis to the first place on the way to w that its counter selects, which must then keep
+// its iterations apart. Those that plainly do come first. Of the axes that are left, w gets the required ones.
+func (d dependences) addSelections(all []selection, w *access, required axisSet) []selection {
+	left := axisSet(1)<<len(d.loop.Axes) - 1
+	give := func(x *access, axes axisSet) {
+		if axes &= left; axes == 0 {
+			return
+		}
+		left &^= axes
+		k := slices.IndexFunc(all, func(s selection) bool { return s.axes == axes && d.sameRoot(s.places[0].address, x.address) })
+		if k < 0 {
+			k, all = len(all), append(all, selection{axes: axes})
+		}
+		all[k].places = append(all[k].places, x)
+	}
+	way := d.wayTo(w)
 	for _, x := range way {
 		if d.keepToStride(x, x) {
 			give(x, d.axesOf(x))
@@ -65,7 +101,7 @@ func (d dependences) selectionsOf(w *access) (all []selection) {
 	for _, x := range way {
 		give(x, d.axesOf(x))
 	}
-	give(w, left)
+	give(w, required)
 	return all
 }
 

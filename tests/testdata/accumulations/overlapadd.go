@@ -88,6 +88,59 @@ func Columns(out [][]int, frames, hop, width int) int {
 	return 0
 }
 
+// addDeep and pick are recursive, and so stay functions.
+func addDeep(p *int, v, depth int) {
+	if *p += v; depth > 0 {
+		addDeep(p, v, depth-1)
+		addDeep(p, 1, depth-1)
+	}
+}
+
+func pick(p *int, depth int) *int {
+	if depth == 0 {
+		return p
+	}
+	return pick(pick(p, depth-1), depth-1)
+}
+
+func addToRow(row *[]int, depth int) {
+	if (*row)[1]++; depth > 0 {
+		addToRow(row, depth-1)
+		addToRow(row, depth-1)
+	}
+}
+
+//gokernel:reduce
+func Handed(out [][]int, frames, hop, width int) int {
+	x := out[0]
+	for f := range frames {
+		for j := range width {
+			addDeep(&x[f*hop+j], f, j%2)
+		}
+	}
+	return 0
+}
+
+//gokernel:reduce
+func Returned(out [][]int, frames, hop, width int) int {
+	for f := range frames {
+		for j := range width {
+			add(pick(&out[0][f*hop+j], j%2), f)
+		}
+	}
+	return 0
+}
+
+//gokernel:reduce
+func HandedRows(out [][]int, frames, hop, width int) int {
+	for f := range frames {
+		for j := range width {
+			addToRow(&out[f*hop+j], j%2)
+		}
+	}
+	return 0
+}
+
 // Inner leaves each row to one thread, whatever the hop.
 //
 //gokernel:parallel
@@ -124,6 +177,9 @@ func Check(t *testing.T) {
 		"Beside":      {1, long, Beside, BesideKernel},
 		"Channels":    {2, long, Channels, ChannelsKernel},
 		"Interleaved": {long, 2, Interleaved, InterleavedKernel},
+		"Handed":      {1, long, Handed, HandedKernel},
+		"Returned":    {1, long, Returned, ReturnedKernel},
+		"HandedRows":  {long, 2, HandedRows, HandedRowsKernel},
 		"Rows":        {2, long, Rows, RowsKernel},
 		"Columns":     {frames, 2, Columns, ColumnsKernel},
 	} {
