@@ -36,7 +36,8 @@ func listAccesses(u *unit) {
 	}
 	u.flow = newFlow(u.funcs(), func(offset *ir.Value) bool {
 		a := u.analyses[offset.Block.Func]
-		return counterTerms(a, a.Pattern(offset.Args[1:])) > 0
+		unwound, _ := a.Unwind(a.Pattern(offset.Args[1:]), offset)
+		return counterTerms(a, unwound) > 0
 	})
 	header := u.runBy(u.loop.Header, func(v *ir.Value) bool { return v.Op == ir.Load || v.Op == ir.AtomicLoad })
 	for _, f := range u.funcs() {

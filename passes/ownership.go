@@ -64,13 +64,8 @@ func (d dependences) slides(x address) bool {
 
 // ownChoice reports whether x is a choice among the iteration's variables and its elements of different inputs.
 func (d dependences) ownChoice(x address) bool {
-	var choices []*ir.Value
-	switch x.root.Op {
-	case ir.Select:
-		choices = x.root.Args[1:]
-	case ir.Phi:
-		choices = x.root.Args
-	default:
+	choices := choicesOf(x.root)
+	if choices == nil {
 		return false
 	}
 	if !slices.ContainsFunc(ir.Origins(x.root), func(o *ir.Value) bool { return d.flow.reaches[o]&inCommon != 0 }) {

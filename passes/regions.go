@@ -32,7 +32,7 @@ func describeRegions(u *unit) {
 			if usage.untracked[index] || x.root.Op != ir.Input || inputIndex(x.root) != index {
 				continue
 			}
-			region.Accesses = addAccess(region.Accesses, u.describe(x, &atoms))
+			region.Accesses = addOnce(region.Accesses, u.describe(x, &atoms))
 		}
 		u.regionOf[index] = len(u.Plan.Regions)
 		u.Plan.Regions = append(u.Plan.Regions, region)
@@ -46,8 +46,8 @@ func describeRegions(u *unit) {
 	u.Plan.Atomics = slices.ContainsFunc(u.accesses, func(x *access) bool { return x.Op.Is(ir.Atomic) })
 }
 
-func addAccess(all []plan.Access, x plan.Access) []plan.Access {
-	if slices.ContainsFunc(all, func(other plan.Access) bool { return reflect.DeepEqual(other, x) }) {
+func addOnce[T any](all []T, x T) []T {
+	if slices.ContainsFunc(all, func(other T) bool { return reflect.DeepEqual(other, x) }) {
 		return all
 	}
 	return append(all, x)

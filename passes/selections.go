@@ -3,17 +3,9 @@ package passes
 import (
 	"slices"
 
-	"github.com/gokernel/gokernel/ir"
-	"github.com/gokernel/gokernel/marshal"
 	"github.com/gokernel/gokernel/passes/bounds"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
-
-// A selection is a plan.Selection in the making.
-type selection struct {
-	axes   axisSet
-	places []*access
-}
 
 // listSelections has the host prove apart the updates that no region describes. That a counter has a
 // part in an address makes it the iteration's own only if the strides are wide enough, as in out[c][i*hop+j].
@@ -23,95 +15,56 @@ func listSelections(u *unit) {
 	}
 	d := dependences{unit: u, a: u.analyses[u.iterate]}
 	d.influence = influences(u.iterate, d.a, len(u.loop.Axes))
-	var all []selection
-	var unplaced values // pointers that updates start from, and that come from a caller, a callee or a variable
-	for _, w := range u.accesses {
-		if !w.update || u.isDescribed(w) {
-			continue
-		}
-		if w.Block.Func != u.iterate || !d.isPlaced(w) {
-			unplaced = append(unplaced, w.root)
-		} else {
-			all = d.addSelections(all, w, allAxes)
-		}
-	}
-	for _, x := range d.handedTo(unplaced) {
-		all = d.addSelections(all, x, 0) // the other counters may be handed over too
-	}
-	for _, s := range all {
-		if !d.isPlainlyApart(s) {
-			u.Plan.Selections = append(u.Plan.Selections, u.describeSelection(s))
-		}
-	}
-}
-
-// isPlaced reports whether the way to x starts at the same pointer in all iterations.
-func (d dependences) isPlaced(x *access) bool { return d.influence[d.wayTo(x)[0].root.ID] == 0 }
-
-// handedTo lists the places that the iteration selects, and passes on so that they may lead to one of the pointers.
-// That an update stays within what is the iteration's own from there is the author's promise.
-func (d dependences) handedTo(pointers values) (places []*access) {
-	leads := map[*ir.Value]marshal.Use{}
-	for len(pointers) > 0 {
-		for _, p := range pointers {
-			leads[p] = marshal.Write
-		}
-		d.flow.passBack(leads)
-		pointers = nil
-		for p, use := range leads {
-			if use != 0 && p.Op == ir.Load && d.flow.shared(p.Args[0]) && leads[p.Args[0]] == 0 {
-				pointers = append(pointers, p.Args[0])
-			}
-		}
-	}
-	for v := range d.iterate.Values() {
-		for _, p := range handsOver(v) {
-			if leads[p] == 0 {
+	ways := d.waysToUpdates()
+	for _, w := range ways {
+		partners := slices.DeleteFunc(slices.Clone(ways), func(other way) bool { return !d.mayJoin(w, other) })
+		for step, axes := range d.dealAxes(w) {
+			if axes == 0 {
 				continue
 			}
-			if x := (&access{Value: v, address: addressOf(d.a, p), size: 1, update: true}); d.isPlaced(x) {
-				places = append(places, x)
+			var atoms []string
+			s := plan.Selection{Axes: uint8(axes)}
+			isPlain := func(other way) bool { return d.axesOf(w[step]) == axes && d.keepToStride(w[step], other[step]) }
+			if !slices.ContainsFunc(partners, func(other way) bool { return !isPlain(other) }) {
+				continue
+			}
+			for _, other := range partners {
+				s.Accesses = addOnce(s.Accesses, u.describe(other[step], &atoms))
+			}
+			u.Plan.Selections = addOnce(u.Plan.Selections, s)
+		}
+	}
+}
+
+// mayJoin reports whether two ways may end in one array, be it in different iterations.
+func (d dependences) mayJoin(x, y way) bool {
+	if len(x) != len(y) || x[0].root != y[0].root {
+		return false
+	}
+	for step := range len(x) - 1 {
+		gap, known := x[step].Base.Minus(y[step].Base).Number()
+		differ := known && gap != 0 && len(x[step].Terms)+len(y[step].Terms) == 0
+		if differ || !mayAlias(x[step].Ref(), y[step].Ref()) {
+			return false
+		}
+	}
+	return true
+}
+
+// dealAxes gives each axis to the first step that its counter selects, which must then keep its iterations
+// apart. Steps that plainly do so come first. The last step also gets the axes that select none.
+func (d dependences) dealAxes(w way) []axisSet {
+	dealt, left := make([]axisSet, len(w)), axisSet(1)<<len(d.loop.Axes)-1
+	for _, plainOnly := range []bool{true, false} {
+		for step, x := range w {
+			if !plainOnly || d.keepToStride(x, x) {
+				dealt[step] |= left & d.axesOf(x)
+				left &^= dealt[step]
 			}
 		}
 	}
-	return places
-}
-
-// addSelections gives each axis to the first place on the way to w that its counter selects, which must then keep
-// its iterations apart. Those that plainly do come first. Of the axes that are left, w gets the required ones.
-func (d dependences) addSelections(all []selection, w *access, required axisSet) []selection {
-	left := axisSet(1)<<len(d.loop.Axes) - 1
-	give := func(x *access, axes axisSet) {
-		if axes &= left; axes == 0 {
-			return
-		}
-		left &^= axes
-		k := slices.IndexFunc(all, func(s selection) bool { return s.axes == axes && d.sameRoot(s.places[0].address, x.address) })
-		if k < 0 {
-			k, all = len(all), append(all, selection{axes: axes})
-		}
-		all[k].places = append(all[k].places, x)
-	}
-	way := d.wayTo(w)
-	for _, x := range way {
-		if d.keepToStride(x, x) {
-			give(x, d.axesOf(x))
-		}
-	}
-	for _, x := range way {
-		give(x, d.axesOf(x))
-	}
-	give(w, required)
-	return all
-}
-
-// wayTo is the loads of the pointers that lead to w through the caller's memory, and then w.
-func (d dependences) wayTo(w *access) []*access {
-	if w.root.Op != ir.Load || !d.flow.shared(w.root.Args[0]) {
-		return []*access{w}
-	}
-	holder := &access{Value: w.root, address: d.holder(w.address), size: ir.Ptr.Size(), update: true}
-	return append(d.wayTo(holder), w)
+	dealt[len(w)-1] |= left
+	return dealt
 }
 
 // axesOf is those whose counters are terms of x.
@@ -123,12 +76,6 @@ func (d dependences) axesOf(x *access) (set axisSet) {
 		}
 	}
 	return set
-}
-
-func (d dependences) isPlainlyApart(s selection) bool {
-	return !slices.ContainsFunc(s.places, func(x *access) bool {
-		return d.axesOf(x) != s.axes || slices.ContainsFunc(s.places, func(y *access) bool { return !d.keepToStride(x, y) })
-	})
 }
 
 // keepToStride reports whether one counter alone moves x and y, by a constant that is wide enough for both.
@@ -149,13 +96,4 @@ func fitsStride(stride, gap bounds.Poly, firstSize, secondSize int64) bool {
 	step, known := stride.Number()
 	distance, fixed := gap.Number()
 	return known && fixed && !isFar(step) && !isFar(distance) && max(distance+secondSize, firstSize)-min(distance, 0) <= max(step, -step)
-}
-
-func (u *unit) describeSelection(s selection) plan.Selection {
-	described := plan.Selection{Axes: uint8(s.axes)}
-	var atoms []string
-	for _, x := range s.places {
-		described.Accesses = addAccess(described.Accesses, u.describe(x, &atoms))
-	}
-	return described
 }

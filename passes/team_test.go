@@ -16,7 +16,7 @@ func TestPhasesOfARowsSum(t *testing.T) {
 func TestWhichLoopsGetTeams(t *testing.T) {
 	for name, want := range map[string]bool{
 		"RowSums": true, "Normalise": true, "FastRows": true, "PromisedFrames": true, "SquaredRows": true,
-		"FastColumns": false, "UnmarkedRows": false, "ShortRows": false, "HiddenCounts": false, "Frames": false, "Echoes": false,
+		"FastColumns": false, "UnmarkedRows": false, "ShortRows": false, "HiddenCounts": false, "Frames": false, "Echoes": false, "Wrapped": false,
 	} {
 		r := compileSample(t, name)
 		if got := r.Plan.Team.Name != ""; got != want {

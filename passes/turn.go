@@ -86,11 +86,19 @@ func (t *turn) keepsToTurn(w *ir.Value, stride bounds.Term) bool {
 	if slices.ContainsFunc(x.Terms, func(term bounds.Term) bool { return !term.HasFactorOf(stride) && len(t.moving(term.Atoms)) > 0 }) {
 		return false
 	}
-	return len(stride.Atoms) == 1 && !slices.ContainsFunc(t.memory, func(other *ir.Value) bool {
+	return len(stride.Atoms) == 1 && t.differsInAllTurns(stride.Atoms[0]) && !slices.ContainsFunc(t.memory, func(other *ir.Value) bool {
 		y := addressOf(t.a, other.Args[0])
 		return other.Op == ir.Store && d.sameRoot(x, y) &&
 			!(x.SameTerms(y.Pattern) && fitsStride(stride.Scale, y.Base.Minus(x.Base), w.Moved().Size(), other.Moved().Size()))
 	})
+}
+
+// differsInAllTurns reports whether v, which counts, is neither multiplied nor cut short.
+func (t *turn) differsInAllTurns(v *ir.Value) bool {
+	if v == t.start.Args[0] {
+		return true
+	}
+	return v.Op != ir.Mul && v.Op != ir.Shl && v.Type.Bits() >= 32 && t.differsInAllTurns(t.moving(v.Args)[0])
 }
 
 // isStrandsOwn reports whether p points to a variable that each strand has for itself.

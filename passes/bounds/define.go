@@ -84,15 +84,21 @@ func (a *Analysis) definedWithoutSign(v *ir.Value, at place) ID {
 	return belowX
 }
 
-// difference bounds x - y. Where terms cancel, as in (i+1)*n - i*n, the polynomial knows better.
+// difference bounds x - y. Where terms cancel, as in (i+1)*n - i*n or min(b+w, n) - b, the polynomial knows better.
 func (a *Analysis) difference(x, y *ir.Value, at place) ID {
 	id := a.t.binary(plan.Difference, a.bound(x, at), a.bound(y, at))
 	if x.Type != ir.I64 {
 		return id
 	}
-	p, q := a.Poly(x), a.Poly(y)
-	if d := p.Minus(q); len(d) < len(p)+len(q) {
-		return a.t.meet(id, a.polyBound(d, at))
+	q := a.Poly(y)
+	for _, limit := range a.ceilings(x) {
+		switch p := a.Poly(limit); {
+		case len(p.Minus(q)) == len(p)+len(q):
+		case limit == x:
+			id = a.t.meet(id, a.polyBound(p.Minus(q), at))
+		case a.t.Known(a.bound(x, at)).Lo >= 0 && a.t.Known(a.bound(y, at)).Lo >= 0: // so that neither difference wraps
+			id = a.t.narrow(plan.AtMost, id, a.polyBound(p.Minus(q), at), 0)
+		}
 	}
 	return id
 }

@@ -124,9 +124,15 @@ func (a *Analysis) passed(earlier, at place) bool {
 	from, to := earlier.before.Block, at.before.Block
 	switch {
 	case earlier.succ != nil:
-		return earlier == at || len(earlier.succ.Preds) == 1 && a.Dom.Dominates(earlier.succ, to)
+		return earlier == at || a.Dom.Dominates(earlier.succ, to) && a.isOnlyEntry(from, earlier.succ)
 	case from == to:
 		return a.position[earlier.before] < a.position[at.before]
 	}
 	return a.Dom.Dominates(from, to)
+}
+
+// isOnlyEntry reports whether all other edges to a block come back from those that it dominates.
+func (a *Analysis) isOnlyEntry(from, to *ir.Block) bool {
+	entries := slices.DeleteFunc(slices.Clone(to.Preds), func(pred *ir.Block) bool { return a.Dom.Dominates(to, pred) })
+	return len(entries) == 1 && entries[0] == from
 }

@@ -15,16 +15,21 @@ type Window struct {
 }
 
 // Unwind takes the Windows out of p, as it is when user runs, and leaves their first values in their place.
+// One stays if p has the terms of its first value anyway, as in a[i*n+j] with j from i, since its own Bound may then say more.
 func (a *Analysis) Unwind(p Pattern, user *ir.Value) (rest Pattern, windows []Window) {
 	sum := p.Base
 	for _, t := range p.Terms {
 		factor := t.Factor()
-		if first, distance, ok := a.window(t.Atoms[0], user); ok && len(t.Atoms) == 1 {
+		if first, distance, ok := a.window(t.Atoms[0], user); ok && len(t.Atoms) == 1 && !p.hasFactorsOf(a.sorted(first)) {
 			factor, windows = first, append(windows, Window{t, distance})
 		}
 		sum = sum.Plus(t.Scale.Times(factor))
 	}
 	return a.sorted(sum), windows
+}
+
+func (p Pattern) hasFactorsOf(q Pattern) bool {
+	return !slices.ContainsFunc(q.Terms, func(t Term) bool { return !slices.ContainsFunc(p.Terms, t.HasFactorOf) })
 }
 
 // window succeeds if j counts up by one, from a first value that varies, and each trip tests it against a limit that keeps pace with that.

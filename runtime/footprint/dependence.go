@@ -57,10 +57,15 @@ func (f *Footprint) Dependence(unchecked bool) Dependence {
 	return None
 }
 
-// updatesMayMeet reports whether a is an update that is not proved apart from itself, or that follows in the steps of another.
+// updatesMayMeet reports whether a is an update that is not proved apart from itself or from another.
+// Of two that move alike, it is enough that neither follows in the other's steps.
 func (f *Footprint) updatesMayMeet(a *access) bool {
 	return a.update && f.some(func(b *access) bool {
-		return b.update && b.region == a.region && (a == b || f.trails(a, b)) && !f.apart(a, b)
+		if !b.update || b.region != a.region || !a.extent.Meets(b.extent) || f.apart(a, b) {
+			return false
+		}
+		alike := a != b && a.strides == b.strides && slices.Equal(a.free, b.free)
+		return !alike || f.trails(a, b)
 	})
 }
 

@@ -139,3 +139,14 @@ func SquaredRows(x, sums []int, n int) {
 		sums[r] = sum
 	}
 }
+
+//gokernel:parallel
+func Wrapped(rows [][]int, n int) {
+	//gokernel:parallel
+	for _, row := range rows {
+		//gokernel:reduce
+		for c := range n {
+			count(&row[uint8(c)])
+		}
+	}
+}

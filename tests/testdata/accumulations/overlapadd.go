@@ -1,5 +1,5 @@
-// Updates at a place that a counter selects, where only the call shows whether iterations meet. Here the
-// memory is not a plain argument: it is behind a pointer, or is also handed to a function that is not inlined.
+// Updates at a place that a counter selects, where only the call shows whether iterations meet. The memory is
+// behind a pointer, is chosen by the iteration, or is handed to a function that is not inlined; or two updates move differently.
 // in order
 package overlapadd
 
@@ -141,6 +141,65 @@ func HandedRows(out [][]int, frames, hop, width int) int {
 	return 0
 }
 
+//gokernel:reduce dims=2
+func HandedTwice(out [][]int, frames, hop, width int) int {
+	for f := range frames {
+		for j := range width / hop {
+			addToRow(&out[f], j%2)
+		}
+	}
+	return 0
+}
+
+//gokernel:reduce
+func Chosen(out [][]int, frames, hop, width int) int {
+	left, right := out[0], out[1]
+	for f := range frames {
+		channel := left
+		if f%7 == 0 {
+			channel = right
+		}
+		for j := range width {
+			addDeep(&channel[f*hop+j], f, j%2)
+		}
+	}
+	return 0
+}
+
+//gokernel:reduce
+func Mirrored(out [][]int, frames, hop, width int) int {
+	x, end := out[0], frames+frames*hop/width
+	for f := range frames {
+		add(&x[f], f)
+		add(&x[end-1-f], 1)
+	}
+	return 0
+}
+
+//gokernel:reduce
+func TwoPasses(out [][]int, frames, hop, width int) int {
+	gap := frames * hop / width
+	for f := range frames {
+		for c := range out {
+			add(&out[c][f], f)
+		}
+		for c := range out {
+			add(&out[c][f+gap], 1)
+		}
+	}
+	return 0
+}
+
+//gokernel:reduce
+func Symmetric(out [][]int) {
+	for i := range out {
+		for j := range out {
+			add(&out[i][j], i)
+			add(&out[j][i], 1)
+		}
+	}
+}
+
 // Inner leaves each row to one thread, whatever the hop.
 //
 //gokernel:parallel
@@ -180,6 +239,10 @@ func Check(t *testing.T) {
 		"Handed":      {1, long, Handed, HandedKernel},
 		"Returned":    {1, long, Returned, ReturnedKernel},
 		"HandedRows":  {long, 2, HandedRows, HandedRowsKernel},
+		"HandedTwice": {frames, 2, HandedTwice, HandedTwiceKernel},
+		"Chosen":      {2, long, Chosen, ChosenKernel},
+		"Mirrored":    {1, long, Mirrored, MirroredKernel},
+		"TwoPasses":   {2, long, TwoPasses, TwoPassesKernel},
 		"Rows":        {2, long, Rows, RowsKernel},
 		"Columns":     {frames, 2, Columns, ColumnsKernel},
 	} {
@@ -200,5 +263,10 @@ func Check(t *testing.T) {
 	got, want := table(2, long), table(2, long)
 	same.Parallel(t, func() error { return InnerKernel(t.Context(), got, frames, 1, width) })
 	Inner(want, frames, 1, width)
+	same.Bits(t, got, want)
+
+	got, want = table(width, width), table(width, width)
+	same.InOrder(t, func() error { return SymmetricKernel(t.Context(), got) })
+	Symmetric(want)
 	same.Bits(t, got, want)
 }

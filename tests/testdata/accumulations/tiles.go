@@ -65,6 +65,56 @@ func Backward(grid [][]int, step, width int) (sum int) {
 	return sum
 }
 
+//gokernel:reduce
+func Sliced(grid [][]int, step, width int) (sum int) {
+	x := grid[0]
+	for b := 0; b < len(x); b += step {
+		tile := x[b:min(b+width, len(x))]
+		for j := range tile {
+			tile[j] = churn(tile[j])
+			sum += tile[j]
+		}
+	}
+	return sum
+}
+
+//gokernel:reduce dims=2
+func Squares(grid [][]int, step, width int) (sum int) {
+	n := len(grid)
+	for top := 0; top <= n-width; top += step {
+		for left := 0; left <= n-width; left += step {
+			for r := top; r < top+width; r++ {
+				for c := left; c < left+width; c++ {
+					grid[r][c] = churn(grid[r][c])
+					sum += grid[r][c]
+				}
+			}
+		}
+	}
+	return sum
+}
+
+// churnAll is recursive, and so stays a function.
+func churnAll(row []int) {
+	if half := len(row) / 2; half > 0 {
+		churnAll(row[:half])
+		churnAll(row[half:])
+	} else {
+		row[0] = churn(row[0])
+	}
+}
+
+//gokernel:reduce
+func Handed(grid [][]int, step, width int) (rows int) {
+	for b := 0; b < len(grid); b += step {
+		for r := b; r < min(b+width, len(grid)); r++ {
+			churnAll(grid[r])
+			rows++
+		}
+	}
+	return rows
+}
+
 func square(n int) [][]int {
 	grid := make([][]int, n)
 	for r := range grid {
@@ -80,7 +130,10 @@ func Check(t *testing.T) {
 	for name, c := range map[string]struct {
 		plain func([][]int, int, int) int
 		stub  func(context.Context, [][]int, int, int) (int, error)
-	}{"Stepped": {Stepped, SteppedKernel}, "Clamped": {Clamped, ClampedKernel}, "Bands": {Bands, BandsKernel}, "Backward": {Backward, BackwardKernel}} {
+	}{
+		"Stepped": {Stepped, SteppedKernel}, "Clamped": {Clamped, ClampedKernel}, "Bands": {Bands, BandsKernel}, "Backward": {Backward, BackwardKernel},
+		"Sliced": {Sliced, SlicedKernel}, "Squares": {Squares, SquaresKernel}, "Handed": {Handed, HandedKernel},
+	} {
 		t.Run(name, func(t *testing.T) {
 			const step = 8
 			for width, runs := range map[int]func(*testing.T, func() error){1: same.Parallel, step: same.Parallel, step + 1: same.InOrder} {
