@@ -88,8 +88,8 @@ func (t *turn) keepsToTurn(w *ir.Value, stride bounds.Term) bool {
 	}
 	return len(stride.Atoms) == 1 && t.differsInAllTurns(stride.Atoms[0]) && !slices.ContainsFunc(t.memory, func(other *ir.Value) bool {
 		y := addressOf(t.a, other.Args[0])
-		return other.Op == ir.Store && d.sameRoot(x, y) &&
-			!(x.SameTerms(y.Pattern) && fitsStride(stride.Scale, y.Base.Minus(x.Base), w.Moved().Size(), other.Moved().Size()))
+		fits := x.SameTerms(y.Pattern) && fitsStride(stride.Scale, y.Base.Minus(x.Base), w.Moved().Size(), other.Moved().Size())
+		return other.Op == ir.Store && d.sameRoot(x, y) && !fits
 	})
 }
 
