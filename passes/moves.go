@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
@@ -137,39 +136,4 @@ func (m move) storeChunks(elements values) {
 		}
 		at += int64(perStore) * m.word.Size()
 	}
-}
-
-// loadShifted loads a run at any address, and nothing beside it. All but one vector's worth of it are whole vectors, which
-// are then shifted into place. The words that make up the other lie at its two ends.
-func (m move) loadShifted() values {
-	size, inner := m.word.Size(), m.bytes()-vectorBytes
-	if m.typ.Size() < size || inner <= 0 {
-		return pack(m.Builder, m.elementsAt(m.start, m.run), m.word)
-	}
-	lead := m.lead()
-	number := func(n int64) *ir.Value { return m.Func.Const(ir.I32, n) }
-	beyond := func(bytes *ir.Value) *ir.Value {
-		return m.Emit(ir.Offset, ir.Ptr, m.start, m.Resize(bytes, ir.I64, false))
-	}
-	choose := func(cond, yes, no *ir.Value) *ir.Value { // a word that is nil is never the one needed
-		if yes == nil || no == nil {
-			return cmp.Or(yes, no)
-		}
-		return m.Op(ir.Select, cond, yes, no)
-	}
-	words := append(m.wordsAt(beyond(lead), inner), make(values, vectorBytes/size)...)
-	for by := size; by < vectorBytes; by *= 2 {
-		shifts := m.Op(ir.Ne, m.Op(ir.And, lead, number(by)), number(0))
-		shifted := append(make(values, by/size), words...)
-		for k := range words {
-			words[k] = choose(shifts, shifted[k], words[k])
-		}
-	}
-	for at := int64(0); at < vectorBytes; at += size {
-		leads := m.Op(ir.LtU, number(at), lead)
-		end := m.Emit(ir.Load, m.word, m.Offset(beyond(m.Op(ir.Select, leads, number(0), number(inner))), at))
-		head, tail := &words[at/size], &words[(inner+at)/size]
-		*head, *tail = choose(leads, end, *head), choose(leads, *tail, end)
-	}
-	return words
 }

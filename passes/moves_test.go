@@ -17,7 +17,7 @@ func TestHowRunsAreMoved(t *testing.T) {
 		"Brighten":  {16, 1, 1, false},
 		"Widen":     {4, 0, 1, false},
 		"Reds":      {1, 0, 0, false},
-		"SumBytes":  {64, 4, 0, false},
+		"SumBytes":  {64, 4 + 3, 0, false},
 		"SumFrom":   {16, 4 + 3, 0, false},
 		"Positive":  {16, 4 + 3, 0, false},
 		"SumOfFive": {8, 5 * 4, 0, true},

@@ -45,9 +45,16 @@ func (o *offload) launchStretch(lo, hi int) error {
 }
 
 func (o *offload) launchRange(lo, hi int) error {
-	return o.split(lo, hi, o.plan.Fast.Run, func(k *plan.Kernel, lo, hi int) error {
+	line := func(k *plan.Kernel, lo, hi int) error {
 		return o.launch(k, o.shaper.Line(k, hi-lo), launch{lo: lo, hi: hi, walk: 1})
-	})
+	}
+	first := lo + o.lead(stretch{lo, hi})
+	if first > lo {
+		if err := line(&o.plan.General, lo, first); err != nil {
+			return err
+		}
+	}
+	return o.split(first, hi, o.plan.Fast.Run, line)
 }
 
 // launchSlab launches a range of a nest's outermost axis.

@@ -152,19 +152,6 @@ func (e *execution) schema() marshal.Schema {
 	return marshal.Schema{Shapes: e.plan.Shapes, Types: e.plan.Types, Funcs: e.plan.Funcs, Known: known, ScalarStores: e.plan.ScalarStores}
 }
 
-func (o *offload) aligned() bool {
-	const vectorBytes = 16
-	for _, guard := range o.plan.Guards {
-		if guard.Kind != plan.Aligned {
-			continue
-		}
-		if offsets := o.bounds[guard.Bound]; !offsets.Empty() && (o.regionAddr(guard.Index)+driver.Addr(offsets.Lo))%vectorBytes != 0 {
-			return false
-		}
-	}
-	return true
-}
-
 func (o *offload) reserveScratch() (err error) {
 	o.shaper = grid.Shaper{Device: o.device.info, Threads: o.room.threads, Stack: o.room.stack}
 	var spilled int

@@ -95,7 +95,7 @@ func (e *execution) footprintOf(lo, hi int) *footprint.Footprint {
 func (e *execution) evaluate(axes []footprint.Axis) {
 	e.evaluateFirst(len(e.plan.Bounds), axes)
 	e.guarded = e.plan.Fast.Name != "" && !slices.ContainsFunc(e.plan.Guards, func(g plan.Guard) bool {
-		return g.Kind != plan.Aligned && !g.Kind.Admits(e.bounds[g.Bound])
+		return !isAlignment(g) && !g.Kind.Admits(e.bounds[g.Bound])
 	})
 }
 
