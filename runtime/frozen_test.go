@@ -19,6 +19,7 @@ func TestFixturesAreFrozen(t *testing.T) {
 		"testdata/version1": "h1:HeVD8NieWp2UpykP91MUKSqou1+TiTWKb6qaSmwzXX8=",
 		"testdata/version2": "h1:mY/blqQVEso1dldgv0pAhsY9A0HpF2txqIfr3RfTgZw=",
 		"testdata/version3": "h1:F45m1LrZP+VhuyLr/icrqzmCmnoZ5v1Y7FifKhAY+m4=",
+		"testdata/version4": "h1:KkOVNGgCE5dcSSVE7slyGJA/PWZ7ikzV6YUYyYCpaus=",
 	} {
 		if got, err := dirhash.HashDir(dir, "", dirhash.Hash1); got != want {
 			t.Errorf("%s has the checksum %s (%v), not %s; it stands for files that users have committed, so restore it", dir, got, err, want)
