@@ -74,7 +74,7 @@ type cursorUse struct {
 func (c cursors) keepsApart(accesses []*access) bool {
 	var uses []cursorUse
 	for _, x := range accesses {
-		use, ok := c.useOf(x)
+		use, ok := c.cursorUseOf(c.iterate, x)
 		if !ok {
 			return false
 		}
@@ -89,16 +89,16 @@ func (c cursors) keepsApart(accesses []*access) bool {
 	return true
 }
 
-func (c cursors) useOf(x *access) (use cursorUse, ok bool) {
+func (u *unit) cursorUseOf(iteration *ir.Func, x *access) (use cursorUse, ok bool) {
 	for _, t := range x.Terms {
 		read := t.Atoms[0]
 		for read.Op == ir.SExt || read.Op == ir.ZExt || isNarrowSum(read) {
 			read = read.Args[0]
 		}
-		if read.Op != ir.Load || len(t.Atoms) > 1 || read.Block.Func != c.iterate {
+		if read.Op != ir.Load || len(t.Atoms) > 1 || read.Block.Func != iteration {
 			continue
 		}
-		if m := c.mentions(c.iterate, read.Args[0]); len(m) == 1 {
+		if m := u.mentions(iteration, read.Args[0]); len(m) == 1 {
 			use = cursorUse{access: x, read: read, accumulator: m[0].accumulator}
 			if stride, constant := t.Scale.Number(); constant && len(x.Terms) == 1 {
 				use.stride = stride

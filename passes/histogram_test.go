@@ -20,7 +20,7 @@ func TestBytesAreCountedInGroupMemory(t *testing.T) {
 		space ir.Space
 		want  int
 	}{
-		{ir.LoadVec, ir.Global, 1}, {ir.Load, ir.Global, 16}, // the bytes, if they are not aligned
+		{ir.LoadVec, ir.Global, 1}, {ir.Load, ir.Global, 3 + 4}, // words and bytes, if the run is not aligned
 		{ir.Accumulate, ir.Dynamic, 16}, {ir.AtomicCAS, ir.Dynamic, 0},
 		{ir.Accumulate, ir.Global, 1}, // the flush
 	} {

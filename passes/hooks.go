@@ -175,8 +175,9 @@ func (h hook) local(name string, size int64) *ir.Value {
 }
 
 func (h hook) fetch() values {
-	stage := h.local("element", h.streamAt(len(h.streams)))
+	stage := h.local("element", h.windowPart(len(h.windows)))
 	h.emptySlots(stage)
+	h.clearWindows(stage)
 	if h.staged {
 		h.loadStreams(h.args[0], stage)
 	}

@@ -25,7 +25,7 @@ func (l *launcher) residentGroups() int {
 	switch {
 	case !l.staged || l.tables != nil || loaded > 2*fewBytes || !l.inOnePass() && (l.isOrdered() || !l.joinsSquare()):
 		return 0
-	case loaded <= fewBytes && l.recordBytes() <= 8 && l.loop.Partial.Size <= 16:
+	case loaded <= fewBytes && l.recordBytes() <= 8 && l.loop.Partial.Size <= 16 && !l.canFail():
 		return 6
 	}
 	return 4

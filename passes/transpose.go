@@ -7,15 +7,18 @@ import "github.com/gokernel/gokernel/ir"
 
 // A transposition says where a kernel has room for that.
 type transposition struct {
-	storesAt map[int]int64 // by the indexes of the streams; nil if they are stored directly
-	termsAt  int64         // 0 if each run computes its own
+	storesAt  map[int]int64 // by the indexes of the streams; nil if they are stored directly
+	windowsAt []int64       // parallel to the windows; likewise
+	termsAt   int64         // 0 if each run computes its own
 }
 
 var transposeHooks = hookTable{
-	"flushTile":  hook.flushTile,
-	"interleave": func(hook) values { return nil },
-	"putTerm":    func(h hook) values { return h.copy(h.inRows(h.termsAt, h.args[0], h.args[1]), h.behind(2)) },
-	"getTerm":    func(h hook) values { return h.copy(h.behind(2), h.inRows(h.termsAt, h.args[0], h.args[1])) },
+	"flushTile":    hook.flushTile,
+	"placeWindows": hook.placeWindows,
+	"flushWindows": hook.flushWindows,
+	"interleave":   func(hook) values { return nil },
+	"putTerm":      func(h hook) values { return h.copy(h.inRows(h.termsAt, h.args[0], h.args[1]), h.behind(2)) },
+	"getTerm":      func(h hook) values { return h.copy(h.behind(2), h.inRows(h.termsAt, h.args[0], h.args[1])) },
 }
 
 // transposedBytes is what each iteration would put in group memory, or 0 if the loop gains nothing by that.
@@ -26,6 +29,9 @@ func (u *unit) transposedBytes(body *ir.Func) (bytes int64) {
 			if s.write {
 				bytes += s.typ.Size()
 			}
+		}
+		for _, w := range u.windows {
+			bytes += w.cells() * max(w.typ.Size(), ir.I32.Size()) // which bounds their flags too
 		}
 	case u.accumulates() && !u.isOrdered() && u.streams == nil && u.tables == nil && u.accesses != nil && !u.fails[body].any:
 		bytes = u.loop.Partial.Size
@@ -54,6 +60,7 @@ func (l *launcher) transposeInGroup() {
 				l.storesAt[i] = l.takeGroup(s.typ.Size() * l.rowPlaces())
 			}
 		}
+		l.layWindows()
 	}
 }
 

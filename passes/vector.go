@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/ir"
+	"github.com/gokernel/gokernel/passes/bounds"
 	"github.com/gokernel/gokernel/passes/opt"
 	"github.com/gokernel/gokernel/runtime/plan"
 )
@@ -21,6 +22,7 @@ const (
 type streaming struct {
 	run     int // the iterations that a thread takes at once, where it takes more than one
 	streams []stream
+	windows []window
 
 	// If eager is set, elements may have less than 32 bits, and lie at any address: the kernels test alignment, instead of the host.
 	eager bool
@@ -96,6 +98,9 @@ func stageVectors(u *unit) {
 func (u *unit) chooseStreams(body *ir.Func, run int, eager bool) []*variant {
 	u.streaming = streaming{run: run, eager: eager}
 	variants := u.findVariants(body)
+	if len(u.streams) > 0 {
+		variants[0].windowed = u.findWindows(variants[0].Func)
+	}
 	u.shortenRun(body)
 	u.fitRun(body)
 	return variants
@@ -109,10 +114,11 @@ func (u *unit) streamAt(index int) int64 {
 // A variant is a function on its way to taking a stage, and the place of a fast one.
 type variant struct {
 	*ir.Func
-	place   **ir.Func
-	staged  values
-	streams []int // parallel to staged
-	strays  bool  // other accesses move with the counter, and a long run would scatter them
+	place    **ir.Func
+	staged   values
+	streams  []int    // parallel to staged
+	windowed []values // the stores for each of the unit's windows
+	strays   bool     // other accesses move with the counter, and a long run would scatter them
 }
 
 // findVariants finds the streams of the iteration and of its terms, if it can have any.
@@ -153,6 +159,11 @@ func (u *unit) useStage(v *variant) {
 			access.Args[0], access.Aux = b.Offset(element(b, stage, at, s.typ.Size()), s.stage), nil
 		}
 	})
+	for i, stores := range v.windowed {
+		for _, store := range stores {
+			u.storeInWindow(store, stage, i)
+		}
+	}
 	opt.Simplify(v.Func)
 	*v.place = v.Func
 }
@@ -178,15 +189,7 @@ func (u *unit) findStreams(f *variant) (streams []stream) {
 		}
 		return s, constantBase && constantScale && scale == typ.Size() && u.suitsVectors(v) && (u.eager || s.offset%vectorBytes == 0)
 	}
-	var shared []*ir.Value
-	fl := newFlow([]*ir.Func{f.Func}, nothingSelected)
-	for _, b := range a.Dom.Order {
-		for _, v := range b.Values {
-			if isAccess(v) && fl.shared(v.Args[0]) {
-				shared = append(shared, v)
-			}
-		}
-	}
+	shared := sharedAccesses(f.Func, a)
 	for i, v := range shared {
 		s, ok := asStream(v)
 		if s.write {
@@ -204,6 +207,12 @@ func (u *unit) findStreams(f *variant) (streams []stream) {
 		}
 	}
 	return streams
+}
+
+// sharedAccesses lists those to the caller's memory. Without loops, no path takes them in another order.
+func sharedAccesses(f *ir.Func, a *bounds.Analysis) values {
+	fl := newFlow([]*ir.Func{f}, nothingSelected)
+	return slices.DeleteFunc(valuesIn(a.Dom.Order), func(v *ir.Value) bool { return !isAccess(v) || !fl.shared(v.Args[0]) })
 }
 
 // keptApart reports whether the host makes sure that the memory of an access is not written by a store.

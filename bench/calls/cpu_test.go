@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/gokernel/gokernel"
 )
@@ -23,14 +24,18 @@ func byHand(n int, run func(part, lo, hi int)) error {
 // BenchmarkCPU has the same loops, split by hand, for peers.
 func BenchmarkCPU(b *testing.B) {
 	ctx := gokernel.WithDevice(b.Context(), "cpu")
-	for _, n := range []int{1 << 18, 1 << 24} {
+	for _, c := range []struct {
+		n     int
+		pause time.Duration // in which the cores fall asleep
+	}{{1 << 18, 0}, {1 << 18, time.Millisecond}, {1 << 24, 0}} {
+		n := c.n
 		x, y, sums := ones(n), ones(n), make([]float32, runtime.GOMAXPROCS(0))
-		b.Run(fmt.Sprint("saxpy/", n), func(b *testing.B) {
-			against(b, func() error { return SaxpyKernel(ctx, 2, x, y) },
+		b.Run(fmt.Sprint("saxpy/", n, "/", c.pause), func(b *testing.B) {
+			againstAfter(b, c.pause, func() error { return SaxpyKernel(ctx, 2, x, y) },
 				func() error { return byHand(n, func(_, lo, hi int) { Saxpy(2, x[lo:hi], y[lo:hi]) }) })
 		})
-		b.Run(fmt.Sprint("dot/", n), func(b *testing.B) {
-			against(b, func() (err error) { sums[0], err = DotKernel(ctx, x, y); return err },
+		b.Run(fmt.Sprint("dot/", n, "/", c.pause), func(b *testing.B) {
+			againstAfter(b, c.pause, func() (err error) { sums[0], err = DotKernel(ctx, x, y); return err },
 				func() error { return byHand(n, func(part, lo, hi int) { sums[part] = Dot(x[lo:hi], y[lo:hi]) }) })
 		})
 	}

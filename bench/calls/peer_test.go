@@ -14,6 +14,18 @@ import (
 // against times ours and its peer by turns, since a machine's speed drifts. It reports the ratio of their medians, and the difference.
 func against(b *testing.B, ours, peer func() error) {
 	b.Helper()
+	againstAfter(b, 0, ours, peer)
+}
+
+// againstAfter sleeps before each call that it times.
+func againstAfter(b *testing.B, pause time.Duration, ours, peer func() error) {
+	b.Helper()
+	timed := func(f func() error) time.Duration {
+		time.Sleep(pause)
+		start := time.Now()
+		check(b, f())
+		return time.Since(start)
+	}
 	check(b, ours())
 	check(b, peer())
 	b.ReportAllocs()
@@ -21,11 +33,11 @@ func against(b *testing.B, ours, peer func() error) {
 	var own, peers []time.Duration
 	catchUp := func() {
 		for len(peers) < len(own) {
-			peers = append(peers, timed(b, peer))
+			peers = append(peers, timed(peer))
 		}
 	}
 	for b.Loop() {
-		if own = append(own, timed(b, ours)); len(own)%turn == 0 {
+		if own = append(own, timed(ours)); len(own)%turn == 0 {
 			b.StopTimer()
 			catchUp()
 			b.StartTimer()
@@ -34,12 +46,6 @@ func against(b *testing.B, ours, peer func() error) {
 	catchUp()
 	b.ReportMetric(float64(median(own))/float64(median(peers)), "x-peer")
 	b.ReportMetric(float64(median(own)-median(peers))/1e3, "µs-over")
-}
-
-func timed(b *testing.B, f func() error) time.Duration {
-	start := time.Now()
-	check(b, f())
-	return time.Since(start)
 }
 
 func median(times []time.Duration) time.Duration {

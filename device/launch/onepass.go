@@ -16,6 +16,7 @@ func ScanOnce(tile int, r run) {
 	within, total, running := newSum(), newSum(), newSum()
 	enterTile(tile, own, within, total)
 	lookBack(tile, total, running)
+	placeWindows(r.stage, running)
 	extend(running, within)
 	for at := 0; at < runLength(); at++ {
 		copySum(runningAt(r.stage, at), running)

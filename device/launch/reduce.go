@@ -21,6 +21,7 @@ func Tiles() {
 		}
 		barrier()
 		flushTile(tileStart(tile))
+		flushWindows(r.stage)
 		packLower(tile, r, stopped)
 		if joinSquare(tile); partialBytes() > 0 && !joinsSquare() {
 			joinTile(tile, runs)

@@ -14,6 +14,11 @@ func newSums() *sum // a sum of nothing for each place in a run
 func sumAt(sums *sum, at int) *sum
 func isShortage(status uint64) bool // of heap or stack
 
+// What a tile stores at a running index waits in windows of group memory, which start where that index does.
+
+func placeWindows(s *stage, beforeTile *sum)
+func flushWindows(s *stage)
+
 // Totals leaves the total of each tile's terms, and reports the first iteration that has none.
 func Totals() {
 	startThread()
@@ -69,6 +74,7 @@ func ScanRun(tile int, r run) {
 	if o := sumTile(tile, r, subtrees, newSum()); isShortage(o.status) {
 		o.failed()
 	}
+	placeWindows(r.stage, before)
 	addLanes(before)
 	copySum(runningAt(r.stage, 0), before)
 	for at := 1; at < runLength(); at++ {

@@ -102,14 +102,14 @@ kernel void Saxpy_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong y
 			element_7_ = t8.s2;
 			element_8_ = t8.s3;
 		} else {
-			element_ = as_uint(GLOBAL(float, t4));
-			element_2_ = as_uint(GLOBAL(float, t4 + 4uL));
-			element_3_ = as_uint(GLOBAL(float, t4 + 8uL));
-			element_4_ = as_uint(GLOBAL(float, t4 + 12uL));
-			element_5_ = as_uint(GLOBAL(float, t5));
-			element_6_ = as_uint(GLOBAL(float, t5 + 4uL));
-			element_7_ = as_uint(GLOBAL(float, t5 + 8uL));
-			element_8_ = as_uint(GLOBAL(float, t5 + 12uL));
+			element_ = GLOBAL(uint, t4);
+			element_2_ = GLOBAL(uint, t4 + 4uL);
+			element_3_ = GLOBAL(uint, t4 + 8uL);
+			element_4_ = GLOBAL(uint, t4 + 12uL);
+			element_5_ = GLOBAL(uint, t5);
+			element_6_ = GLOBAL(uint, t5 + 4uL);
+			element_7_ = GLOBAL(uint, t5 + 8uL);
+			element_8_ = GLOBAL(uint, t5 + 12uL);
 		}
 		float element_9_ = as_float(element_);
 		float element_10_ = as_float(element_2_);

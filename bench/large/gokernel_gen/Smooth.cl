@@ -110,12 +110,12 @@ kernel void Smooth_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong 
 			element_7_ = t8.s2;
 			element_8_ = t8.s3;
 		} else {
-			element_ = as_uint(GLOBAL(float, t4));
-			element_2_ = as_uint(GLOBAL(float, t4 + 4uL));
-			element_3_ = as_uint(GLOBAL(float, t5));
-			element_4_ = as_uint(GLOBAL(float, t4 + 12uL));
-			element_7_ = as_uint(GLOBAL(float, t4 + 16uL));
-			element_8_ = as_uint(GLOBAL(float, t4 + 20uL));
+			element_ = GLOBAL(uint, t4);
+			element_2_ = GLOBAL(uint, t4 + 4uL);
+			element_3_ = GLOBAL(uint, t5);
+			element_4_ = GLOBAL(uint, t4 + 12uL);
+			element_7_ = GLOBAL(uint, t4 + 16uL);
+			element_8_ = GLOBAL(uint, t4 + 20uL);
 			element_5_ = element_3_;
 			element_6_ = element_4_;
 		}

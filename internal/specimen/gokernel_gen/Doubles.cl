@@ -85,21 +85,31 @@ kernel void Doubles_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong
 	while ((long)first_ < (long)hi_) {
 		ulong t3 = first_ * 2uL;
 		ulong t4 = x_ + t3;
+		uint t5 = 0u - (uint)t4;
 		uint element_;
 		uint element_2_;
 		uint element_3_;
 		uint element_4_;
-		if (((0u - (uint)t4) & 15u) == 0u) {
-			uint4 t5 = GLOBAL(uint4, t4);
-			element_ = t5.s0;
-			element_2_ = t5.s1;
-			element_3_ = t5.s2;
-			element_4_ = t5.s3;
+		if ((t5 & 15u) == 0u) {
+			uint4 t6 = GLOBAL(uint4, t4);
+			element_ = t6.s0;
+			element_2_ = t6.s1;
+			element_3_ = t6.s2;
+			element_4_ = t6.s3;
 		} else {
-			element_ = (uint)GLOBAL(ushort, t4) | ((uint)GLOBAL(ushort, t4 + 2uL) << 16u);
-			element_2_ = (uint)GLOBAL(ushort, t4 + 4uL) | ((uint)GLOBAL(ushort, t4 + 6uL) << 16u);
-			element_3_ = (uint)GLOBAL(ushort, t4 + 8uL) | ((uint)GLOBAL(ushort, t4 + 10uL) << 16u);
-			element_4_ = (uint)GLOBAL(ushort, t4 + 12uL) | ((uint)GLOBAL(ushort, t4 + 14uL) << 16u);
+			uint t7 = t5 & 3u;
+			ushort t8 = GLOBAL(ushort, t4 + (ulong)((t7 + -4u) & 15u));
+			uint t9 = t7 + -2u;
+			ulong t10 = (ulong)((4u - t7) * 8u);
+			ulong t11 = t4 + (ulong)t7;
+			ulong t12 = (ulong)((uint)t8 | ((uint)GLOBAL(ushort, t4 + (ulong)(t9 & 15u)) << 16u));
+			ulong t13 = (ulong)GLOBAL(uint, t11);
+			element_ = (uint)((t12 | (t13 << 32uL)) >> t10);
+			ulong t14 = (ulong)GLOBAL(uint, t11 + 4uL);
+			element_2_ = (uint)((t13 | (t14 << 32uL)) >> t10);
+			ulong t15 = (ulong)GLOBAL(uint, t11 + 8uL);
+			element_3_ = (uint)((t14 | (t15 << 32uL)) >> t10);
+			element_4_ = (uint)((t15 | (t12 << 32uL)) >> t10);
 		}
 		ushort element_5_ = NARROW(ushort, element_);
 		ushort element_6_ = NARROW(ushort, element_ >> 16u);
@@ -118,20 +128,20 @@ kernel void Doubles_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong
 		ushort element_18_ = NARROW(ushort, (uint)element_10_ * (ushort)2);
 		ushort element_19_ = NARROW(ushort, (uint)element_11_ * (ushort)2);
 		ushort element_20_ = NARROW(ushort, (uint)element_12_ * (ushort)2);
-		ulong t6 = y_ + t3;
-		if (((0u - (uint)t6) & 15u) == 0u) {
-			uint t7 = (uint)element_13_ | ((uint)element_14_ << 16u);
-			uint t8 = (uint)element_15_ | ((uint)element_16_ << 16u);
-			GLOBAL(uint4, t6) = (uint4)(t7, t8, (uint)element_17_ | ((uint)element_18_ << 16u), (uint)element_19_ | ((uint)element_20_ << 16u));
+		ulong t16 = y_ + t3;
+		if (((0u - (uint)t16) & 15u) == 0u) {
+			uint t17 = (uint)element_13_ | ((uint)element_14_ << 16u);
+			uint t18 = (uint)element_15_ | ((uint)element_16_ << 16u);
+			GLOBAL(uint4, t16) = (uint4)(t17, t18, (uint)element_17_ | ((uint)element_18_ << 16u), (uint)element_19_ | ((uint)element_20_ << 16u));
 		} else {
-			GLOBAL(ushort, t6) = element_13_;
-			GLOBAL(ushort, t6 + 2uL) = element_14_;
-			GLOBAL(ushort, t6 + 4uL) = element_15_;
-			GLOBAL(ushort, t6 + 6uL) = element_16_;
-			GLOBAL(ushort, t6 + 8uL) = element_17_;
-			GLOBAL(ushort, t6 + 10uL) = element_18_;
-			GLOBAL(ushort, t6 + 12uL) = element_19_;
-			GLOBAL(ushort, t6 + 14uL) = element_20_;
+			GLOBAL(ushort, t16) = element_13_;
+			GLOBAL(ushort, t16 + 2uL) = element_14_;
+			GLOBAL(ushort, t16 + 4uL) = element_15_;
+			GLOBAL(ushort, t16 + 6uL) = element_16_;
+			GLOBAL(ushort, t16 + 8uL) = element_17_;
+			GLOBAL(ushort, t16 + 10uL) = element_18_;
+			GLOBAL(ushort, t16 + 12uL) = element_19_;
+			GLOBAL(ushort, t16 + 14uL) = element_20_;
 		}
 		first_ = first_ + t2;
 	}

@@ -196,37 +196,33 @@ kernel void Histogram_types1_loop1_fast(global uchar *memory, ulong first_bin_, 
 	ulong t12 = (ulong)(uint)get_num_groups(0) * t2 * 16uL;
 	while ((long)first_ < (long)hi_) {
 		ulong t13 = x_ + first_;
+		uint t14 = 0u - (uint)t13;
 		uint element_;
 		uint element_2_;
 		uint element_3_;
 		uint element_4_;
-		if (((0u - (uint)t13) & 15u) == 0u) {
-			uint4 t14 = GLOBAL(uint4, t13);
-			element_ = t14.s0;
-			element_2_ = t14.s1;
-			element_3_ = t14.s2;
-			element_4_ = t14.s3;
+		if ((t14 & 15u) == 0u) {
+			uint4 t15 = GLOBAL(uint4, t13);
+			element_ = t15.s0;
+			element_2_ = t15.s1;
+			element_3_ = t15.s2;
+			element_4_ = t15.s3;
 		} else {
-			uchar t15 = GLOBAL(uchar, t13 + 1uL);
-			uchar t16 = GLOBAL(uchar, t13 + 2uL);
-			uchar t17 = GLOBAL(uchar, t13 + 3uL);
-			uchar t18 = GLOBAL(uchar, t13 + 5uL);
-			uchar t19 = GLOBAL(uchar, t13 + 6uL);
-			uchar t20 = GLOBAL(uchar, t13 + 7uL);
-			uchar t21 = GLOBAL(uchar, t13 + 9uL);
-			uchar t22 = GLOBAL(uchar, t13 + 10uL);
-			uchar t23 = GLOBAL(uchar, t13 + 11uL);
-			uchar t24 = GLOBAL(uchar, t13 + 13uL);
-			uchar t25 = GLOBAL(uchar, t13 + 14uL);
-			uchar t26 = GLOBAL(uchar, t13 + 15uL);
-			uint t27 = (uint)GLOBAL(uchar, t13);
-			element_ = ((t27 | ((uint)t15 << 8u)) | ((uint)t16 << 16u)) | ((uint)t17 << 24u);
-			uint t28 = (uint)GLOBAL(uchar, t13 + 4uL);
-			element_2_ = ((t28 | ((uint)t18 << 8u)) | ((uint)t19 << 16u)) | ((uint)t20 << 24u);
-			uint t29 = (uint)GLOBAL(uchar, t13 + 8uL);
-			element_3_ = ((t29 | ((uint)t21 << 8u)) | ((uint)t22 << 16u)) | ((uint)t23 << 24u);
-			uint t30 = (uint)GLOBAL(uchar, t13 + 12uL);
-			element_4_ = ((t30 | ((uint)t24 << 8u)) | ((uint)t25 << 16u)) | ((uint)t26 << 24u);
+			uint t16 = t14 & 3u;
+			uchar t17 = GLOBAL(uchar, t13 + (ulong)((t16 + -2u) & 15u));
+			uchar t18 = GLOBAL(uchar, t13 + (ulong)((t16 + -1u) & 15u));
+			uint t19 = (uint)GLOBAL(uchar, t13 + (ulong)((t16 + -4u) & 15u));
+			uint t20 = (uint)GLOBAL(uchar, t13 + (ulong)((t16 + -3u) & 15u));
+			ulong t21 = (ulong)((4u - t16) * 8u);
+			ulong t22 = t13 + (ulong)t16;
+			ulong t23 = (ulong)(((t19 | (t20 << 8u)) | ((uint)t17 << 16u)) | ((uint)t18 << 24u));
+			ulong t24 = (ulong)GLOBAL(uint, t22);
+			element_ = (uint)((t23 | (t24 << 32uL)) >> t21);
+			ulong t25 = (ulong)GLOBAL(uint, t22 + 4uL);
+			element_2_ = (uint)((t24 | (t25 << 32uL)) >> t21);
+			ulong t26 = (ulong)GLOBAL(uint, t22 + 8uL);
+			element_3_ = (uint)((t25 | (t26 << 32uL)) >> t21);
+			element_4_ = (uint)((t26 | (t23 << 32uL)) >> t21);
 		}
 		uchar element_5_ = NARROW(uchar, element_);
 		uchar element_6_ = NARROW(uchar, element_ >> 8u);
@@ -248,145 +244,145 @@ kernel void Histogram_types1_loop1_fast(global uchar *memory, ulong first_bin_, 
 		uint strides_ = (uint)(uchar)(element_5_ & (uchar)15);
 		uint cell_ = t11 + strides_ * t10;
 		ulong at_2_ = (ulong)cell_;
-		uint t31 = atomic_add(&DYNAMIC(uint, at_2_), 1u);
-		if (t31 + 1u < 1u) {
+		uint t27 = atomic_add(&DYNAMIC(uint, at_2_), 1u);
+		if (t27 + 1u < 1u) {
 			ulong at_3_ = at_2_ + 4uL;
-			uint t32 = atomic_add(&DYNAMIC(uint, at_3_), 1u);
+			uint t28 = atomic_add(&DYNAMIC(uint, at_3_), 1u);
 		}
 		uint strides_2_ = (uint)(uchar)(element_6_ & (uchar)15);
 		uint cell_2_ = t11 + strides_2_ * t10;
 		ulong at_4_ = (ulong)cell_2_;
-		uint t33 = atomic_add(&DYNAMIC(uint, at_4_), 1u);
-		if (t33 + 1u < 1u) {
+		uint t29 = atomic_add(&DYNAMIC(uint, at_4_), 1u);
+		if (t29 + 1u < 1u) {
 			ulong at_5_ = at_4_ + 4uL;
-			uint t34 = atomic_add(&DYNAMIC(uint, at_5_), 1u);
+			uint t30 = atomic_add(&DYNAMIC(uint, at_5_), 1u);
 		}
 		uint strides_3_ = (uint)(uchar)(element_7_ & (uchar)15);
 		uint cell_3_ = t11 + strides_3_ * t10;
 		ulong at_6_ = (ulong)cell_3_;
-		uint t35 = atomic_add(&DYNAMIC(uint, at_6_), 1u);
-		if (t35 + 1u < 1u) {
+		uint t31 = atomic_add(&DYNAMIC(uint, at_6_), 1u);
+		if (t31 + 1u < 1u) {
 			ulong at_7_ = at_6_ + 4uL;
-			uint t36 = atomic_add(&DYNAMIC(uint, at_7_), 1u);
+			uint t32 = atomic_add(&DYNAMIC(uint, at_7_), 1u);
 		}
 		uint strides_4_ = (uint)(uchar)(element_8_ & (uchar)15);
 		uint cell_4_ = t11 + strides_4_ * t10;
 		ulong at_8_ = (ulong)cell_4_;
-		uint t37 = atomic_add(&DYNAMIC(uint, at_8_), 1u);
-		if (t37 + 1u < 1u) {
+		uint t33 = atomic_add(&DYNAMIC(uint, at_8_), 1u);
+		if (t33 + 1u < 1u) {
 			ulong at_9_ = at_8_ + 4uL;
-			uint t38 = atomic_add(&DYNAMIC(uint, at_9_), 1u);
+			uint t34 = atomic_add(&DYNAMIC(uint, at_9_), 1u);
 		}
 		uint strides_5_ = (uint)(uchar)(element_9_ & (uchar)15);
 		uint cell_5_ = t11 + strides_5_ * t10;
 		ulong at_10_ = (ulong)cell_5_;
-		uint t39 = atomic_add(&DYNAMIC(uint, at_10_), 1u);
-		if (t39 + 1u < 1u) {
+		uint t35 = atomic_add(&DYNAMIC(uint, at_10_), 1u);
+		if (t35 + 1u < 1u) {
 			ulong at_11_ = at_10_ + 4uL;
-			uint t40 = atomic_add(&DYNAMIC(uint, at_11_), 1u);
+			uint t36 = atomic_add(&DYNAMIC(uint, at_11_), 1u);
 		}
 		uint strides_6_ = (uint)(uchar)(element_10_ & (uchar)15);
 		uint cell_6_ = t11 + strides_6_ * t10;
 		ulong at_12_ = (ulong)cell_6_;
-		uint t41 = atomic_add(&DYNAMIC(uint, at_12_), 1u);
-		if (t41 + 1u < 1u) {
+		uint t37 = atomic_add(&DYNAMIC(uint, at_12_), 1u);
+		if (t37 + 1u < 1u) {
 			ulong at_13_ = at_12_ + 4uL;
-			uint t42 = atomic_add(&DYNAMIC(uint, at_13_), 1u);
+			uint t38 = atomic_add(&DYNAMIC(uint, at_13_), 1u);
 		}
 		uint strides_7_ = (uint)(uchar)(element_11_ & (uchar)15);
 		uint cell_7_ = t11 + strides_7_ * t10;
 		ulong at_14_ = (ulong)cell_7_;
-		uint t43 = atomic_add(&DYNAMIC(uint, at_14_), 1u);
-		if (t43 + 1u < 1u) {
+		uint t39 = atomic_add(&DYNAMIC(uint, at_14_), 1u);
+		if (t39 + 1u < 1u) {
 			ulong at_15_ = at_14_ + 4uL;
-			uint t44 = atomic_add(&DYNAMIC(uint, at_15_), 1u);
+			uint t40 = atomic_add(&DYNAMIC(uint, at_15_), 1u);
 		}
 		uint strides_8_ = (uint)(uchar)(element_12_ & (uchar)15);
 		uint cell_8_ = t11 + strides_8_ * t10;
 		ulong at_16_ = (ulong)cell_8_;
-		uint t45 = atomic_add(&DYNAMIC(uint, at_16_), 1u);
-		if (t45 + 1u < 1u) {
+		uint t41 = atomic_add(&DYNAMIC(uint, at_16_), 1u);
+		if (t41 + 1u < 1u) {
 			ulong at_17_ = at_16_ + 4uL;
-			uint t46 = atomic_add(&DYNAMIC(uint, at_17_), 1u);
+			uint t42 = atomic_add(&DYNAMIC(uint, at_17_), 1u);
 		}
 		uint strides_9_ = (uint)(uchar)(element_13_ & (uchar)15);
 		uint cell_9_ = t11 + strides_9_ * t10;
 		ulong at_18_ = (ulong)cell_9_;
-		uint t47 = atomic_add(&DYNAMIC(uint, at_18_), 1u);
-		if (t47 + 1u < 1u) {
+		uint t43 = atomic_add(&DYNAMIC(uint, at_18_), 1u);
+		if (t43 + 1u < 1u) {
 			ulong at_19_ = at_18_ + 4uL;
-			uint t48 = atomic_add(&DYNAMIC(uint, at_19_), 1u);
+			uint t44 = atomic_add(&DYNAMIC(uint, at_19_), 1u);
 		}
 		uint strides_10_ = (uint)(uchar)(element_14_ & (uchar)15);
 		uint cell_10_ = t11 + strides_10_ * t10;
 		ulong at_20_ = (ulong)cell_10_;
-		uint t49 = atomic_add(&DYNAMIC(uint, at_20_), 1u);
-		if (t49 + 1u < 1u) {
+		uint t45 = atomic_add(&DYNAMIC(uint, at_20_), 1u);
+		if (t45 + 1u < 1u) {
 			ulong at_21_ = at_20_ + 4uL;
-			uint t50 = atomic_add(&DYNAMIC(uint, at_21_), 1u);
+			uint t46 = atomic_add(&DYNAMIC(uint, at_21_), 1u);
 		}
 		uint strides_11_ = (uint)(uchar)(element_15_ & (uchar)15);
 		uint cell_11_ = t11 + strides_11_ * t10;
 		ulong at_22_ = (ulong)cell_11_;
-		uint t51 = atomic_add(&DYNAMIC(uint, at_22_), 1u);
-		if (t51 + 1u < 1u) {
+		uint t47 = atomic_add(&DYNAMIC(uint, at_22_), 1u);
+		if (t47 + 1u < 1u) {
 			ulong at_23_ = at_22_ + 4uL;
-			uint t52 = atomic_add(&DYNAMIC(uint, at_23_), 1u);
+			uint t48 = atomic_add(&DYNAMIC(uint, at_23_), 1u);
 		}
 		uint strides_12_ = (uint)(uchar)(element_16_ & (uchar)15);
 		uint cell_12_ = t11 + strides_12_ * t10;
 		ulong at_24_ = (ulong)cell_12_;
-		uint t53 = atomic_add(&DYNAMIC(uint, at_24_), 1u);
-		if (t53 + 1u < 1u) {
+		uint t49 = atomic_add(&DYNAMIC(uint, at_24_), 1u);
+		if (t49 + 1u < 1u) {
 			ulong at_25_ = at_24_ + 4uL;
-			uint t54 = atomic_add(&DYNAMIC(uint, at_25_), 1u);
+			uint t50 = atomic_add(&DYNAMIC(uint, at_25_), 1u);
 		}
 		uint strides_13_ = (uint)(uchar)(element_17_ & (uchar)15);
 		uint cell_13_ = t11 + strides_13_ * t10;
 		ulong at_26_ = (ulong)cell_13_;
-		uint t55 = atomic_add(&DYNAMIC(uint, at_26_), 1u);
-		if (t55 + 1u < 1u) {
+		uint t51 = atomic_add(&DYNAMIC(uint, at_26_), 1u);
+		if (t51 + 1u < 1u) {
 			ulong at_27_ = at_26_ + 4uL;
-			uint t56 = atomic_add(&DYNAMIC(uint, at_27_), 1u);
+			uint t52 = atomic_add(&DYNAMIC(uint, at_27_), 1u);
 		}
 		uint strides_14_ = (uint)(uchar)(element_18_ & (uchar)15);
 		uint cell_14_ = t11 + strides_14_ * t10;
 		ulong at_28_ = (ulong)cell_14_;
-		uint t57 = atomic_add(&DYNAMIC(uint, at_28_), 1u);
-		if (t57 + 1u < 1u) {
+		uint t53 = atomic_add(&DYNAMIC(uint, at_28_), 1u);
+		if (t53 + 1u < 1u) {
 			ulong at_29_ = at_28_ + 4uL;
-			uint t58 = atomic_add(&DYNAMIC(uint, at_29_), 1u);
+			uint t54 = atomic_add(&DYNAMIC(uint, at_29_), 1u);
 		}
 		uint strides_15_ = (uint)(uchar)(element_19_ & (uchar)15);
 		uint cell_15_ = t11 + strides_15_ * t10;
 		ulong at_30_ = (ulong)cell_15_;
-		uint t59 = atomic_add(&DYNAMIC(uint, at_30_), 1u);
-		if (t59 + 1u < 1u) {
+		uint t55 = atomic_add(&DYNAMIC(uint, at_30_), 1u);
+		if (t55 + 1u < 1u) {
 			ulong at_31_ = at_30_ + 4uL;
-			uint t60 = atomic_add(&DYNAMIC(uint, at_31_), 1u);
+			uint t56 = atomic_add(&DYNAMIC(uint, at_31_), 1u);
 		}
 		uint strides_16_ = (uint)(uchar)(element_20_ & (uchar)15);
 		uint cell_16_ = t11 + strides_16_ * t10;
 		ulong at_32_ = (ulong)cell_16_;
-		uint t61 = atomic_add(&DYNAMIC(uint, at_32_), 1u);
-		if (t61 + 1u < 1u) {
+		uint t57 = atomic_add(&DYNAMIC(uint, at_32_), 1u);
+		if (t57 + 1u < 1u) {
 			ulong at_33_ = at_32_ + 4uL;
-			uint t62 = atomic_add(&DYNAMIC(uint, at_33_), 1u);
+			uint t58 = atomic_add(&DYNAMIC(uint, at_33_), 1u);
 		}
 		first_ = first_ + t12;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t63 = 0u < t5;
-	ulong t64 = bins_ + first_bin_;
+	bool t59 = 0u < t5;
+	ulong t60 = bins_ + first_bin_;
 	uint row_ = k_;
 	while (row_ < t4) {
-		if (t63) {
-			uint t65 = row_ * t10;
+		if (t59) {
+			uint t61 = row_ * t10;
 			ulong total_ = 0uL;
 			uint k_3_ = 0u;
 			for (;;) {
 				uint thread_ = row_ + k_3_;
-				uint at_34_ = t7 + (thread_ & t9) * 8u + t65;
+				uint at_34_ = t7 + (thread_ & t9) * 8u + t61;
 				ulong y_ = DYNAMIC(ulong, (ulong)at_34_);
 				total_ = total_ + y_;
 				k_3_ = k_3_ + 1u;
@@ -395,7 +391,7 @@ kernel void Histogram_types1_loop1_fast(global uchar *memory, ulong first_bin_, 
 				}
 			}
 			if (total_ != 0uL) {
-				ulong bin_ = t64 + (ulong)row_ * 8uL;
+				ulong bin_ = t60 + (ulong)row_ * 8uL;
 				atom_add(&GLOBAL(ulong, bin_), total_);
 			}
 		}
@@ -563,21 +559,31 @@ kernel void Histogram_types2_loop1_fast(global uchar *memory, ulong first_bin_, 
 	ulong t12 = (ulong)(uint)get_num_groups(0) * t2 * 8uL;
 	while ((long)first_ < (long)hi_) {
 		ulong t13 = x_ + first_ * 2uL;
+		uint t14 = 0u - (uint)t13;
 		uint element_;
 		uint element_2_;
 		uint element_3_;
 		uint element_4_;
-		if (((0u - (uint)t13) & 15u) == 0u) {
-			uint4 t14 = GLOBAL(uint4, t13);
-			element_ = t14.s0;
-			element_2_ = t14.s1;
-			element_3_ = t14.s2;
-			element_4_ = t14.s3;
+		if ((t14 & 15u) == 0u) {
+			uint4 t15 = GLOBAL(uint4, t13);
+			element_ = t15.s0;
+			element_2_ = t15.s1;
+			element_3_ = t15.s2;
+			element_4_ = t15.s3;
 		} else {
-			element_ = (uint)GLOBAL(ushort, t13) | ((uint)GLOBAL(ushort, t13 + 2uL) << 16u);
-			element_2_ = (uint)GLOBAL(ushort, t13 + 4uL) | ((uint)GLOBAL(ushort, t13 + 6uL) << 16u);
-			element_3_ = (uint)GLOBAL(ushort, t13 + 8uL) | ((uint)GLOBAL(ushort, t13 + 10uL) << 16u);
-			element_4_ = (uint)GLOBAL(ushort, t13 + 12uL) | ((uint)GLOBAL(ushort, t13 + 14uL) << 16u);
+			uint t16 = t14 & 3u;
+			ushort t17 = GLOBAL(ushort, t13 + (ulong)((t16 + -4u) & 15u));
+			uint t18 = t16 + -2u;
+			ulong t19 = (ulong)((4u - t16) * 8u);
+			ulong t20 = t13 + (ulong)t16;
+			ulong t21 = (ulong)((uint)t17 | ((uint)GLOBAL(ushort, t13 + (ulong)(t18 & 15u)) << 16u));
+			ulong t22 = (ulong)GLOBAL(uint, t20);
+			element_ = (uint)((t21 | (t22 << 32uL)) >> t19);
+			ulong t23 = (ulong)GLOBAL(uint, t20 + 4uL);
+			element_2_ = (uint)((t22 | (t23 << 32uL)) >> t19);
+			ulong t24 = (ulong)GLOBAL(uint, t20 + 8uL);
+			element_3_ = (uint)((t23 | (t24 << 32uL)) >> t19);
+			element_4_ = (uint)((t24 | (t21 << 32uL)) >> t19);
 		}
 		ushort element_5_ = NARROW(ushort, element_);
 		ushort element_6_ = NARROW(ushort, element_ >> 16u);
@@ -591,81 +597,81 @@ kernel void Histogram_types2_loop1_fast(global uchar *memory, ulong first_bin_, 
 		uint strides_ = (uint)(ushort)(element_5_ & (ushort)15);
 		uint cell_ = t11 + strides_ * t10;
 		ulong at_2_ = (ulong)cell_;
-		uint t15 = atomic_add(&DYNAMIC(uint, at_2_), 1u);
-		if (t15 + 1u < 1u) {
+		uint t25 = atomic_add(&DYNAMIC(uint, at_2_), 1u);
+		if (t25 + 1u < 1u) {
 			ulong at_3_ = at_2_ + 4uL;
-			uint t16 = atomic_add(&DYNAMIC(uint, at_3_), 1u);
+			uint t26 = atomic_add(&DYNAMIC(uint, at_3_), 1u);
 		}
 		uint strides_2_ = (uint)(ushort)(element_6_ & (ushort)15);
 		uint cell_2_ = t11 + strides_2_ * t10;
 		ulong at_4_ = (ulong)cell_2_;
-		uint t17 = atomic_add(&DYNAMIC(uint, at_4_), 1u);
-		if (t17 + 1u < 1u) {
+		uint t27 = atomic_add(&DYNAMIC(uint, at_4_), 1u);
+		if (t27 + 1u < 1u) {
 			ulong at_5_ = at_4_ + 4uL;
-			uint t18 = atomic_add(&DYNAMIC(uint, at_5_), 1u);
+			uint t28 = atomic_add(&DYNAMIC(uint, at_5_), 1u);
 		}
 		uint strides_3_ = (uint)(ushort)(element_7_ & (ushort)15);
 		uint cell_3_ = t11 + strides_3_ * t10;
 		ulong at_6_ = (ulong)cell_3_;
-		uint t19 = atomic_add(&DYNAMIC(uint, at_6_), 1u);
-		if (t19 + 1u < 1u) {
+		uint t29 = atomic_add(&DYNAMIC(uint, at_6_), 1u);
+		if (t29 + 1u < 1u) {
 			ulong at_7_ = at_6_ + 4uL;
-			uint t20 = atomic_add(&DYNAMIC(uint, at_7_), 1u);
+			uint t30 = atomic_add(&DYNAMIC(uint, at_7_), 1u);
 		}
 		uint strides_4_ = (uint)(ushort)(element_8_ & (ushort)15);
 		uint cell_4_ = t11 + strides_4_ * t10;
 		ulong at_8_ = (ulong)cell_4_;
-		uint t21 = atomic_add(&DYNAMIC(uint, at_8_), 1u);
-		if (t21 + 1u < 1u) {
+		uint t31 = atomic_add(&DYNAMIC(uint, at_8_), 1u);
+		if (t31 + 1u < 1u) {
 			ulong at_9_ = at_8_ + 4uL;
-			uint t22 = atomic_add(&DYNAMIC(uint, at_9_), 1u);
+			uint t32 = atomic_add(&DYNAMIC(uint, at_9_), 1u);
 		}
 		uint strides_5_ = (uint)(ushort)(element_9_ & (ushort)15);
 		uint cell_5_ = t11 + strides_5_ * t10;
 		ulong at_10_ = (ulong)cell_5_;
-		uint t23 = atomic_add(&DYNAMIC(uint, at_10_), 1u);
-		if (t23 + 1u < 1u) {
+		uint t33 = atomic_add(&DYNAMIC(uint, at_10_), 1u);
+		if (t33 + 1u < 1u) {
 			ulong at_11_ = at_10_ + 4uL;
-			uint t24 = atomic_add(&DYNAMIC(uint, at_11_), 1u);
+			uint t34 = atomic_add(&DYNAMIC(uint, at_11_), 1u);
 		}
 		uint strides_6_ = (uint)(ushort)(element_10_ & (ushort)15);
 		uint cell_6_ = t11 + strides_6_ * t10;
 		ulong at_12_ = (ulong)cell_6_;
-		uint t25 = atomic_add(&DYNAMIC(uint, at_12_), 1u);
-		if (t25 + 1u < 1u) {
+		uint t35 = atomic_add(&DYNAMIC(uint, at_12_), 1u);
+		if (t35 + 1u < 1u) {
 			ulong at_13_ = at_12_ + 4uL;
-			uint t26 = atomic_add(&DYNAMIC(uint, at_13_), 1u);
+			uint t36 = atomic_add(&DYNAMIC(uint, at_13_), 1u);
 		}
 		uint strides_7_ = (uint)(ushort)(element_11_ & (ushort)15);
 		uint cell_7_ = t11 + strides_7_ * t10;
 		ulong at_14_ = (ulong)cell_7_;
-		uint t27 = atomic_add(&DYNAMIC(uint, at_14_), 1u);
-		if (t27 + 1u < 1u) {
+		uint t37 = atomic_add(&DYNAMIC(uint, at_14_), 1u);
+		if (t37 + 1u < 1u) {
 			ulong at_15_ = at_14_ + 4uL;
-			uint t28 = atomic_add(&DYNAMIC(uint, at_15_), 1u);
+			uint t38 = atomic_add(&DYNAMIC(uint, at_15_), 1u);
 		}
 		uint strides_8_ = (uint)(ushort)(element_12_ & (ushort)15);
 		uint cell_8_ = t11 + strides_8_ * t10;
 		ulong at_16_ = (ulong)cell_8_;
-		uint t29 = atomic_add(&DYNAMIC(uint, at_16_), 1u);
-		if (t29 + 1u < 1u) {
+		uint t39 = atomic_add(&DYNAMIC(uint, at_16_), 1u);
+		if (t39 + 1u < 1u) {
 			ulong at_17_ = at_16_ + 4uL;
-			uint t30 = atomic_add(&DYNAMIC(uint, at_17_), 1u);
+			uint t40 = atomic_add(&DYNAMIC(uint, at_17_), 1u);
 		}
 		first_ = first_ + t12;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t31 = 0u < t5;
-	ulong t32 = bins_ + first_bin_;
+	bool t41 = 0u < t5;
+	ulong t42 = bins_ + first_bin_;
 	uint row_ = k_;
 	while (row_ < t4) {
-		if (t31) {
-			uint t33 = row_ * t10;
+		if (t41) {
+			uint t43 = row_ * t10;
 			ulong total_ = 0uL;
 			uint k_3_ = 0u;
 			for (;;) {
 				uint thread_ = row_ + k_3_;
-				uint at_18_ = t7 + (thread_ & t9) * 8u + t33;
+				uint at_18_ = t7 + (thread_ & t9) * 8u + t43;
 				ulong y_ = DYNAMIC(ulong, (ulong)at_18_);
 				total_ = total_ + y_;
 				k_3_ = k_3_ + 1u;
@@ -674,7 +680,7 @@ kernel void Histogram_types2_loop1_fast(global uchar *memory, ulong first_bin_, 
 				}
 			}
 			if (total_ != 0uL) {
-				ulong bin_ = t32 + (ulong)row_ * 8uL;
+				ulong bin_ = t42 + (ulong)row_ * 8uL;
 				atom_add(&GLOBAL(ulong, bin_), total_);
 			}
 		}

@@ -87,7 +87,9 @@ kernel void Relax_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong n
 		ulong t3 = first_ * 2uL;
 		ulong t4 = x_ + t3;
 		ulong t5 = next_ + t3;
-		uint t6 = (0u - (uint)t5) & 15u;
+		uint t6 = 0u - (uint)t4;
+		uint t7 = 0u - (uint)t5;
+		uint t8 = t7 & 15u;
 		uint element_;
 		uint element_2_;
 		uint element_3_;
@@ -96,26 +98,44 @@ kernel void Relax_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong n
 		uint element_6_;
 		uint element_7_;
 		uint element_8_;
-		if ((((0u - (uint)t4) & 15u) | t6) == 0u) {
-			uint4 t7 = GLOBAL(uint4, t4);
-			element_ = t7.s0;
-			element_2_ = t7.s1;
-			element_3_ = t7.s2;
-			element_4_ = t7.s3;
-			uint4 t8 = GLOBAL(uint4, t5);
-			element_5_ = t8.s0;
-			element_6_ = t8.s1;
-			element_7_ = t8.s2;
-			element_8_ = t8.s3;
+		if (((t6 & 15u) | t8) == 0u) {
+			uint4 t9 = GLOBAL(uint4, t4);
+			element_ = t9.s0;
+			element_2_ = t9.s1;
+			element_3_ = t9.s2;
+			element_4_ = t9.s3;
+			uint4 t10 = GLOBAL(uint4, t5);
+			element_5_ = t10.s0;
+			element_6_ = t10.s1;
+			element_7_ = t10.s2;
+			element_8_ = t10.s3;
 		} else {
-			element_ = (uint)GLOBAL(ushort, t4) | ((uint)GLOBAL(ushort, t4 + 2uL) << 16u);
-			element_2_ = (uint)GLOBAL(ushort, t4 + 4uL) | ((uint)GLOBAL(ushort, t4 + 6uL) << 16u);
-			element_3_ = (uint)GLOBAL(ushort, t4 + 8uL) | ((uint)GLOBAL(ushort, t4 + 10uL) << 16u);
-			element_4_ = (uint)GLOBAL(ushort, t4 + 12uL) | ((uint)GLOBAL(ushort, t4 + 14uL) << 16u);
-			element_5_ = (uint)GLOBAL(ushort, t5) | ((uint)GLOBAL(ushort, t5 + 2uL) << 16u);
-			element_6_ = (uint)GLOBAL(ushort, t5 + 4uL) | ((uint)GLOBAL(ushort, t5 + 6uL) << 16u);
-			element_7_ = (uint)GLOBAL(ushort, t5 + 8uL) | ((uint)GLOBAL(ushort, t5 + 10uL) << 16u);
-			element_8_ = (uint)GLOBAL(ushort, t5 + 12uL) | ((uint)GLOBAL(ushort, t5 + 14uL) << 16u);
+			uint t11 = t6 & 3u;
+			ushort t12 = GLOBAL(ushort, t4 + (ulong)((t11 + -4u) & 15u));
+			uint t13 = t11 + -2u;
+			ulong t14 = (ulong)((4u - t11) * 8u);
+			ulong t15 = t4 + (ulong)t11;
+			ulong t16 = (ulong)((uint)t12 | ((uint)GLOBAL(ushort, t4 + (ulong)(t13 & 15u)) << 16u));
+			ulong t17 = (ulong)GLOBAL(uint, t15);
+			element_ = (uint)((t16 | (t17 << 32uL)) >> t14);
+			ulong t18 = (ulong)GLOBAL(uint, t15 + 4uL);
+			element_2_ = (uint)((t17 | (t18 << 32uL)) >> t14);
+			ulong t19 = (ulong)GLOBAL(uint, t15 + 8uL);
+			element_3_ = (uint)((t18 | (t19 << 32uL)) >> t14);
+			element_4_ = (uint)((t19 | (t16 << 32uL)) >> t14);
+			uint t20 = t7 & 3u;
+			ushort t21 = GLOBAL(ushort, t5 + (ulong)((t20 + -4u) & 15u));
+			uint t22 = t20 + -2u;
+			ulong t23 = (ulong)((4u - t20) * 8u);
+			ulong t24 = t5 + (ulong)t20;
+			ulong t25 = (ulong)((uint)t21 | ((uint)GLOBAL(ushort, t5 + (ulong)(t22 & 15u)) << 16u));
+			ulong t26 = (ulong)GLOBAL(uint, t24);
+			element_5_ = (uint)((t25 | (t26 << 32uL)) >> t23);
+			ulong t27 = (ulong)GLOBAL(uint, t24 + 4uL);
+			element_6_ = (uint)((t26 | (t27 << 32uL)) >> t23);
+			ulong t28 = (ulong)GLOBAL(uint, t24 + 8uL);
+			element_7_ = (uint)((t27 | (t28 << 32uL)) >> t23);
+			element_8_ = (uint)((t28 | (t25 << 32uL)) >> t23);
 		}
 		ushort element_9_ = NARROW(ushort, element_);
 		ushort element_10_ = NARROW(ushort, element_ >> 16u);
@@ -142,10 +162,10 @@ kernel void Relax_loop1_fast(global uchar *memory, ulong hi_, ulong lo_, ulong n
 		ushort element_30_ = NARROW(ushort, element_22_ + NARROW(ushort, (uint)element_14_ * (ushort)3));
 		ushort element_31_ = NARROW(ushort, element_23_ + NARROW(ushort, (uint)element_15_ * (ushort)3));
 		ushort element_32_ = NARROW(ushort, element_24_ + NARROW(ushort, (uint)element_16_ * (ushort)3));
-		if (t6 == 0u) {
-			uint t9 = (uint)element_25_ | ((uint)element_26_ << 16u);
-			uint t10 = (uint)element_27_ | ((uint)element_28_ << 16u);
-			GLOBAL(uint4, t5) = (uint4)(t9, t10, (uint)element_29_ | ((uint)element_30_ << 16u), (uint)element_31_ | ((uint)element_32_ << 16u));
+		if (t8 == 0u) {
+			uint t29 = (uint)element_25_ | ((uint)element_26_ << 16u);
+			uint t30 = (uint)element_27_ | ((uint)element_28_ << 16u);
+			GLOBAL(uint4, t5) = (uint4)(t29, t30, (uint)element_29_ | ((uint)element_30_ << 16u), (uint)element_31_ | ((uint)element_32_ << 16u));
 		} else {
 			GLOBAL(ushort, t5) = element_25_;
 			GLOBAL(ushort, t5 + 2uL) = element_26_;

@@ -323,6 +323,8 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 		}
 		ulong first_ = start_ + t2;
 		ulong t7 = x_ + first_ * 2uL;
+		uint t8 = 0u - (uint)t7;
+		uint t9 = t8 & 15u;
 		uint element_;
 		uint element_2_;
 		uint element_3_;
@@ -331,26 +333,58 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 		uint element_6_;
 		uint element_7_;
 		uint element_8_;
-		if (((0u - (uint)t7) & 15u) == 0u) {
-			uint4 t8 = GLOBAL(uint4, t7);
-			element_ = t8.s0;
-			element_2_ = t8.s1;
-			element_3_ = t8.s2;
-			element_4_ = t8.s3;
-			uint4 t9 = GLOBAL(uint4, t7 + 16uL);
-			element_5_ = t9.s0;
-			element_6_ = t9.s1;
-			element_7_ = t9.s2;
-			element_8_ = t9.s3;
+		if (t9 == 0u) {
+			uint4 t10 = GLOBAL(uint4, t7);
+			element_ = t10.s0;
+			element_2_ = t10.s1;
+			element_3_ = t10.s2;
+			element_4_ = t10.s3;
+			uint4 t11 = GLOBAL(uint4, t7 + 16uL);
+			element_5_ = t11.s0;
+			element_6_ = t11.s1;
+			element_7_ = t11.s2;
+			element_8_ = t11.s3;
 		} else {
-			element_ = (uint)GLOBAL(ushort, t7) | ((uint)GLOBAL(ushort, t7 + 2uL) << 16u);
-			element_2_ = (uint)GLOBAL(ushort, t7 + 4uL) | ((uint)GLOBAL(ushort, t7 + 6uL) << 16u);
-			element_3_ = (uint)GLOBAL(ushort, t7 + 8uL) | ((uint)GLOBAL(ushort, t7 + 10uL) << 16u);
-			element_4_ = (uint)GLOBAL(ushort, t7 + 12uL) | ((uint)GLOBAL(ushort, t7 + 14uL) << 16u);
-			element_5_ = (uint)GLOBAL(ushort, t7 + 16uL) | ((uint)GLOBAL(ushort, t7 + 18uL) << 16u);
-			element_6_ = (uint)GLOBAL(ushort, t7 + 20uL) | ((uint)GLOBAL(ushort, t7 + 22uL) << 16u);
-			element_7_ = (uint)GLOBAL(ushort, t7 + 24uL) | ((uint)GLOBAL(ushort, t7 + 26uL) << 16u);
-			element_8_ = (uint)GLOBAL(ushort, t7 + 28uL) | ((uint)GLOBAL(ushort, t7 + 30uL) << 16u);
+			uint t12 = t8 & 3u;
+			ushort t13 = GLOBAL(ushort, t7 + (ulong)((t12 + -4u) & 31u));
+			uint t14 = t12 + -2u;
+			ulong t15 = (ulong)((4u - t12) * 8u);
+			ulong t16 = t7 + (ulong)t12;
+			uint t17 = t9 - t12;
+			uint4 t18 = GLOBAL(uint4, t16 + (ulong)t17);
+			uint t19 = t18.s0;
+			uint t20 = t18.s1;
+			uint t21 = t18.s2;
+			uint t22 = t18.s3;
+			bool t23 = (t17 & 4u) != 0u;
+			uint t24 = t23 ? t19 : t20;
+			uint t25 = t23 ? t20 : t21;
+			uint t26 = t23 ? t21 : t22;
+			bool t27 = (t17 & 8u) != 0u;
+			uint t28 = t27 ? t19 : t25;
+			uint t29 = t27 ? t25 : t22;
+			bool t30 = 0u < t17;
+			uint t31 = GLOBAL(uint, t16 + (ulong)(t30 ? 0u : 16u));
+			bool t32 = 4u < t17;
+			uint t33 = GLOBAL(uint, t16 + (ulong)(t32 ? 0u : 16u) + 4uL);
+			bool t34 = 8u < t17;
+			uint t35 = GLOBAL(uint, t16 + (ulong)(t34 ? 0u : 16u) + 8uL);
+			ulong t36 = (ulong)((uint)t13 | ((uint)GLOBAL(ushort, t7 + (ulong)(t14 & 31u)) << 16u));
+			ulong t37 = (ulong)(t30 ? t31 : t19);
+			element_ = (uint)((t36 | (t37 << 32uL)) >> t15);
+			ulong t38 = (ulong)(t32 ? t33 : t24);
+			element_2_ = (uint)((t37 | (t38 << 32uL)) >> t15);
+			ulong t39 = (ulong)(t34 ? t35 : t28);
+			element_3_ = (uint)((t38 | (t39 << 32uL)) >> t15);
+			ulong t40 = (ulong)(t27 ? t24 : t26);
+			element_4_ = (uint)((t39 | (t40 << 32uL)) >> t15);
+			ulong t41 = (ulong)(t30 ? t29 : t31);
+			element_5_ = (uint)((t40 | (t41 << 32uL)) >> t15);
+			ulong t42 = (ulong)(t32 ? t26 : t33);
+			element_6_ = (uint)((t41 | (t42 << 32uL)) >> t15);
+			ulong t43 = (ulong)(t34 ? t22 : t35);
+			element_7_ = (uint)((t42 | (t43 << 32uL)) >> t15);
+			element_8_ = (uint)((t43 | (t36 << 32uL)) >> t15);
 		}
 		ushort v_ = NARROW(ushort, element_);
 		ushort v_2_ = NARROW(ushort, element_ >> 16u);
@@ -369,86 +403,86 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 		ushort v_15_ = NARROW(ushort, element_8_);
 		ushort v_16_ = NARROW(ushort, element_8_ >> 16u);
 		// if v%2 == 0 {
-		ushort t10 = (ushort)(v_ & (ushort)1);
-		bool element_9_ = t10 == (ushort)0;
+		ushort t44 = (ushort)(v_ & (ushort)1);
+		bool element_9_ = t44 == (ushort)0;
 		ushort element_10_ = (ushort)(element_9_ ? v_ : (ushort)0);
 		ushort element_11_ = (ushort)(element_9_ ? (ushort)0 : v_);
-		bool element_12_ = t10 != (ushort)0;
-		ushort t11 = (ushort)(v_2_ & (ushort)1);
-		bool element_13_ = t11 == (ushort)0;
+		bool element_12_ = t44 != (ushort)0;
+		ushort t45 = (ushort)(v_2_ & (ushort)1);
+		bool element_13_ = t45 == (ushort)0;
 		ushort element_14_ = (ushort)(element_13_ ? v_2_ : (ushort)0);
 		ushort element_15_ = (ushort)(element_13_ ? (ushort)0 : v_2_);
-		bool element_16_ = t11 != (ushort)0;
-		ushort t12 = (ushort)(v_3_ & (ushort)1);
-		bool element_17_ = t12 == (ushort)0;
+		bool element_16_ = t45 != (ushort)0;
+		ushort t46 = (ushort)(v_3_ & (ushort)1);
+		bool element_17_ = t46 == (ushort)0;
 		ushort element_18_ = (ushort)(element_17_ ? v_3_ : (ushort)0);
 		ushort element_19_ = (ushort)(element_17_ ? (ushort)0 : v_3_);
-		bool element_20_ = t12 != (ushort)0;
-		ushort t13 = (ushort)(v_4_ & (ushort)1);
-		bool element_21_ = t13 == (ushort)0;
+		bool element_20_ = t46 != (ushort)0;
+		ushort t47 = (ushort)(v_4_ & (ushort)1);
+		bool element_21_ = t47 == (ushort)0;
 		ushort element_22_ = (ushort)(element_21_ ? v_4_ : (ushort)0);
 		ushort element_23_ = (ushort)(element_21_ ? (ushort)0 : v_4_);
-		bool element_24_ = t13 != (ushort)0;
-		ushort t14 = (ushort)(v_5_ & (ushort)1);
-		bool element_25_ = t14 == (ushort)0;
+		bool element_24_ = t47 != (ushort)0;
+		ushort t48 = (ushort)(v_5_ & (ushort)1);
+		bool element_25_ = t48 == (ushort)0;
 		ushort element_26_ = (ushort)(element_25_ ? v_5_ : (ushort)0);
 		ushort element_27_ = (ushort)(element_25_ ? (ushort)0 : v_5_);
-		bool element_28_ = t14 != (ushort)0;
-		ushort t15 = (ushort)(v_6_ & (ushort)1);
-		bool element_29_ = t15 == (ushort)0;
+		bool element_28_ = t48 != (ushort)0;
+		ushort t49 = (ushort)(v_6_ & (ushort)1);
+		bool element_29_ = t49 == (ushort)0;
 		ushort element_30_ = (ushort)(element_29_ ? v_6_ : (ushort)0);
 		ushort element_31_ = (ushort)(element_29_ ? (ushort)0 : v_6_);
-		bool element_32_ = t15 != (ushort)0;
-		ushort t16 = (ushort)(v_7_ & (ushort)1);
-		bool element_33_ = t16 == (ushort)0;
+		bool element_32_ = t49 != (ushort)0;
+		ushort t50 = (ushort)(v_7_ & (ushort)1);
+		bool element_33_ = t50 == (ushort)0;
 		ushort element_34_ = (ushort)(element_33_ ? v_7_ : (ushort)0);
 		ushort element_35_ = (ushort)(element_33_ ? (ushort)0 : v_7_);
-		bool element_36_ = t16 != (ushort)0;
-		ushort t17 = (ushort)(v_8_ & (ushort)1);
-		bool element_37_ = t17 == (ushort)0;
+		bool element_36_ = t50 != (ushort)0;
+		ushort t51 = (ushort)(v_8_ & (ushort)1);
+		bool element_37_ = t51 == (ushort)0;
 		ushort element_38_ = (ushort)(element_37_ ? v_8_ : (ushort)0);
 		ushort element_39_ = (ushort)(element_37_ ? (ushort)0 : v_8_);
-		bool element_40_ = t17 != (ushort)0;
-		ushort t18 = (ushort)(v_9_ & (ushort)1);
-		bool element_41_ = t18 == (ushort)0;
+		bool element_40_ = t51 != (ushort)0;
+		ushort t52 = (ushort)(v_9_ & (ushort)1);
+		bool element_41_ = t52 == (ushort)0;
 		ushort element_42_ = (ushort)(element_41_ ? v_9_ : (ushort)0);
 		ushort element_43_ = (ushort)(element_41_ ? (ushort)0 : v_9_);
-		bool element_44_ = t18 != (ushort)0;
-		ushort t19 = (ushort)(v_10_ & (ushort)1);
-		bool element_45_ = t19 == (ushort)0;
+		bool element_44_ = t52 != (ushort)0;
+		ushort t53 = (ushort)(v_10_ & (ushort)1);
+		bool element_45_ = t53 == (ushort)0;
 		ushort element_46_ = (ushort)(element_45_ ? v_10_ : (ushort)0);
 		ushort element_47_ = (ushort)(element_45_ ? (ushort)0 : v_10_);
-		bool element_48_ = t19 != (ushort)0;
-		ushort t20 = (ushort)(v_11_ & (ushort)1);
-		bool element_49_ = t20 == (ushort)0;
+		bool element_48_ = t53 != (ushort)0;
+		ushort t54 = (ushort)(v_11_ & (ushort)1);
+		bool element_49_ = t54 == (ushort)0;
 		ushort element_50_ = (ushort)(element_49_ ? v_11_ : (ushort)0);
 		ushort element_51_ = (ushort)(element_49_ ? (ushort)0 : v_11_);
-		bool element_52_ = t20 != (ushort)0;
-		ushort t21 = (ushort)(v_12_ & (ushort)1);
-		bool element_53_ = t21 == (ushort)0;
+		bool element_52_ = t54 != (ushort)0;
+		ushort t55 = (ushort)(v_12_ & (ushort)1);
+		bool element_53_ = t55 == (ushort)0;
 		ushort element_54_ = (ushort)(element_53_ ? v_12_ : (ushort)0);
 		ushort element_55_ = (ushort)(element_53_ ? (ushort)0 : v_12_);
-		bool element_56_ = t21 != (ushort)0;
-		ushort t22 = (ushort)(v_13_ & (ushort)1);
-		bool element_57_ = t22 == (ushort)0;
+		bool element_56_ = t55 != (ushort)0;
+		ushort t56 = (ushort)(v_13_ & (ushort)1);
+		bool element_57_ = t56 == (ushort)0;
 		ushort element_58_ = (ushort)(element_57_ ? v_13_ : (ushort)0);
 		ushort element_59_ = (ushort)(element_57_ ? (ushort)0 : v_13_);
-		bool element_60_ = t22 != (ushort)0;
-		ushort t23 = (ushort)(v_14_ & (ushort)1);
-		bool element_61_ = t23 == (ushort)0;
+		bool element_60_ = t56 != (ushort)0;
+		ushort t57 = (ushort)(v_14_ & (ushort)1);
+		bool element_61_ = t57 == (ushort)0;
 		ushort element_62_ = (ushort)(element_61_ ? v_14_ : (ushort)0);
 		ushort element_63_ = (ushort)(element_61_ ? (ushort)0 : v_14_);
-		bool element_64_ = t23 != (ushort)0;
-		ushort t24 = (ushort)(v_15_ & (ushort)1);
-		bool element_65_ = t24 == (ushort)0;
+		bool element_64_ = t57 != (ushort)0;
+		ushort t58 = (ushort)(v_15_ & (ushort)1);
+		bool element_65_ = t58 == (ushort)0;
 		ushort element_66_ = (ushort)(element_65_ ? v_15_ : (ushort)0);
 		ushort element_67_ = (ushort)(element_65_ ? (ushort)0 : v_15_);
-		bool element_68_ = t24 != (ushort)0;
-		ushort t25 = (ushort)(v_16_ & (ushort)1);
-		bool element_69_ = t25 == (ushort)0;
+		bool element_68_ = t58 != (ushort)0;
+		ushort t59 = (ushort)(v_16_ & (ushort)1);
+		bool element_69_ = t59 == (ushort)0;
 		ushort element_70_ = (ushort)(element_69_ ? v_16_ : (ushort)0);
 		ushort element_71_ = (ushort)(element_69_ ? (ushort)0 : v_16_);
-		bool element_72_ = t25 != (ushort)0;
+		bool element_72_ = t59 != (ushort)0;
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 		uint count_ = element_9_ ? 1u : 0u;
 		uint count_2_ = count_ + 1u;
@@ -481,8 +515,8 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 		uint count_29_ = element_65_ ? count_28_ : count_27_;
 		uint count_30_ = count_29_ + 1u;
 		uint count_31_ = element_69_ ? count_30_ : count_29_;
-		ulong t26 = t3 + 256uL;
-		GROUP(uint, t26) = count_31_;
+		ulong t60 = t3 + 256uL;
+		GROUP(uint, t60) = count_31_;
 		uint width_2_ = 1u;
 		uint sum_ = count_31_;
 		while (width_2_ < 256u) {
@@ -492,7 +526,7 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 				ulong lane_2_ = (ulong)(t1 - width_2_);
 				uint sum_2_ = GROUP(uint, lane_2_ * 4uL + 256uL);
 				sum_ = sum_2_ + sum_;
-				GROUP(uint, t26) = sum_;
+				GROUP(uint, t60) = sum_;
 			}
 			width_2_ = width_3_;
 		}
@@ -511,113 +545,113 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 		uint place_ = sum_3_ & 65535u;
 		if ((sum_3_ < 65536u) & t5) {
 			uint n_ = place_ + count_31_;
-			ulong t27 = spool_ + turn_ * 8224uL;
-			GLOBAL(uint, t27) = n_;
-			GLOBAL(uint, t27 + 8uL) = n_;
+			ulong t61 = spool_ + turn_ * 8224uL;
+			GLOBAL(uint, t61) = n_;
+			GLOBAL(uint, t61 + 8uL) = n_;
 		}
 		if (element_9_) {
 			ulong place_2_ = (ulong)place_;
-			ulong t28 = place_2_ * 2uL;
-			GROUP(ushort, t28 + (t28 >> 7uL) * 4uL + 1280uL) = element_10_;
+			ulong t62 = place_2_ * 2uL;
+			GROUP(ushort, t62 + (t62 >> 7uL) * 4uL + 1280uL) = element_10_;
 			place_ = place_ + 1u;
 		}
 		if (element_13_) {
 			ulong place_3_ = (ulong)place_;
-			ulong t29 = place_3_ * 2uL;
-			GROUP(ushort, t29 + (t29 >> 7uL) * 4uL + 1280uL) = element_14_;
+			ulong t63 = place_3_ * 2uL;
+			GROUP(ushort, t63 + (t63 >> 7uL) * 4uL + 1280uL) = element_14_;
 			place_ = place_ + 1u;
 		}
 		if (element_17_) {
 			ulong place_4_ = (ulong)place_;
-			ulong t30 = place_4_ * 2uL;
-			GROUP(ushort, t30 + (t30 >> 7uL) * 4uL + 1280uL) = element_18_;
+			ulong t64 = place_4_ * 2uL;
+			GROUP(ushort, t64 + (t64 >> 7uL) * 4uL + 1280uL) = element_18_;
 			place_ = place_ + 1u;
 		}
 		if (element_21_) {
 			ulong place_5_ = (ulong)place_;
-			ulong t31 = place_5_ * 2uL;
-			GROUP(ushort, t31 + (t31 >> 7uL) * 4uL + 1280uL) = element_22_;
+			ulong t65 = place_5_ * 2uL;
+			GROUP(ushort, t65 + (t65 >> 7uL) * 4uL + 1280uL) = element_22_;
 			place_ = place_ + 1u;
 		}
 		if (element_25_) {
 			ulong place_6_ = (ulong)place_;
-			ulong t32 = place_6_ * 2uL;
-			GROUP(ushort, t32 + (t32 >> 7uL) * 4uL + 1280uL) = element_26_;
+			ulong t66 = place_6_ * 2uL;
+			GROUP(ushort, t66 + (t66 >> 7uL) * 4uL + 1280uL) = element_26_;
 			place_ = place_ + 1u;
 		}
 		if (element_29_) {
 			ulong place_7_ = (ulong)place_;
-			ulong t33 = place_7_ * 2uL;
-			GROUP(ushort, t33 + (t33 >> 7uL) * 4uL + 1280uL) = element_30_;
+			ulong t67 = place_7_ * 2uL;
+			GROUP(ushort, t67 + (t67 >> 7uL) * 4uL + 1280uL) = element_30_;
 			place_ = place_ + 1u;
 		}
 		if (element_33_) {
 			ulong place_8_ = (ulong)place_;
-			ulong t34 = place_8_ * 2uL;
-			GROUP(ushort, t34 + (t34 >> 7uL) * 4uL + 1280uL) = element_34_;
+			ulong t68 = place_8_ * 2uL;
+			GROUP(ushort, t68 + (t68 >> 7uL) * 4uL + 1280uL) = element_34_;
 			place_ = place_ + 1u;
 		}
 		if (element_37_) {
 			ulong place_9_ = (ulong)place_;
-			ulong t35 = place_9_ * 2uL;
-			GROUP(ushort, t35 + (t35 >> 7uL) * 4uL + 1280uL) = element_38_;
+			ulong t69 = place_9_ * 2uL;
+			GROUP(ushort, t69 + (t69 >> 7uL) * 4uL + 1280uL) = element_38_;
 			place_ = place_ + 1u;
 		}
 		if (element_41_) {
 			ulong place_10_ = (ulong)place_;
-			ulong t36 = place_10_ * 2uL;
-			GROUP(ushort, t36 + (t36 >> 7uL) * 4uL + 1280uL) = element_42_;
+			ulong t70 = place_10_ * 2uL;
+			GROUP(ushort, t70 + (t70 >> 7uL) * 4uL + 1280uL) = element_42_;
 			place_ = place_ + 1u;
 		}
 		if (element_45_) {
 			ulong place_11_ = (ulong)place_;
-			ulong t37 = place_11_ * 2uL;
-			GROUP(ushort, t37 + (t37 >> 7uL) * 4uL + 1280uL) = element_46_;
+			ulong t71 = place_11_ * 2uL;
+			GROUP(ushort, t71 + (t71 >> 7uL) * 4uL + 1280uL) = element_46_;
 			place_ = place_ + 1u;
 		}
 		if (element_49_) {
 			ulong place_12_ = (ulong)place_;
-			ulong t38 = place_12_ * 2uL;
-			GROUP(ushort, t38 + (t38 >> 7uL) * 4uL + 1280uL) = element_50_;
+			ulong t72 = place_12_ * 2uL;
+			GROUP(ushort, t72 + (t72 >> 7uL) * 4uL + 1280uL) = element_50_;
 			place_ = place_ + 1u;
 		}
 		if (element_53_) {
 			ulong place_13_ = (ulong)place_;
-			ulong t39 = place_13_ * 2uL;
-			GROUP(ushort, t39 + (t39 >> 7uL) * 4uL + 1280uL) = element_54_;
+			ulong t73 = place_13_ * 2uL;
+			GROUP(ushort, t73 + (t73 >> 7uL) * 4uL + 1280uL) = element_54_;
 			place_ = place_ + 1u;
 		}
 		if (element_57_) {
 			ulong place_14_ = (ulong)place_;
-			ulong t40 = place_14_ * 2uL;
-			GROUP(ushort, t40 + (t40 >> 7uL) * 4uL + 1280uL) = element_58_;
+			ulong t74 = place_14_ * 2uL;
+			GROUP(ushort, t74 + (t74 >> 7uL) * 4uL + 1280uL) = element_58_;
 			place_ = place_ + 1u;
 		}
 		if (element_61_) {
 			ulong place_15_ = (ulong)place_;
-			ulong t41 = place_15_ * 2uL;
-			GROUP(ushort, t41 + (t41 >> 7uL) * 4uL + 1280uL) = element_62_;
+			ulong t75 = place_15_ * 2uL;
+			GROUP(ushort, t75 + (t75 >> 7uL) * 4uL + 1280uL) = element_62_;
 			place_ = place_ + 1u;
 		}
 		if (element_65_) {
 			ulong place_16_ = (ulong)place_;
-			ulong t42 = place_16_ * 2uL;
-			GROUP(ushort, t42 + (t42 >> 7uL) * 4uL + 1280uL) = element_66_;
+			ulong t76 = place_16_ * 2uL;
+			GROUP(ushort, t76 + (t76 >> 7uL) * 4uL + 1280uL) = element_66_;
 			place_ = place_ + 1u;
 		}
 		if (element_69_) {
 			ulong place_17_ = (ulong)place_;
-			ulong t43 = place_17_ * 2uL;
-			GROUP(ushort, t43 + (t43 >> 7uL) * 4uL + 1280uL) = element_70_;
+			ulong t77 = place_17_ * 2uL;
+			GROUP(ushort, t77 + (t77 >> 7uL) * 4uL + 1280uL) = element_70_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong t44 = (ulong)(sum_5_ & 65535u) * 2uL;
-		ulong t45 = turn_ * 8224uL;
-		ulong t46 = spool_ + t45;
+		ulong t78 = (ulong)(sum_5_ & 65535u) * 2uL;
+		ulong t79 = turn_ * 8224uL;
+		ulong t80 = spool_ + t79;
 		ulong offset_2_ = offset_;
-		while ((long)offset_2_ < (long)t44) {
+		while ((long)offset_2_ < (long)t78) {
 			uint bits_ = GROUP(uint, offset_2_ + (offset_2_ >> 7uL) * 4uL + 1280uL);
-			ulong address_ = t46 + 32uL + offset_2_;
+			ulong address_ = t80 + 32uL + offset_2_;
 			GLOBAL(uint, address_) = bits_;
 			offset_2_ = offset_2_ + 1024uL;
 		}
@@ -652,7 +686,7 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 		uint count_60_ = element_68_ ? count_59_ : count_58_;
 		uint count_61_ = count_60_ + 1u;
 		uint count_62_ = element_72_ ? count_61_ : count_60_;
-		GROUP(uint, t26) = count_62_;
+		GROUP(uint, t60) = count_62_;
 		uint width_5_ = 1u;
 		uint sum_6_ = count_62_;
 		while (width_5_ < 256u) {
@@ -662,7 +696,7 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 				ulong lane_4_ = (ulong)(t1 - width_5_);
 				uint sum_7_ = GROUP(uint, lane_4_ * 4uL + 256uL);
 				sum_6_ = sum_7_ + sum_6_;
-				GROUP(uint, t26) = sum_6_;
+				GROUP(uint, t60) = sum_6_;
 			}
 			width_5_ = width_6_;
 		}
@@ -681,112 +715,112 @@ kernel void fast__Split_loop1(global uchar *memory, ulong spool_, ulong spool_2_
 		uint place_18_ = sum_8_ & 65535u;
 		if ((sum_8_ < 65536u) & t5) {
 			uint n_2_ = place_18_ + count_62_;
-			ulong t47 = spool_2_ + t45;
-			GLOBAL(uint, t47) = n_2_;
-			GLOBAL(uint, t47 + 8uL) = n_2_;
+			ulong t81 = spool_2_ + t79;
+			GLOBAL(uint, t81) = n_2_;
+			GLOBAL(uint, t81 + 8uL) = n_2_;
 		}
 		if (element_12_) {
 			ulong place_19_ = (ulong)place_18_;
-			ulong t48 = place_19_ * 2uL;
-			GROUP(ushort, t48 + (t48 >> 7uL) * 4uL + 1280uL) = element_11_;
+			ulong t82 = place_19_ * 2uL;
+			GROUP(ushort, t82 + (t82 >> 7uL) * 4uL + 1280uL) = element_11_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_16_) {
 			ulong place_20_ = (ulong)place_18_;
-			ulong t49 = place_20_ * 2uL;
-			GROUP(ushort, t49 + (t49 >> 7uL) * 4uL + 1280uL) = element_15_;
+			ulong t83 = place_20_ * 2uL;
+			GROUP(ushort, t83 + (t83 >> 7uL) * 4uL + 1280uL) = element_15_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_20_) {
 			ulong place_21_ = (ulong)place_18_;
-			ulong t50 = place_21_ * 2uL;
-			GROUP(ushort, t50 + (t50 >> 7uL) * 4uL + 1280uL) = element_19_;
+			ulong t84 = place_21_ * 2uL;
+			GROUP(ushort, t84 + (t84 >> 7uL) * 4uL + 1280uL) = element_19_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_24_) {
 			ulong place_22_ = (ulong)place_18_;
-			ulong t51 = place_22_ * 2uL;
-			GROUP(ushort, t51 + (t51 >> 7uL) * 4uL + 1280uL) = element_23_;
+			ulong t85 = place_22_ * 2uL;
+			GROUP(ushort, t85 + (t85 >> 7uL) * 4uL + 1280uL) = element_23_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_28_) {
 			ulong place_23_ = (ulong)place_18_;
-			ulong t52 = place_23_ * 2uL;
-			GROUP(ushort, t52 + (t52 >> 7uL) * 4uL + 1280uL) = element_27_;
+			ulong t86 = place_23_ * 2uL;
+			GROUP(ushort, t86 + (t86 >> 7uL) * 4uL + 1280uL) = element_27_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_32_) {
 			ulong place_24_ = (ulong)place_18_;
-			ulong t53 = place_24_ * 2uL;
-			GROUP(ushort, t53 + (t53 >> 7uL) * 4uL + 1280uL) = element_31_;
+			ulong t87 = place_24_ * 2uL;
+			GROUP(ushort, t87 + (t87 >> 7uL) * 4uL + 1280uL) = element_31_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_36_) {
 			ulong place_25_ = (ulong)place_18_;
-			ulong t54 = place_25_ * 2uL;
-			GROUP(ushort, t54 + (t54 >> 7uL) * 4uL + 1280uL) = element_35_;
+			ulong t88 = place_25_ * 2uL;
+			GROUP(ushort, t88 + (t88 >> 7uL) * 4uL + 1280uL) = element_35_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_40_) {
 			ulong place_26_ = (ulong)place_18_;
-			ulong t55 = place_26_ * 2uL;
-			GROUP(ushort, t55 + (t55 >> 7uL) * 4uL + 1280uL) = element_39_;
+			ulong t89 = place_26_ * 2uL;
+			GROUP(ushort, t89 + (t89 >> 7uL) * 4uL + 1280uL) = element_39_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_44_) {
 			ulong place_27_ = (ulong)place_18_;
-			ulong t56 = place_27_ * 2uL;
-			GROUP(ushort, t56 + (t56 >> 7uL) * 4uL + 1280uL) = element_43_;
+			ulong t90 = place_27_ * 2uL;
+			GROUP(ushort, t90 + (t90 >> 7uL) * 4uL + 1280uL) = element_43_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_48_) {
 			ulong place_28_ = (ulong)place_18_;
-			ulong t57 = place_28_ * 2uL;
-			GROUP(ushort, t57 + (t57 >> 7uL) * 4uL + 1280uL) = element_47_;
+			ulong t91 = place_28_ * 2uL;
+			GROUP(ushort, t91 + (t91 >> 7uL) * 4uL + 1280uL) = element_47_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_52_) {
 			ulong place_29_ = (ulong)place_18_;
-			ulong t58 = place_29_ * 2uL;
-			GROUP(ushort, t58 + (t58 >> 7uL) * 4uL + 1280uL) = element_51_;
+			ulong t92 = place_29_ * 2uL;
+			GROUP(ushort, t92 + (t92 >> 7uL) * 4uL + 1280uL) = element_51_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_56_) {
 			ulong place_30_ = (ulong)place_18_;
-			ulong t59 = place_30_ * 2uL;
-			GROUP(ushort, t59 + (t59 >> 7uL) * 4uL + 1280uL) = element_55_;
+			ulong t93 = place_30_ * 2uL;
+			GROUP(ushort, t93 + (t93 >> 7uL) * 4uL + 1280uL) = element_55_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_60_) {
 			ulong place_31_ = (ulong)place_18_;
-			ulong t60 = place_31_ * 2uL;
-			GROUP(ushort, t60 + (t60 >> 7uL) * 4uL + 1280uL) = element_59_;
+			ulong t94 = place_31_ * 2uL;
+			GROUP(ushort, t94 + (t94 >> 7uL) * 4uL + 1280uL) = element_59_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_64_) {
 			ulong place_32_ = (ulong)place_18_;
-			ulong t61 = place_32_ * 2uL;
-			GROUP(ushort, t61 + (t61 >> 7uL) * 4uL + 1280uL) = element_63_;
+			ulong t95 = place_32_ * 2uL;
+			GROUP(ushort, t95 + (t95 >> 7uL) * 4uL + 1280uL) = element_63_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_68_) {
 			ulong place_33_ = (ulong)place_18_;
-			ulong t62 = place_33_ * 2uL;
-			GROUP(ushort, t62 + (t62 >> 7uL) * 4uL + 1280uL) = element_67_;
+			ulong t96 = place_33_ * 2uL;
+			GROUP(ushort, t96 + (t96 >> 7uL) * 4uL + 1280uL) = element_67_;
 			place_18_ = place_18_ + 1u;
 		}
 		if (element_72_) {
 			ulong place_34_ = (ulong)place_18_;
-			ulong t63 = place_34_ * 2uL;
-			GROUP(ushort, t63 + (t63 >> 7uL) * 4uL + 1280uL) = element_71_;
+			ulong t97 = place_34_ * 2uL;
+			GROUP(ushort, t97 + (t97 >> 7uL) * 4uL + 1280uL) = element_71_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong t64 = (ulong)(sum_10_ & 65535u) * 2uL;
-		ulong t65 = spool_2_ + t45;
+		ulong t98 = (ulong)(sum_10_ & 65535u) * 2uL;
+		ulong t99 = spool_2_ + t79;
 		ulong offset_3_ = offset_;
-		while ((long)offset_3_ < (long)t64) {
+		while ((long)offset_3_ < (long)t98) {
 			uint bits_2_ = GROUP(uint, offset_3_ + (offset_3_ >> 7uL) * 4uL + 1280uL);
-			ulong address_2_ = t65 + 32uL + offset_3_;
+			ulong address_2_ = t99 + 32uL + offset_3_;
 			GLOBAL(uint, address_2_) = bits_2_;
 			offset_3_ = offset_3_ + 1024uL;
 		}
@@ -1065,6 +1099,8 @@ kernel void onepass__Split_loop1(global uchar *memory, ulong output_, ulong outp
 	ulong start_ = lo_ + tile_ * 4096uL;
 	ulong first_ = start_ + lane_ * 16uL;
 	ulong t2 = x_ + first_ * 2uL;
+	uint t3 = 0u - (uint)t2;
+	uint t4 = t3 & 15u;
 	uint element_;
 	uint element_2_;
 	uint element_3_;
@@ -1073,26 +1109,58 @@ kernel void onepass__Split_loop1(global uchar *memory, ulong output_, ulong outp
 	uint element_6_;
 	uint element_7_;
 	uint element_8_;
-	if (((0u - (uint)t2) & 15u) == 0u) {
-		uint4 t3 = GLOBAL(uint4, t2);
-		element_ = t3.s0;
-		element_2_ = t3.s1;
-		element_3_ = t3.s2;
-		element_4_ = t3.s3;
-		uint4 t4 = GLOBAL(uint4, t2 + 16uL);
-		element_5_ = t4.s0;
-		element_6_ = t4.s1;
-		element_7_ = t4.s2;
-		element_8_ = t4.s3;
+	if (t4 == 0u) {
+		uint4 t5 = GLOBAL(uint4, t2);
+		element_ = t5.s0;
+		element_2_ = t5.s1;
+		element_3_ = t5.s2;
+		element_4_ = t5.s3;
+		uint4 t6 = GLOBAL(uint4, t2 + 16uL);
+		element_5_ = t6.s0;
+		element_6_ = t6.s1;
+		element_7_ = t6.s2;
+		element_8_ = t6.s3;
 	} else {
-		element_ = (uint)GLOBAL(ushort, t2) | ((uint)GLOBAL(ushort, t2 + 2uL) << 16u);
-		element_2_ = (uint)GLOBAL(ushort, t2 + 4uL) | ((uint)GLOBAL(ushort, t2 + 6uL) << 16u);
-		element_3_ = (uint)GLOBAL(ushort, t2 + 8uL) | ((uint)GLOBAL(ushort, t2 + 10uL) << 16u);
-		element_4_ = (uint)GLOBAL(ushort, t2 + 12uL) | ((uint)GLOBAL(ushort, t2 + 14uL) << 16u);
-		element_5_ = (uint)GLOBAL(ushort, t2 + 16uL) | ((uint)GLOBAL(ushort, t2 + 18uL) << 16u);
-		element_6_ = (uint)GLOBAL(ushort, t2 + 20uL) | ((uint)GLOBAL(ushort, t2 + 22uL) << 16u);
-		element_7_ = (uint)GLOBAL(ushort, t2 + 24uL) | ((uint)GLOBAL(ushort, t2 + 26uL) << 16u);
-		element_8_ = (uint)GLOBAL(ushort, t2 + 28uL) | ((uint)GLOBAL(ushort, t2 + 30uL) << 16u);
+		uint t7 = t3 & 3u;
+		ushort t8 = GLOBAL(ushort, t2 + (ulong)((t7 + -4u) & 31u));
+		uint t9 = t7 + -2u;
+		ulong t10 = (ulong)((4u - t7) * 8u);
+		ulong t11 = t2 + (ulong)t7;
+		uint t12 = t4 - t7;
+		uint4 t13 = GLOBAL(uint4, t11 + (ulong)t12);
+		uint t14 = t13.s0;
+		uint t15 = t13.s1;
+		uint t16 = t13.s2;
+		uint t17 = t13.s3;
+		bool t18 = (t12 & 4u) != 0u;
+		uint t19 = t18 ? t14 : t15;
+		uint t20 = t18 ? t15 : t16;
+		uint t21 = t18 ? t16 : t17;
+		bool t22 = (t12 & 8u) != 0u;
+		uint t23 = t22 ? t14 : t20;
+		uint t24 = t22 ? t20 : t17;
+		bool t25 = 0u < t12;
+		uint t26 = GLOBAL(uint, t11 + (ulong)(t25 ? 0u : 16u));
+		bool t27 = 4u < t12;
+		uint t28 = GLOBAL(uint, t11 + (ulong)(t27 ? 0u : 16u) + 4uL);
+		bool t29 = 8u < t12;
+		uint t30 = GLOBAL(uint, t11 + (ulong)(t29 ? 0u : 16u) + 8uL);
+		ulong t31 = (ulong)((uint)t8 | ((uint)GLOBAL(ushort, t2 + (ulong)(t9 & 31u)) << 16u));
+		ulong t32 = (ulong)(t25 ? t26 : t14);
+		element_ = (uint)((t31 | (t32 << 32uL)) >> t10);
+		ulong t33 = (ulong)(t27 ? t28 : t19);
+		element_2_ = (uint)((t32 | (t33 << 32uL)) >> t10);
+		ulong t34 = (ulong)(t29 ? t30 : t23);
+		element_3_ = (uint)((t33 | (t34 << 32uL)) >> t10);
+		ulong t35 = (ulong)(t22 ? t19 : t21);
+		element_4_ = (uint)((t34 | (t35 << 32uL)) >> t10);
+		ulong t36 = (ulong)(t25 ? t24 : t26);
+		element_5_ = (uint)((t35 | (t36 << 32uL)) >> t10);
+		ulong t37 = (ulong)(t27 ? t21 : t28);
+		element_6_ = (uint)((t36 | (t37 << 32uL)) >> t10);
+		ulong t38 = (ulong)(t29 ? t17 : t30);
+		element_7_ = (uint)((t37 | (t38 << 32uL)) >> t10);
+		element_8_ = (uint)((t38 | (t31 << 32uL)) >> t10);
 	}
 	ushort v_ = NARROW(ushort, element_);
 	ushort v_2_ = NARROW(ushort, element_ >> 16u);
@@ -1111,86 +1179,86 @@ kernel void onepass__Split_loop1(global uchar *memory, ulong output_, ulong outp
 	ushort v_15_ = NARROW(ushort, element_8_);
 	ushort v_16_ = NARROW(ushort, element_8_ >> 16u);
 	// if v%2 == 0 {
-	ushort t5 = (ushort)(v_ & (ushort)1);
-	bool element_9_ = t5 == (ushort)0;
+	ushort t39 = (ushort)(v_ & (ushort)1);
+	bool element_9_ = t39 == (ushort)0;
 	ushort element_10_ = (ushort)(element_9_ ? v_ : (ushort)0);
 	ushort element_11_ = (ushort)(element_9_ ? (ushort)0 : v_);
-	bool element_12_ = t5 != (ushort)0;
-	ushort t6 = (ushort)(v_2_ & (ushort)1);
-	bool element_13_ = t6 == (ushort)0;
+	bool element_12_ = t39 != (ushort)0;
+	ushort t40 = (ushort)(v_2_ & (ushort)1);
+	bool element_13_ = t40 == (ushort)0;
 	ushort element_14_ = (ushort)(element_13_ ? v_2_ : (ushort)0);
 	ushort element_15_ = (ushort)(element_13_ ? (ushort)0 : v_2_);
-	bool element_16_ = t6 != (ushort)0;
-	ushort t7 = (ushort)(v_3_ & (ushort)1);
-	bool element_17_ = t7 == (ushort)0;
+	bool element_16_ = t40 != (ushort)0;
+	ushort t41 = (ushort)(v_3_ & (ushort)1);
+	bool element_17_ = t41 == (ushort)0;
 	ushort element_18_ = (ushort)(element_17_ ? v_3_ : (ushort)0);
 	ushort element_19_ = (ushort)(element_17_ ? (ushort)0 : v_3_);
-	bool element_20_ = t7 != (ushort)0;
-	ushort t8 = (ushort)(v_4_ & (ushort)1);
-	bool element_21_ = t8 == (ushort)0;
+	bool element_20_ = t41 != (ushort)0;
+	ushort t42 = (ushort)(v_4_ & (ushort)1);
+	bool element_21_ = t42 == (ushort)0;
 	ushort element_22_ = (ushort)(element_21_ ? v_4_ : (ushort)0);
 	ushort element_23_ = (ushort)(element_21_ ? (ushort)0 : v_4_);
-	bool element_24_ = t8 != (ushort)0;
-	ushort t9 = (ushort)(v_5_ & (ushort)1);
-	bool element_25_ = t9 == (ushort)0;
+	bool element_24_ = t42 != (ushort)0;
+	ushort t43 = (ushort)(v_5_ & (ushort)1);
+	bool element_25_ = t43 == (ushort)0;
 	ushort element_26_ = (ushort)(element_25_ ? v_5_ : (ushort)0);
 	ushort element_27_ = (ushort)(element_25_ ? (ushort)0 : v_5_);
-	bool element_28_ = t9 != (ushort)0;
-	ushort t10 = (ushort)(v_6_ & (ushort)1);
-	bool element_29_ = t10 == (ushort)0;
+	bool element_28_ = t43 != (ushort)0;
+	ushort t44 = (ushort)(v_6_ & (ushort)1);
+	bool element_29_ = t44 == (ushort)0;
 	ushort element_30_ = (ushort)(element_29_ ? v_6_ : (ushort)0);
 	ushort element_31_ = (ushort)(element_29_ ? (ushort)0 : v_6_);
-	bool element_32_ = t10 != (ushort)0;
-	ushort t11 = (ushort)(v_7_ & (ushort)1);
-	bool element_33_ = t11 == (ushort)0;
+	bool element_32_ = t44 != (ushort)0;
+	ushort t45 = (ushort)(v_7_ & (ushort)1);
+	bool element_33_ = t45 == (ushort)0;
 	ushort element_34_ = (ushort)(element_33_ ? v_7_ : (ushort)0);
 	ushort element_35_ = (ushort)(element_33_ ? (ushort)0 : v_7_);
-	bool element_36_ = t11 != (ushort)0;
-	ushort t12 = (ushort)(v_8_ & (ushort)1);
-	bool element_37_ = t12 == (ushort)0;
+	bool element_36_ = t45 != (ushort)0;
+	ushort t46 = (ushort)(v_8_ & (ushort)1);
+	bool element_37_ = t46 == (ushort)0;
 	ushort element_38_ = (ushort)(element_37_ ? v_8_ : (ushort)0);
 	ushort element_39_ = (ushort)(element_37_ ? (ushort)0 : v_8_);
-	bool element_40_ = t12 != (ushort)0;
-	ushort t13 = (ushort)(v_9_ & (ushort)1);
-	bool element_41_ = t13 == (ushort)0;
+	bool element_40_ = t46 != (ushort)0;
+	ushort t47 = (ushort)(v_9_ & (ushort)1);
+	bool element_41_ = t47 == (ushort)0;
 	ushort element_42_ = (ushort)(element_41_ ? v_9_ : (ushort)0);
 	ushort element_43_ = (ushort)(element_41_ ? (ushort)0 : v_9_);
-	bool element_44_ = t13 != (ushort)0;
-	ushort t14 = (ushort)(v_10_ & (ushort)1);
-	bool element_45_ = t14 == (ushort)0;
+	bool element_44_ = t47 != (ushort)0;
+	ushort t48 = (ushort)(v_10_ & (ushort)1);
+	bool element_45_ = t48 == (ushort)0;
 	ushort element_46_ = (ushort)(element_45_ ? v_10_ : (ushort)0);
 	ushort element_47_ = (ushort)(element_45_ ? (ushort)0 : v_10_);
-	bool element_48_ = t14 != (ushort)0;
-	ushort t15 = (ushort)(v_11_ & (ushort)1);
-	bool element_49_ = t15 == (ushort)0;
+	bool element_48_ = t48 != (ushort)0;
+	ushort t49 = (ushort)(v_11_ & (ushort)1);
+	bool element_49_ = t49 == (ushort)0;
 	ushort element_50_ = (ushort)(element_49_ ? v_11_ : (ushort)0);
 	ushort element_51_ = (ushort)(element_49_ ? (ushort)0 : v_11_);
-	bool element_52_ = t15 != (ushort)0;
-	ushort t16 = (ushort)(v_12_ & (ushort)1);
-	bool element_53_ = t16 == (ushort)0;
+	bool element_52_ = t49 != (ushort)0;
+	ushort t50 = (ushort)(v_12_ & (ushort)1);
+	bool element_53_ = t50 == (ushort)0;
 	ushort element_54_ = (ushort)(element_53_ ? v_12_ : (ushort)0);
 	ushort element_55_ = (ushort)(element_53_ ? (ushort)0 : v_12_);
-	bool element_56_ = t16 != (ushort)0;
-	ushort t17 = (ushort)(v_13_ & (ushort)1);
-	bool element_57_ = t17 == (ushort)0;
+	bool element_56_ = t50 != (ushort)0;
+	ushort t51 = (ushort)(v_13_ & (ushort)1);
+	bool element_57_ = t51 == (ushort)0;
 	ushort element_58_ = (ushort)(element_57_ ? v_13_ : (ushort)0);
 	ushort element_59_ = (ushort)(element_57_ ? (ushort)0 : v_13_);
-	bool element_60_ = t17 != (ushort)0;
-	ushort t18 = (ushort)(v_14_ & (ushort)1);
-	bool element_61_ = t18 == (ushort)0;
+	bool element_60_ = t51 != (ushort)0;
+	ushort t52 = (ushort)(v_14_ & (ushort)1);
+	bool element_61_ = t52 == (ushort)0;
 	ushort element_62_ = (ushort)(element_61_ ? v_14_ : (ushort)0);
 	ushort element_63_ = (ushort)(element_61_ ? (ushort)0 : v_14_);
-	bool element_64_ = t18 != (ushort)0;
-	ushort t19 = (ushort)(v_15_ & (ushort)1);
-	bool element_65_ = t19 == (ushort)0;
+	bool element_64_ = t52 != (ushort)0;
+	ushort t53 = (ushort)(v_15_ & (ushort)1);
+	bool element_65_ = t53 == (ushort)0;
 	ushort element_66_ = (ushort)(element_65_ ? v_15_ : (ushort)0);
 	ushort element_67_ = (ushort)(element_65_ ? (ushort)0 : v_15_);
-	bool element_68_ = t19 != (ushort)0;
-	ushort t20 = (ushort)(v_16_ & (ushort)1);
-	bool element_69_ = t20 == (ushort)0;
+	bool element_68_ = t53 != (ushort)0;
+	ushort t54 = (ushort)(v_16_ & (ushort)1);
+	bool element_69_ = t54 == (ushort)0;
 	ushort element_70_ = (ushort)(element_69_ ? v_16_ : (ushort)0);
 	ushort element_71_ = (ushort)(element_69_ ? (ushort)0 : v_16_);
-	bool element_72_ = t20 != (ushort)0;
+	bool element_72_ = t54 != (ushort)0;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint count_ = element_9_ ? 1u : 0u;
 	uint count_2_ = count_ + 1u;
@@ -1225,76 +1293,76 @@ kernel void onepass__Split_loop1(global uchar *memory, ulong output_, ulong outp
 	uint count_31_ = element_69_ ? count_30_ : count_29_;
 	uint first_2_ = row_ >> 4u;
 	uint first_3_ = row_ + first_2_;
-	ulong t21 = (ulong)first_3_ * 4uL;
-	ulong t22 = t21 + 1296uL;
-	GROUP(uint, t22) = count_31_;
+	ulong t55 = (ulong)first_3_ * 4uL;
+	ulong t56 = t55 + 1296uL;
+	GROUP(uint, t56) = count_31_;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t23 = row_ < 16u;
-	if (t23) {
+	bool t57 = row_ < 16u;
+	if (t57) {
 		uint first_4_ = row_ * 17u;
-		ulong t24 = (ulong)first_4_ * 4uL;
-		ulong t25 = t24 + 1296uL;
-		uint sum_ = GROUP(uint, t25);
-		GROUP(uint, t25) = 0u;
-		ulong t26 = t24 + 1300uL;
-		uint sum_2_ = GROUP(uint, t26);
-		GROUP(uint, t26) = sum_;
+		ulong t58 = (ulong)first_4_ * 4uL;
+		ulong t59 = t58 + 1296uL;
+		uint sum_ = GROUP(uint, t59);
+		GROUP(uint, t59) = 0u;
+		ulong t60 = t58 + 1300uL;
+		uint sum_2_ = GROUP(uint, t60);
+		GROUP(uint, t60) = sum_;
 		uint sum_3_ = sum_ + sum_2_;
-		ulong t27 = t24 + 1304uL;
-		uint sum_4_ = GROUP(uint, t27);
-		GROUP(uint, t27) = sum_3_;
+		ulong t61 = t58 + 1304uL;
+		uint sum_4_ = GROUP(uint, t61);
+		GROUP(uint, t61) = sum_3_;
 		uint sum_5_ = sum_3_ + sum_4_;
-		ulong t28 = t24 + 1308uL;
-		uint sum_6_ = GROUP(uint, t28);
-		GROUP(uint, t28) = sum_5_;
+		ulong t62 = t58 + 1308uL;
+		uint sum_6_ = GROUP(uint, t62);
+		GROUP(uint, t62) = sum_5_;
 		uint sum_7_ = sum_5_ + sum_6_;
-		ulong t29 = t24 + 1312uL;
-		uint sum_8_ = GROUP(uint, t29);
-		GROUP(uint, t29) = sum_7_;
+		ulong t63 = t58 + 1312uL;
+		uint sum_8_ = GROUP(uint, t63);
+		GROUP(uint, t63) = sum_7_;
 		uint sum_9_ = sum_7_ + sum_8_;
-		ulong t30 = t24 + 1316uL;
-		uint sum_10_ = GROUP(uint, t30);
-		GROUP(uint, t30) = sum_9_;
+		ulong t64 = t58 + 1316uL;
+		uint sum_10_ = GROUP(uint, t64);
+		GROUP(uint, t64) = sum_9_;
 		uint sum_11_ = sum_9_ + sum_10_;
-		ulong t31 = t24 + 1320uL;
-		uint sum_12_ = GROUP(uint, t31);
-		GROUP(uint, t31) = sum_11_;
+		ulong t65 = t58 + 1320uL;
+		uint sum_12_ = GROUP(uint, t65);
+		GROUP(uint, t65) = sum_11_;
 		uint sum_13_ = sum_11_ + sum_12_;
-		ulong t32 = t24 + 1324uL;
-		uint sum_14_ = GROUP(uint, t32);
-		GROUP(uint, t32) = sum_13_;
+		ulong t66 = t58 + 1324uL;
+		uint sum_14_ = GROUP(uint, t66);
+		GROUP(uint, t66) = sum_13_;
 		uint sum_15_ = sum_13_ + sum_14_;
-		ulong t33 = t24 + 1328uL;
-		uint sum_16_ = GROUP(uint, t33);
-		GROUP(uint, t33) = sum_15_;
+		ulong t67 = t58 + 1328uL;
+		uint sum_16_ = GROUP(uint, t67);
+		GROUP(uint, t67) = sum_15_;
 		uint sum_17_ = sum_15_ + sum_16_;
-		ulong t34 = t24 + 1332uL;
-		uint sum_18_ = GROUP(uint, t34);
-		GROUP(uint, t34) = sum_17_;
+		ulong t68 = t58 + 1332uL;
+		uint sum_18_ = GROUP(uint, t68);
+		GROUP(uint, t68) = sum_17_;
 		uint sum_19_ = sum_17_ + sum_18_;
-		ulong t35 = t24 + 1336uL;
-		uint sum_20_ = GROUP(uint, t35);
-		GROUP(uint, t35) = sum_19_;
+		ulong t69 = t58 + 1336uL;
+		uint sum_20_ = GROUP(uint, t69);
+		GROUP(uint, t69) = sum_19_;
 		uint sum_21_ = sum_19_ + sum_20_;
-		ulong t36 = t24 + 1340uL;
-		uint sum_22_ = GROUP(uint, t36);
-		GROUP(uint, t36) = sum_21_;
+		ulong t70 = t58 + 1340uL;
+		uint sum_22_ = GROUP(uint, t70);
+		GROUP(uint, t70) = sum_21_;
 		uint sum_23_ = sum_21_ + sum_22_;
-		ulong t37 = t24 + 1344uL;
-		uint sum_24_ = GROUP(uint, t37);
-		GROUP(uint, t37) = sum_23_;
+		ulong t71 = t58 + 1344uL;
+		uint sum_24_ = GROUP(uint, t71);
+		GROUP(uint, t71) = sum_23_;
 		uint sum_25_ = sum_23_ + sum_24_;
-		ulong t38 = t24 + 1348uL;
-		uint sum_26_ = GROUP(uint, t38);
-		GROUP(uint, t38) = sum_25_;
+		ulong t72 = t58 + 1348uL;
+		uint sum_26_ = GROUP(uint, t72);
+		GROUP(uint, t72) = sum_25_;
 		uint sum_27_ = sum_25_ + sum_26_;
-		ulong t39 = t24 + 1352uL;
-		uint sum_28_ = GROUP(uint, t39);
-		GROUP(uint, t39) = sum_27_;
+		ulong t73 = t58 + 1352uL;
+		uint sum_28_ = GROUP(uint, t73);
+		GROUP(uint, t73) = sum_27_;
 		uint sum_29_ = sum_27_ + sum_28_;
-		ulong t40 = t24 + 1356uL;
-		uint sum_30_ = GROUP(uint, t40);
-		GROUP(uint, t40) = sum_29_;
+		ulong t74 = t58 + 1356uL;
+		uint sum_30_ = GROUP(uint, t74);
+		GROUP(uint, t74) = sum_29_;
 		uint sum_31_ = sum_29_ + sum_30_;
 		GROUP(uint, lane_ * 4uL + 2384uL) = sum_31_;
 	}
@@ -1348,185 +1416,185 @@ kernel void onepass__Split_loop1(global uchar *memory, ulong output_, ulong outp
 		GROUP(uint, 2444uL) = sum_60_;
 		uint sum_62_ = sum_60_ + sum_61_;
 		GROUP(uint, 2448uL) = sum_62_;
-		ulong t41 = atom_or(&GLOBAL(ulong, ledger_ + tile_ * 8uL + 128uL), (ulong)sum_62_ | 0x100000000uL);
+		ulong t75 = atom_or(&GLOBAL(ulong, ledger_ + tile_ * 8uL + 128uL), (ulong)sum_62_ | 0x100000000uL);
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint sum_63_ = GROUP(uint, 2448uL);
-	ulong t42 = (ulong)first_2_ * 4uL;
-	uint sum_64_ = GROUP(uint, t42 + 2384uL);
-	uint sum_65_ = GROUP(uint, t22);
+	ulong t76 = (ulong)first_2_ * 4uL;
+	uint sum_64_ = GROUP(uint, t76 + 2384uL);
+	uint sum_65_ = GROUP(uint, t56);
 	uint sum_66_ = sum_64_ + sum_65_;
 	uint place_;
 	if (element_9_) {
 		ulong place_2_ = (ulong)sum_66_;
-		ulong t43 = place_2_ * 2uL;
-		GROUP(ushort, t43 + (t43 >> 7uL) * 4uL + 3664uL) = element_10_;
+		ulong t77 = place_2_ * 2uL;
+		GROUP(ushort, t77 + (t77 >> 7uL) * 4uL + 3664uL) = element_10_;
 		place_ = sum_66_ + 1u;
 	} else {
 		place_ = sum_66_;
 	}
 	if (element_13_) {
 		ulong place_3_ = (ulong)place_;
-		ulong t44 = place_3_ * 2uL;
-		GROUP(ushort, t44 + (t44 >> 7uL) * 4uL + 3664uL) = element_14_;
+		ulong t78 = place_3_ * 2uL;
+		GROUP(ushort, t78 + (t78 >> 7uL) * 4uL + 3664uL) = element_14_;
 		place_ = place_ + 1u;
 	}
 	if (element_17_) {
 		ulong place_4_ = (ulong)place_;
-		ulong t45 = place_4_ * 2uL;
-		GROUP(ushort, t45 + (t45 >> 7uL) * 4uL + 3664uL) = element_18_;
+		ulong t79 = place_4_ * 2uL;
+		GROUP(ushort, t79 + (t79 >> 7uL) * 4uL + 3664uL) = element_18_;
 		place_ = place_ + 1u;
 	}
 	if (element_21_) {
 		ulong place_5_ = (ulong)place_;
-		ulong t46 = place_5_ * 2uL;
-		GROUP(ushort, t46 + (t46 >> 7uL) * 4uL + 3664uL) = element_22_;
+		ulong t80 = place_5_ * 2uL;
+		GROUP(ushort, t80 + (t80 >> 7uL) * 4uL + 3664uL) = element_22_;
 		place_ = place_ + 1u;
 	}
 	if (element_25_) {
 		ulong place_6_ = (ulong)place_;
-		ulong t47 = place_6_ * 2uL;
-		GROUP(ushort, t47 + (t47 >> 7uL) * 4uL + 3664uL) = element_26_;
+		ulong t81 = place_6_ * 2uL;
+		GROUP(ushort, t81 + (t81 >> 7uL) * 4uL + 3664uL) = element_26_;
 		place_ = place_ + 1u;
 	}
 	if (element_29_) {
 		ulong place_7_ = (ulong)place_;
-		ulong t48 = place_7_ * 2uL;
-		GROUP(ushort, t48 + (t48 >> 7uL) * 4uL + 3664uL) = element_30_;
+		ulong t82 = place_7_ * 2uL;
+		GROUP(ushort, t82 + (t82 >> 7uL) * 4uL + 3664uL) = element_30_;
 		place_ = place_ + 1u;
 	}
 	if (element_33_) {
 		ulong place_8_ = (ulong)place_;
-		ulong t49 = place_8_ * 2uL;
-		GROUP(ushort, t49 + (t49 >> 7uL) * 4uL + 3664uL) = element_34_;
+		ulong t83 = place_8_ * 2uL;
+		GROUP(ushort, t83 + (t83 >> 7uL) * 4uL + 3664uL) = element_34_;
 		place_ = place_ + 1u;
 	}
 	if (element_37_) {
 		ulong place_9_ = (ulong)place_;
-		ulong t50 = place_9_ * 2uL;
-		GROUP(ushort, t50 + (t50 >> 7uL) * 4uL + 3664uL) = element_38_;
+		ulong t84 = place_9_ * 2uL;
+		GROUP(ushort, t84 + (t84 >> 7uL) * 4uL + 3664uL) = element_38_;
 		place_ = place_ + 1u;
 	}
 	if (element_41_) {
 		ulong place_10_ = (ulong)place_;
-		ulong t51 = place_10_ * 2uL;
-		GROUP(ushort, t51 + (t51 >> 7uL) * 4uL + 3664uL) = element_42_;
+		ulong t85 = place_10_ * 2uL;
+		GROUP(ushort, t85 + (t85 >> 7uL) * 4uL + 3664uL) = element_42_;
 		place_ = place_ + 1u;
 	}
 	if (element_45_) {
 		ulong place_11_ = (ulong)place_;
-		ulong t52 = place_11_ * 2uL;
-		GROUP(ushort, t52 + (t52 >> 7uL) * 4uL + 3664uL) = element_46_;
+		ulong t86 = place_11_ * 2uL;
+		GROUP(ushort, t86 + (t86 >> 7uL) * 4uL + 3664uL) = element_46_;
 		place_ = place_ + 1u;
 	}
 	if (element_49_) {
 		ulong place_12_ = (ulong)place_;
-		ulong t53 = place_12_ * 2uL;
-		GROUP(ushort, t53 + (t53 >> 7uL) * 4uL + 3664uL) = element_50_;
+		ulong t87 = place_12_ * 2uL;
+		GROUP(ushort, t87 + (t87 >> 7uL) * 4uL + 3664uL) = element_50_;
 		place_ = place_ + 1u;
 	}
 	if (element_53_) {
 		ulong place_13_ = (ulong)place_;
-		ulong t54 = place_13_ * 2uL;
-		GROUP(ushort, t54 + (t54 >> 7uL) * 4uL + 3664uL) = element_54_;
+		ulong t88 = place_13_ * 2uL;
+		GROUP(ushort, t88 + (t88 >> 7uL) * 4uL + 3664uL) = element_54_;
 		place_ = place_ + 1u;
 	}
 	if (element_57_) {
 		ulong place_14_ = (ulong)place_;
-		ulong t55 = place_14_ * 2uL;
-		GROUP(ushort, t55 + (t55 >> 7uL) * 4uL + 3664uL) = element_58_;
+		ulong t89 = place_14_ * 2uL;
+		GROUP(ushort, t89 + (t89 >> 7uL) * 4uL + 3664uL) = element_58_;
 		place_ = place_ + 1u;
 	}
 	if (element_61_) {
 		ulong place_15_ = (ulong)place_;
-		ulong t56 = place_15_ * 2uL;
-		GROUP(ushort, t56 + (t56 >> 7uL) * 4uL + 3664uL) = element_62_;
+		ulong t90 = place_15_ * 2uL;
+		GROUP(ushort, t90 + (t90 >> 7uL) * 4uL + 3664uL) = element_62_;
 		place_ = place_ + 1u;
 	}
 	if (element_65_) {
 		ulong place_16_ = (ulong)place_;
-		ulong t57 = place_16_ * 2uL;
-		GROUP(ushort, t57 + (t57 >> 7uL) * 4uL + 3664uL) = element_66_;
+		ulong t91 = place_16_ * 2uL;
+		GROUP(ushort, t91 + (t91 >> 7uL) * 4uL + 3664uL) = element_66_;
 		place_ = place_ + 1u;
 	}
 	if (element_69_) {
 		ulong place_17_ = (ulong)place_;
-		ulong t58 = place_17_ * 2uL;
-		GROUP(ushort, t58 + (t58 >> 7uL) * 4uL + 3664uL) = element_70_;
+		ulong t92 = place_17_ * 2uL;
+		GROUP(ushort, t92 + (t92 >> 7uL) * 4uL + 3664uL) = element_70_;
 	}
-	bool t59 = row_ < 63u;
-	ulong t60 = hi_ >> 11uL;
-	bool t61 = row_ == 63u;
+	bool t93 = row_ < 63u;
+	ulong t94 = hi_ >> 11uL;
+	bool t95 = row_ == 63u;
 	uint first_5_ = row_ * 17u;
-	ulong t62 = (ulong)first_5_ * 4uL;
-	ulong t63 = lane_ * 4uL;
+	ulong t96 = (ulong)first_5_ * 4uL;
+	ulong t97 = lane_ * 4uL;
 	uint n_2_ = n_;
 	uint level_ = 0u;
 	uint sum_67_ = sum_63_;
 	while ((n_2_ & 63u) == 63u) {
 		uint sum_68_;
-		if (t59) {
+		if (t93) {
 			uint n_3_ = n_2_ + -63u + row_;
-			ulong entry_ = t60 - (ulong)((long)t60 >> (long)(ulong)(level_ & 3u)) + (ulong)n_3_;
-			ulong t64 = ledger_ + entry_ * 8uL;
+			ulong entry_ = t94 - (ulong)((long)t94 >> (long)(ulong)(level_ & 3u)) + (ulong)n_3_;
+			ulong t98 = ledger_ + entry_ * 8uL;
 			ulong polls_ = 1uL;
 			for (;;) {
-				ulong t65 = POLL(&GLOBAL(ulong, t64 + 128uL));
-				sum_68_ = (uint)(t65 & 0xffffffffuL);
-				if ((t65 & 0x100000000uL) != 0uL) {
+				ulong t99 = POLL(&GLOBAL(ulong, t98 + 128uL));
+				sum_68_ = (uint)(t99 & 0xffffffffuL);
+				if ((t99 & 0x100000000uL) != 0uL) {
 					goto label1;
 				}
 				if ((polls_ & 255uL) == 0uL) {
 					if ((long)walk_ <= (long)polls_) {
 						break;
 					}
-					uint t66 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
-					if (t66 != 0u) {
+					uint t100 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+					if (t100 != 0u) {
 						break;
 					}
 				}
 				polls_ = polls_ + 1uL;
 			}
-			uint t67 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+			uint t101 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
 		} else {
-			sum_68_ = t61 ? sum_67_ : 0u;
+			sum_68_ = t95 ? sum_67_ : 0u;
 		}
 	label1:;
-		GROUP(uint, t22) = sum_68_;
+		GROUP(uint, t56) = sum_68_;
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		if (t23) {
-			uint sum_69_ = GROUP(uint, t62 + 1296uL);
-			uint sum_70_ = GROUP(uint, t62 + 1300uL);
+		if (t57) {
+			uint sum_69_ = GROUP(uint, t96 + 1296uL);
+			uint sum_70_ = GROUP(uint, t96 + 1300uL);
 			uint sum_71_ = sum_69_ + sum_70_;
-			uint sum_72_ = GROUP(uint, t62 + 1304uL);
+			uint sum_72_ = GROUP(uint, t96 + 1304uL);
 			uint sum_73_ = sum_71_ + sum_72_;
-			uint sum_74_ = GROUP(uint, t62 + 1308uL);
+			uint sum_74_ = GROUP(uint, t96 + 1308uL);
 			uint sum_75_ = sum_73_ + sum_74_;
-			uint sum_76_ = GROUP(uint, t62 + 1312uL);
+			uint sum_76_ = GROUP(uint, t96 + 1312uL);
 			uint sum_77_ = sum_75_ + sum_76_;
-			uint sum_78_ = GROUP(uint, t62 + 1316uL);
+			uint sum_78_ = GROUP(uint, t96 + 1316uL);
 			uint sum_79_ = sum_77_ + sum_78_;
-			uint sum_80_ = GROUP(uint, t62 + 1320uL);
+			uint sum_80_ = GROUP(uint, t96 + 1320uL);
 			uint sum_81_ = sum_79_ + sum_80_;
-			uint sum_82_ = GROUP(uint, t62 + 1324uL);
+			uint sum_82_ = GROUP(uint, t96 + 1324uL);
 			uint sum_83_ = sum_81_ + sum_82_;
-			uint sum_84_ = GROUP(uint, t62 + 1328uL);
+			uint sum_84_ = GROUP(uint, t96 + 1328uL);
 			uint sum_85_ = sum_83_ + sum_84_;
-			uint sum_86_ = GROUP(uint, t62 + 1332uL);
+			uint sum_86_ = GROUP(uint, t96 + 1332uL);
 			uint sum_87_ = sum_85_ + sum_86_;
-			uint sum_88_ = GROUP(uint, t62 + 1336uL);
+			uint sum_88_ = GROUP(uint, t96 + 1336uL);
 			uint sum_89_ = sum_87_ + sum_88_;
-			uint sum_90_ = GROUP(uint, t62 + 1340uL);
+			uint sum_90_ = GROUP(uint, t96 + 1340uL);
 			uint sum_91_ = sum_89_ + sum_90_;
-			uint sum_92_ = GROUP(uint, t62 + 1344uL);
+			uint sum_92_ = GROUP(uint, t96 + 1344uL);
 			uint sum_93_ = sum_91_ + sum_92_;
-			uint sum_94_ = GROUP(uint, t62 + 1348uL);
+			uint sum_94_ = GROUP(uint, t96 + 1348uL);
 			uint sum_95_ = sum_93_ + sum_94_;
-			uint sum_96_ = GROUP(uint, t62 + 1352uL);
+			uint sum_96_ = GROUP(uint, t96 + 1352uL);
 			uint sum_97_ = sum_95_ + sum_96_;
-			uint sum_98_ = GROUP(uint, t62 + 1356uL);
+			uint sum_98_ = GROUP(uint, t96 + 1356uL);
 			uint sum_99_ = sum_97_ + sum_98_;
-			GROUP(uint, t63 + 2384uL) = sum_99_;
+			GROUP(uint, t97 + 2384uL) = sum_99_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 		uint sum_100_ = GROUP(uint, 2384uL);
@@ -1563,8 +1631,8 @@ kernel void onepass__Split_loop1(global uchar *memory, ulong output_, ulong outp
 		if (t1) {
 			uint level_2_ = level_ + 1u;
 			uint n_4_ = n_2_ >> 6u;
-			ulong entry_2_ = t60 - (ulong)((long)t60 >> (long)(ulong)(level_2_ & 3u)) + (ulong)n_4_;
-			ulong t68 = atom_or(&GLOBAL(ulong, ledger_ + entry_2_ * 8uL + 128uL), (ulong)sum_67_ | 0x100000000uL);
+			ulong entry_2_ = t94 - (ulong)((long)t94 >> (long)(ulong)(level_2_ & 3u)) + (ulong)n_4_;
+			ulong t102 = atom_or(&GLOBAL(ulong, ledger_ + entry_2_ * 8uL + 128uL), (ulong)sum_67_ | 0x100000000uL);
 		}
 		level_ = level_ + 1u;
 		n_2_ = n_2_ >> 6u;
@@ -1572,71 +1640,71 @@ kernel void onepass__Split_loop1(global uchar *memory, ulong output_, ulong outp
 	uint level_3_ = (3u - (row_ >> 6u)) & 3u;
 	uint place_18_ = row_ & 63u;
 	uint n_5_ = n_ >> (level_3_ * 6u);
-	uint t69 = n_5_ & 63u;
-	bool t70 = place_18_ < t69;
+	uint t103 = n_5_ & 63u;
+	bool t104 = place_18_ < t103;
 	uint sum_130_;
-	if (t70) {
-		uint n_6_ = n_5_ - t69 + place_18_;
-		ulong entry_3_ = t60 - (ulong)((long)t60 >> (long)(ulong)level_3_) + (ulong)n_6_;
-		ulong t71 = ledger_ + entry_3_ * 8uL;
+	if (t104) {
+		uint n_6_ = n_5_ - t103 + place_18_;
+		ulong entry_3_ = t94 - (ulong)((long)t94 >> (long)(ulong)level_3_) + (ulong)n_6_;
+		ulong t105 = ledger_ + entry_3_ * 8uL;
 		ulong polls_2_ = 1uL;
 		for (;;) {
-			ulong t72 = POLL(&GLOBAL(ulong, t71 + 128uL));
-			sum_130_ = (uint)(t72 & 0xffffffffuL);
-			if ((t72 & 0x100000000uL) != 0uL) {
+			ulong t106 = POLL(&GLOBAL(ulong, t105 + 128uL));
+			sum_130_ = (uint)(t106 & 0xffffffffuL);
+			if ((t106 & 0x100000000uL) != 0uL) {
 				goto label2;
 			}
 			if ((polls_2_ & 255uL) == 0uL) {
 				if ((long)walk_ <= (long)polls_2_) {
 					break;
 				}
-				uint t73 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
-				if (t73 != 0u) {
+				uint t107 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+				if (t107 != 0u) {
 					break;
 				}
 			}
 			polls_2_ = polls_2_ + 1uL;
 		}
-		uint t74 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+		uint t108 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
 	} else {
 		sum_130_ = 0u;
 	}
 label2:;
-	GROUP(uint, t22) = sum_130_;
+	GROUP(uint, t56) = sum_130_;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	if (t23) {
-		uint sum_131_ = GROUP(uint, t62 + 1296uL);
-		uint sum_132_ = GROUP(uint, t62 + 1300uL);
+	if (t57) {
+		uint sum_131_ = GROUP(uint, t96 + 1296uL);
+		uint sum_132_ = GROUP(uint, t96 + 1300uL);
 		uint sum_133_ = sum_131_ + sum_132_;
-		uint sum_134_ = GROUP(uint, t62 + 1304uL);
+		uint sum_134_ = GROUP(uint, t96 + 1304uL);
 		uint sum_135_ = sum_133_ + sum_134_;
-		uint sum_136_ = GROUP(uint, t62 + 1308uL);
+		uint sum_136_ = GROUP(uint, t96 + 1308uL);
 		uint sum_137_ = sum_135_ + sum_136_;
-		uint sum_138_ = GROUP(uint, t62 + 1312uL);
+		uint sum_138_ = GROUP(uint, t96 + 1312uL);
 		uint sum_139_ = sum_137_ + sum_138_;
-		uint sum_140_ = GROUP(uint, t62 + 1316uL);
+		uint sum_140_ = GROUP(uint, t96 + 1316uL);
 		uint sum_141_ = sum_139_ + sum_140_;
-		uint sum_142_ = GROUP(uint, t62 + 1320uL);
+		uint sum_142_ = GROUP(uint, t96 + 1320uL);
 		uint sum_143_ = sum_141_ + sum_142_;
-		uint sum_144_ = GROUP(uint, t62 + 1324uL);
+		uint sum_144_ = GROUP(uint, t96 + 1324uL);
 		uint sum_145_ = sum_143_ + sum_144_;
-		uint sum_146_ = GROUP(uint, t62 + 1328uL);
+		uint sum_146_ = GROUP(uint, t96 + 1328uL);
 		uint sum_147_ = sum_145_ + sum_146_;
-		uint sum_148_ = GROUP(uint, t62 + 1332uL);
+		uint sum_148_ = GROUP(uint, t96 + 1332uL);
 		uint sum_149_ = sum_147_ + sum_148_;
-		uint sum_150_ = GROUP(uint, t62 + 1336uL);
+		uint sum_150_ = GROUP(uint, t96 + 1336uL);
 		uint sum_151_ = sum_149_ + sum_150_;
-		uint sum_152_ = GROUP(uint, t62 + 1340uL);
+		uint sum_152_ = GROUP(uint, t96 + 1340uL);
 		uint sum_153_ = sum_151_ + sum_152_;
-		uint sum_154_ = GROUP(uint, t62 + 1344uL);
+		uint sum_154_ = GROUP(uint, t96 + 1344uL);
 		uint sum_155_ = sum_153_ + sum_154_;
-		uint sum_156_ = GROUP(uint, t62 + 1348uL);
+		uint sum_156_ = GROUP(uint, t96 + 1348uL);
 		uint sum_157_ = sum_155_ + sum_156_;
-		uint sum_158_ = GROUP(uint, t62 + 1352uL);
+		uint sum_158_ = GROUP(uint, t96 + 1352uL);
 		uint sum_159_ = sum_157_ + sum_158_;
-		uint sum_160_ = GROUP(uint, t62 + 1356uL);
+		uint sum_160_ = GROUP(uint, t96 + 1356uL);
 		uint sum_161_ = sum_159_ + sum_160_;
-		GROUP(uint, t63 + 2384uL) = sum_161_;
+		GROUP(uint, t97 + 2384uL) = sum_161_;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint sum_162_ = GROUP(uint, 2384uL);
@@ -1671,8 +1739,8 @@ label2:;
 	uint sum_191_ = GROUP(uint, 2444uL);
 	uint sum_192_ = sum_190_ + sum_191_;
 	ulong tile_2_ = tile_ + 1uL;
-	bool t75 = (lo_ + tile_2_ * 4096uL == hi_) & t1;
-	if (t75) {
+	bool t109 = (lo_ + tile_2_ * 4096uL == hi_) & t1;
+	if (t109) {
 		uint sum_193_ = sum_192_ + sum_63_;
 		GLOBAL(uint, ledger_ + 8uL) = sum_193_;
 	}
@@ -1728,74 +1796,74 @@ label2:;
 	uint count_60_ = element_68_ ? count_59_ : count_58_;
 	uint count_61_ = count_60_ + 1u;
 	uint count_62_ = element_72_ ? count_61_ : count_60_;
-	ulong t76 = t21 + 2480uL;
-	GROUP(uint, t76) = count_62_;
+	ulong t110 = t55 + 2480uL;
+	GROUP(uint, t110) = count_62_;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	if (t23) {
-		ulong t77 = t62 + 2480uL;
-		uint sum_194_ = GROUP(uint, t77);
-		GROUP(uint, t77) = 0u;
-		ulong t78 = t62 + 2484uL;
-		uint sum_195_ = GROUP(uint, t78);
-		GROUP(uint, t78) = sum_194_;
+	if (t57) {
+		ulong t111 = t96 + 2480uL;
+		uint sum_194_ = GROUP(uint, t111);
+		GROUP(uint, t111) = 0u;
+		ulong t112 = t96 + 2484uL;
+		uint sum_195_ = GROUP(uint, t112);
+		GROUP(uint, t112) = sum_194_;
 		uint sum_196_ = sum_194_ + sum_195_;
-		ulong t79 = t62 + 2488uL;
-		uint sum_197_ = GROUP(uint, t79);
-		GROUP(uint, t79) = sum_196_;
+		ulong t113 = t96 + 2488uL;
+		uint sum_197_ = GROUP(uint, t113);
+		GROUP(uint, t113) = sum_196_;
 		uint sum_198_ = sum_196_ + sum_197_;
-		ulong t80 = t62 + 2492uL;
-		uint sum_199_ = GROUP(uint, t80);
-		GROUP(uint, t80) = sum_198_;
+		ulong t114 = t96 + 2492uL;
+		uint sum_199_ = GROUP(uint, t114);
+		GROUP(uint, t114) = sum_198_;
 		uint sum_200_ = sum_198_ + sum_199_;
-		ulong t81 = t62 + 2496uL;
-		uint sum_201_ = GROUP(uint, t81);
-		GROUP(uint, t81) = sum_200_;
+		ulong t115 = t96 + 2496uL;
+		uint sum_201_ = GROUP(uint, t115);
+		GROUP(uint, t115) = sum_200_;
 		uint sum_202_ = sum_200_ + sum_201_;
-		ulong t82 = t62 + 2500uL;
-		uint sum_203_ = GROUP(uint, t82);
-		GROUP(uint, t82) = sum_202_;
+		ulong t116 = t96 + 2500uL;
+		uint sum_203_ = GROUP(uint, t116);
+		GROUP(uint, t116) = sum_202_;
 		uint sum_204_ = sum_202_ + sum_203_;
-		ulong t83 = t62 + 2504uL;
-		uint sum_205_ = GROUP(uint, t83);
-		GROUP(uint, t83) = sum_204_;
+		ulong t117 = t96 + 2504uL;
+		uint sum_205_ = GROUP(uint, t117);
+		GROUP(uint, t117) = sum_204_;
 		uint sum_206_ = sum_204_ + sum_205_;
-		ulong t84 = t62 + 2508uL;
-		uint sum_207_ = GROUP(uint, t84);
-		GROUP(uint, t84) = sum_206_;
+		ulong t118 = t96 + 2508uL;
+		uint sum_207_ = GROUP(uint, t118);
+		GROUP(uint, t118) = sum_206_;
 		uint sum_208_ = sum_206_ + sum_207_;
-		ulong t85 = t62 + 2512uL;
-		uint sum_209_ = GROUP(uint, t85);
-		GROUP(uint, t85) = sum_208_;
+		ulong t119 = t96 + 2512uL;
+		uint sum_209_ = GROUP(uint, t119);
+		GROUP(uint, t119) = sum_208_;
 		uint sum_210_ = sum_208_ + sum_209_;
-		ulong t86 = t62 + 2516uL;
-		uint sum_211_ = GROUP(uint, t86);
-		GROUP(uint, t86) = sum_210_;
+		ulong t120 = t96 + 2516uL;
+		uint sum_211_ = GROUP(uint, t120);
+		GROUP(uint, t120) = sum_210_;
 		uint sum_212_ = sum_210_ + sum_211_;
-		ulong t87 = t62 + 2520uL;
-		uint sum_213_ = GROUP(uint, t87);
-		GROUP(uint, t87) = sum_212_;
+		ulong t121 = t96 + 2520uL;
+		uint sum_213_ = GROUP(uint, t121);
+		GROUP(uint, t121) = sum_212_;
 		uint sum_214_ = sum_212_ + sum_213_;
-		ulong t88 = t62 + 2524uL;
-		uint sum_215_ = GROUP(uint, t88);
-		GROUP(uint, t88) = sum_214_;
+		ulong t122 = t96 + 2524uL;
+		uint sum_215_ = GROUP(uint, t122);
+		GROUP(uint, t122) = sum_214_;
 		uint sum_216_ = sum_214_ + sum_215_;
-		ulong t89 = t62 + 2528uL;
-		uint sum_217_ = GROUP(uint, t89);
-		GROUP(uint, t89) = sum_216_;
+		ulong t123 = t96 + 2528uL;
+		uint sum_217_ = GROUP(uint, t123);
+		GROUP(uint, t123) = sum_216_;
 		uint sum_218_ = sum_216_ + sum_217_;
-		ulong t90 = t62 + 2532uL;
-		uint sum_219_ = GROUP(uint, t90);
-		GROUP(uint, t90) = sum_218_;
+		ulong t124 = t96 + 2532uL;
+		uint sum_219_ = GROUP(uint, t124);
+		GROUP(uint, t124) = sum_218_;
 		uint sum_220_ = sum_218_ + sum_219_;
-		ulong t91 = t62 + 2536uL;
-		uint sum_221_ = GROUP(uint, t91);
-		GROUP(uint, t91) = sum_220_;
+		ulong t125 = t96 + 2536uL;
+		uint sum_221_ = GROUP(uint, t125);
+		GROUP(uint, t125) = sum_220_;
 		uint sum_222_ = sum_220_ + sum_221_;
-		ulong t92 = t62 + 2540uL;
-		uint sum_223_ = GROUP(uint, t92);
-		GROUP(uint, t92) = sum_222_;
+		ulong t126 = t96 + 2540uL;
+		uint sum_223_ = GROUP(uint, t126);
+		GROUP(uint, t126) = sum_222_;
 		uint sum_224_ = sum_222_ + sum_223_;
-		GROUP(uint, t63 + 3568uL) = sum_224_;
+		GROUP(uint, t97 + 3568uL) = sum_224_;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	if (t1) {
@@ -1847,177 +1915,177 @@ label2:;
 		GROUP(uint, 3628uL) = sum_253_;
 		uint sum_255_ = sum_253_ + sum_254_;
 		GROUP(uint, 3632uL) = sum_255_;
-		ulong t93 = atom_or(&GLOBAL(ulong, ledger_ + (t60 + tile_) * 8uL + 128uL), (ulong)sum_255_ | 0x100000000uL);
+		ulong t127 = atom_or(&GLOBAL(ulong, ledger_ + (t94 + tile_) * 8uL + 128uL), (ulong)sum_255_ | 0x100000000uL);
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint sum_256_ = GROUP(uint, 3632uL);
-	uint sum_257_ = GROUP(uint, t42 + 3568uL);
-	uint sum_258_ = GROUP(uint, t76);
+	uint sum_257_ = GROUP(uint, t76 + 3568uL);
+	uint sum_258_ = GROUP(uint, t110);
 	uint sum_259_ = sum_257_ + sum_258_;
 	uint place_19_;
 	if (element_12_) {
 		ulong place_20_ = (ulong)sum_259_;
-		ulong t94 = place_20_ * 2uL;
-		GROUP(ushort, t94 + (t94 >> 7uL) * 4uL + 3664uL) = element_11_;
+		ulong t128 = place_20_ * 2uL;
+		GROUP(ushort, t128 + (t128 >> 7uL) * 4uL + 3664uL) = element_11_;
 		place_19_ = sum_259_ + 1u;
 	} else {
 		place_19_ = sum_259_;
 	}
 	if (element_16_) {
 		ulong place_21_ = (ulong)place_19_;
-		ulong t95 = place_21_ * 2uL;
-		GROUP(ushort, t95 + (t95 >> 7uL) * 4uL + 3664uL) = element_15_;
+		ulong t129 = place_21_ * 2uL;
+		GROUP(ushort, t129 + (t129 >> 7uL) * 4uL + 3664uL) = element_15_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_20_) {
 		ulong place_22_ = (ulong)place_19_;
-		ulong t96 = place_22_ * 2uL;
-		GROUP(ushort, t96 + (t96 >> 7uL) * 4uL + 3664uL) = element_19_;
+		ulong t130 = place_22_ * 2uL;
+		GROUP(ushort, t130 + (t130 >> 7uL) * 4uL + 3664uL) = element_19_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_24_) {
 		ulong place_23_ = (ulong)place_19_;
-		ulong t97 = place_23_ * 2uL;
-		GROUP(ushort, t97 + (t97 >> 7uL) * 4uL + 3664uL) = element_23_;
+		ulong t131 = place_23_ * 2uL;
+		GROUP(ushort, t131 + (t131 >> 7uL) * 4uL + 3664uL) = element_23_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_28_) {
 		ulong place_24_ = (ulong)place_19_;
-		ulong t98 = place_24_ * 2uL;
-		GROUP(ushort, t98 + (t98 >> 7uL) * 4uL + 3664uL) = element_27_;
+		ulong t132 = place_24_ * 2uL;
+		GROUP(ushort, t132 + (t132 >> 7uL) * 4uL + 3664uL) = element_27_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_32_) {
 		ulong place_25_ = (ulong)place_19_;
-		ulong t99 = place_25_ * 2uL;
-		GROUP(ushort, t99 + (t99 >> 7uL) * 4uL + 3664uL) = element_31_;
+		ulong t133 = place_25_ * 2uL;
+		GROUP(ushort, t133 + (t133 >> 7uL) * 4uL + 3664uL) = element_31_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_36_) {
 		ulong place_26_ = (ulong)place_19_;
-		ulong t100 = place_26_ * 2uL;
-		GROUP(ushort, t100 + (t100 >> 7uL) * 4uL + 3664uL) = element_35_;
+		ulong t134 = place_26_ * 2uL;
+		GROUP(ushort, t134 + (t134 >> 7uL) * 4uL + 3664uL) = element_35_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_40_) {
 		ulong place_27_ = (ulong)place_19_;
-		ulong t101 = place_27_ * 2uL;
-		GROUP(ushort, t101 + (t101 >> 7uL) * 4uL + 3664uL) = element_39_;
+		ulong t135 = place_27_ * 2uL;
+		GROUP(ushort, t135 + (t135 >> 7uL) * 4uL + 3664uL) = element_39_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_44_) {
 		ulong place_28_ = (ulong)place_19_;
-		ulong t102 = place_28_ * 2uL;
-		GROUP(ushort, t102 + (t102 >> 7uL) * 4uL + 3664uL) = element_43_;
+		ulong t136 = place_28_ * 2uL;
+		GROUP(ushort, t136 + (t136 >> 7uL) * 4uL + 3664uL) = element_43_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_48_) {
 		ulong place_29_ = (ulong)place_19_;
-		ulong t103 = place_29_ * 2uL;
-		GROUP(ushort, t103 + (t103 >> 7uL) * 4uL + 3664uL) = element_47_;
+		ulong t137 = place_29_ * 2uL;
+		GROUP(ushort, t137 + (t137 >> 7uL) * 4uL + 3664uL) = element_47_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_52_) {
 		ulong place_30_ = (ulong)place_19_;
-		ulong t104 = place_30_ * 2uL;
-		GROUP(ushort, t104 + (t104 >> 7uL) * 4uL + 3664uL) = element_51_;
+		ulong t138 = place_30_ * 2uL;
+		GROUP(ushort, t138 + (t138 >> 7uL) * 4uL + 3664uL) = element_51_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_56_) {
 		ulong place_31_ = (ulong)place_19_;
-		ulong t105 = place_31_ * 2uL;
-		GROUP(ushort, t105 + (t105 >> 7uL) * 4uL + 3664uL) = element_55_;
+		ulong t139 = place_31_ * 2uL;
+		GROUP(ushort, t139 + (t139 >> 7uL) * 4uL + 3664uL) = element_55_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_60_) {
 		ulong place_32_ = (ulong)place_19_;
-		ulong t106 = place_32_ * 2uL;
-		GROUP(ushort, t106 + (t106 >> 7uL) * 4uL + 3664uL) = element_59_;
+		ulong t140 = place_32_ * 2uL;
+		GROUP(ushort, t140 + (t140 >> 7uL) * 4uL + 3664uL) = element_59_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_64_) {
 		ulong place_33_ = (ulong)place_19_;
-		ulong t107 = place_33_ * 2uL;
-		GROUP(ushort, t107 + (t107 >> 7uL) * 4uL + 3664uL) = element_63_;
+		ulong t141 = place_33_ * 2uL;
+		GROUP(ushort, t141 + (t141 >> 7uL) * 4uL + 3664uL) = element_63_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_68_) {
 		ulong place_34_ = (ulong)place_19_;
-		ulong t108 = place_34_ * 2uL;
-		GROUP(ushort, t108 + (t108 >> 7uL) * 4uL + 3664uL) = element_67_;
+		ulong t142 = place_34_ * 2uL;
+		GROUP(ushort, t142 + (t142 >> 7uL) * 4uL + 3664uL) = element_67_;
 		place_19_ = place_19_ + 1u;
 	}
 	if (element_72_) {
 		ulong place_35_ = (ulong)place_19_;
-		ulong t109 = place_35_ * 2uL;
-		GROUP(ushort, t109 + (t109 >> 7uL) * 4uL + 3664uL) = element_71_;
+		ulong t143 = place_35_ * 2uL;
+		GROUP(ushort, t143 + (t143 >> 7uL) * 4uL + 3664uL) = element_71_;
 	}
 	uint level_4_ = 0u;
 	uint sum_260_ = sum_256_;
 	while ((n_ & 63u) == 63u) {
 		uint sum_261_;
-		if (t59) {
+		if (t93) {
 			uint n_7_ = n_ + -63u + row_;
-			ulong entry_4_ = t60 - (ulong)((long)t60 >> (long)(ulong)(level_4_ & 3u)) + (ulong)n_7_;
-			ulong t110 = ledger_ + (t60 + entry_4_) * 8uL;
+			ulong entry_4_ = t94 - (ulong)((long)t94 >> (long)(ulong)(level_4_ & 3u)) + (ulong)n_7_;
+			ulong t144 = ledger_ + (t94 + entry_4_) * 8uL;
 			ulong polls_3_ = 1uL;
 			for (;;) {
-				ulong t111 = POLL(&GLOBAL(ulong, t110 + 128uL));
-				sum_261_ = (uint)(t111 & 0xffffffffuL);
-				if ((t111 & 0x100000000uL) != 0uL) {
+				ulong t145 = POLL(&GLOBAL(ulong, t144 + 128uL));
+				sum_261_ = (uint)(t145 & 0xffffffffuL);
+				if ((t145 & 0x100000000uL) != 0uL) {
 					goto label3;
 				}
 				if ((polls_3_ & 255uL) == 0uL) {
 					if ((long)walk_ <= (long)polls_3_) {
 						break;
 					}
-					uint t112 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
-					if (t112 != 0u) {
+					uint t146 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+					if (t146 != 0u) {
 						break;
 					}
 				}
 				polls_3_ = polls_3_ + 1uL;
 			}
-			uint t113 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+			uint t147 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
 		} else {
-			sum_261_ = t61 ? sum_260_ : 0u;
+			sum_261_ = t95 ? sum_260_ : 0u;
 		}
 	label3:;
-		GROUP(uint, t76) = sum_261_;
+		GROUP(uint, t110) = sum_261_;
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		if (t23) {
-			uint sum_262_ = GROUP(uint, t62 + 2480uL);
-			uint sum_263_ = GROUP(uint, t62 + 2484uL);
+		if (t57) {
+			uint sum_262_ = GROUP(uint, t96 + 2480uL);
+			uint sum_263_ = GROUP(uint, t96 + 2484uL);
 			uint sum_264_ = sum_262_ + sum_263_;
-			uint sum_265_ = GROUP(uint, t62 + 2488uL);
+			uint sum_265_ = GROUP(uint, t96 + 2488uL);
 			uint sum_266_ = sum_264_ + sum_265_;
-			uint sum_267_ = GROUP(uint, t62 + 2492uL);
+			uint sum_267_ = GROUP(uint, t96 + 2492uL);
 			uint sum_268_ = sum_266_ + sum_267_;
-			uint sum_269_ = GROUP(uint, t62 + 2496uL);
+			uint sum_269_ = GROUP(uint, t96 + 2496uL);
 			uint sum_270_ = sum_268_ + sum_269_;
-			uint sum_271_ = GROUP(uint, t62 + 2500uL);
+			uint sum_271_ = GROUP(uint, t96 + 2500uL);
 			uint sum_272_ = sum_270_ + sum_271_;
-			uint sum_273_ = GROUP(uint, t62 + 2504uL);
+			uint sum_273_ = GROUP(uint, t96 + 2504uL);
 			uint sum_274_ = sum_272_ + sum_273_;
-			uint sum_275_ = GROUP(uint, t62 + 2508uL);
+			uint sum_275_ = GROUP(uint, t96 + 2508uL);
 			uint sum_276_ = sum_274_ + sum_275_;
-			uint sum_277_ = GROUP(uint, t62 + 2512uL);
+			uint sum_277_ = GROUP(uint, t96 + 2512uL);
 			uint sum_278_ = sum_276_ + sum_277_;
-			uint sum_279_ = GROUP(uint, t62 + 2516uL);
+			uint sum_279_ = GROUP(uint, t96 + 2516uL);
 			uint sum_280_ = sum_278_ + sum_279_;
-			uint sum_281_ = GROUP(uint, t62 + 2520uL);
+			uint sum_281_ = GROUP(uint, t96 + 2520uL);
 			uint sum_282_ = sum_280_ + sum_281_;
-			uint sum_283_ = GROUP(uint, t62 + 2524uL);
+			uint sum_283_ = GROUP(uint, t96 + 2524uL);
 			uint sum_284_ = sum_282_ + sum_283_;
-			uint sum_285_ = GROUP(uint, t62 + 2528uL);
+			uint sum_285_ = GROUP(uint, t96 + 2528uL);
 			uint sum_286_ = sum_284_ + sum_285_;
-			uint sum_287_ = GROUP(uint, t62 + 2532uL);
+			uint sum_287_ = GROUP(uint, t96 + 2532uL);
 			uint sum_288_ = sum_286_ + sum_287_;
-			uint sum_289_ = GROUP(uint, t62 + 2536uL);
+			uint sum_289_ = GROUP(uint, t96 + 2536uL);
 			uint sum_290_ = sum_288_ + sum_289_;
-			uint sum_291_ = GROUP(uint, t62 + 2540uL);
+			uint sum_291_ = GROUP(uint, t96 + 2540uL);
 			uint sum_292_ = sum_290_ + sum_291_;
-			GROUP(uint, t63 + 3568uL) = sum_292_;
+			GROUP(uint, t97 + 3568uL) = sum_292_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 		uint sum_293_ = GROUP(uint, 3568uL);
@@ -2054,75 +2122,75 @@ label2:;
 		if (t1) {
 			uint level_5_ = level_4_ + 1u;
 			uint n_8_ = n_ >> 6u;
-			ulong entry_5_ = t60 - (ulong)((long)t60 >> (long)(ulong)(level_5_ & 3u)) + (ulong)n_8_;
-			ulong t114 = atom_or(&GLOBAL(ulong, ledger_ + (t60 + entry_5_) * 8uL + 128uL), (ulong)sum_260_ | 0x100000000uL);
+			ulong entry_5_ = t94 - (ulong)((long)t94 >> (long)(ulong)(level_5_ & 3u)) + (ulong)n_8_;
+			ulong t148 = atom_or(&GLOBAL(ulong, ledger_ + (t94 + entry_5_) * 8uL + 128uL), (ulong)sum_260_ | 0x100000000uL);
 		}
 		level_4_ = level_4_ + 1u;
 		n_ = n_ >> 6u;
 	}
 	uint sum_323_;
-	if (t70) {
-		uint n_9_ = n_5_ - t69 + place_18_;
-		ulong entry_6_ = t60 - (ulong)((long)t60 >> (long)(ulong)level_3_) + (ulong)n_9_;
-		ulong t115 = ledger_ + (t60 + entry_6_) * 8uL;
+	if (t104) {
+		uint n_9_ = n_5_ - t103 + place_18_;
+		ulong entry_6_ = t94 - (ulong)((long)t94 >> (long)(ulong)level_3_) + (ulong)n_9_;
+		ulong t149 = ledger_ + (t94 + entry_6_) * 8uL;
 		ulong polls_4_ = 1uL;
 		for (;;) {
-			ulong t116 = POLL(&GLOBAL(ulong, t115 + 128uL));
-			sum_323_ = (uint)(t116 & 0xffffffffuL);
-			if ((t116 & 0x100000000uL) != 0uL) {
+			ulong t150 = POLL(&GLOBAL(ulong, t149 + 128uL));
+			sum_323_ = (uint)(t150 & 0xffffffffuL);
+			if ((t150 & 0x100000000uL) != 0uL) {
 				goto label4;
 			}
 			if ((polls_4_ & 255uL) == 0uL) {
 				if ((long)walk_ <= (long)polls_4_) {
 					break;
 				}
-				uint t117 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
-				if (t117 != 0u) {
+				uint t151 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+				if (t151 != 0u) {
 					break;
 				}
 			}
 			polls_4_ = polls_4_ + 1uL;
 		}
-		uint t118 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+		uint t152 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
 	} else {
 		sum_323_ = 0u;
 	}
 label4:;
-	GROUP(uint, t76) = sum_323_;
+	GROUP(uint, t110) = sum_323_;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	if (t23) {
-		uint sum_324_ = GROUP(uint, t62 + 2480uL);
-		uint sum_325_ = GROUP(uint, t62 + 2484uL);
+	if (t57) {
+		uint sum_324_ = GROUP(uint, t96 + 2480uL);
+		uint sum_325_ = GROUP(uint, t96 + 2484uL);
 		uint sum_326_ = sum_324_ + sum_325_;
-		uint sum_327_ = GROUP(uint, t62 + 2488uL);
+		uint sum_327_ = GROUP(uint, t96 + 2488uL);
 		uint sum_328_ = sum_326_ + sum_327_;
-		uint sum_329_ = GROUP(uint, t62 + 2492uL);
+		uint sum_329_ = GROUP(uint, t96 + 2492uL);
 		uint sum_330_ = sum_328_ + sum_329_;
-		uint sum_331_ = GROUP(uint, t62 + 2496uL);
+		uint sum_331_ = GROUP(uint, t96 + 2496uL);
 		uint sum_332_ = sum_330_ + sum_331_;
-		uint sum_333_ = GROUP(uint, t62 + 2500uL);
+		uint sum_333_ = GROUP(uint, t96 + 2500uL);
 		uint sum_334_ = sum_332_ + sum_333_;
-		uint sum_335_ = GROUP(uint, t62 + 2504uL);
+		uint sum_335_ = GROUP(uint, t96 + 2504uL);
 		uint sum_336_ = sum_334_ + sum_335_;
-		uint sum_337_ = GROUP(uint, t62 + 2508uL);
+		uint sum_337_ = GROUP(uint, t96 + 2508uL);
 		uint sum_338_ = sum_336_ + sum_337_;
-		uint sum_339_ = GROUP(uint, t62 + 2512uL);
+		uint sum_339_ = GROUP(uint, t96 + 2512uL);
 		uint sum_340_ = sum_338_ + sum_339_;
-		uint sum_341_ = GROUP(uint, t62 + 2516uL);
+		uint sum_341_ = GROUP(uint, t96 + 2516uL);
 		uint sum_342_ = sum_340_ + sum_341_;
-		uint sum_343_ = GROUP(uint, t62 + 2520uL);
+		uint sum_343_ = GROUP(uint, t96 + 2520uL);
 		uint sum_344_ = sum_342_ + sum_343_;
-		uint sum_345_ = GROUP(uint, t62 + 2524uL);
+		uint sum_345_ = GROUP(uint, t96 + 2524uL);
 		uint sum_346_ = sum_344_ + sum_345_;
-		uint sum_347_ = GROUP(uint, t62 + 2528uL);
+		uint sum_347_ = GROUP(uint, t96 + 2528uL);
 		uint sum_348_ = sum_346_ + sum_347_;
-		uint sum_349_ = GROUP(uint, t62 + 2532uL);
+		uint sum_349_ = GROUP(uint, t96 + 2532uL);
 		uint sum_350_ = sum_348_ + sum_349_;
-		uint sum_351_ = GROUP(uint, t62 + 2536uL);
+		uint sum_351_ = GROUP(uint, t96 + 2536uL);
 		uint sum_352_ = sum_350_ + sum_351_;
-		uint sum_353_ = GROUP(uint, t62 + 2540uL);
+		uint sum_353_ = GROUP(uint, t96 + 2540uL);
 		uint sum_354_ = sum_352_ + sum_353_;
-		GROUP(uint, t63 + 3568uL) = sum_354_;
+		GROUP(uint, t97 + 3568uL) = sum_354_;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint sum_355_ = GROUP(uint, 3568uL);
@@ -2156,7 +2224,7 @@ label4:;
 	uint sum_383_ = sum_381_ + sum_382_;
 	uint sum_384_ = GROUP(uint, 3628uL);
 	uint sum_385_ = sum_383_ + sum_384_;
-	if (t75) {
+	if (t109) {
 		uint sum_386_ = sum_385_ + sum_256_;
 		GLOBAL(uint, ledger_ + 12uL) = sum_386_;
 	}

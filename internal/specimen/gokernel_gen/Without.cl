@@ -244,37 +244,33 @@ kernel void fast__Without_types1_loop1(global uchar *memory, ulong spool_, ulong
 		}
 		ulong first_ = start_ + t2;
 		ulong t7 = x_ + first_;
+		uint t8 = 0u - (uint)t7;
 		uint element_;
 		uint element_2_;
 		uint element_3_;
 		uint element_4_;
-		if (((0u - (uint)t7) & 15u) == 0u) {
-			uint4 t8 = GLOBAL(uint4, t7);
-			element_ = t8.s0;
-			element_2_ = t8.s1;
-			element_3_ = t8.s2;
-			element_4_ = t8.s3;
+		if ((t8 & 15u) == 0u) {
+			uint4 t9 = GLOBAL(uint4, t7);
+			element_ = t9.s0;
+			element_2_ = t9.s1;
+			element_3_ = t9.s2;
+			element_4_ = t9.s3;
 		} else {
-			uchar t9 = GLOBAL(uchar, t7 + 1uL);
-			uchar t10 = GLOBAL(uchar, t7 + 2uL);
-			uchar t11 = GLOBAL(uchar, t7 + 3uL);
-			uchar t12 = GLOBAL(uchar, t7 + 5uL);
-			uchar t13 = GLOBAL(uchar, t7 + 6uL);
-			uchar t14 = GLOBAL(uchar, t7 + 7uL);
-			uchar t15 = GLOBAL(uchar, t7 + 9uL);
-			uchar t16 = GLOBAL(uchar, t7 + 10uL);
-			uchar t17 = GLOBAL(uchar, t7 + 11uL);
-			uchar t18 = GLOBAL(uchar, t7 + 13uL);
-			uchar t19 = GLOBAL(uchar, t7 + 14uL);
-			uchar t20 = GLOBAL(uchar, t7 + 15uL);
-			uint t21 = (uint)GLOBAL(uchar, t7);
-			element_ = ((t21 | ((uint)t9 << 8u)) | ((uint)t10 << 16u)) | ((uint)t11 << 24u);
-			uint t22 = (uint)GLOBAL(uchar, t7 + 4uL);
-			element_2_ = ((t22 | ((uint)t12 << 8u)) | ((uint)t13 << 16u)) | ((uint)t14 << 24u);
-			uint t23 = (uint)GLOBAL(uchar, t7 + 8uL);
-			element_3_ = ((t23 | ((uint)t15 << 8u)) | ((uint)t16 << 16u)) | ((uint)t17 << 24u);
-			uint t24 = (uint)GLOBAL(uchar, t7 + 12uL);
-			element_4_ = ((t24 | ((uint)t18 << 8u)) | ((uint)t19 << 16u)) | ((uint)t20 << 24u);
+			uint t10 = t8 & 3u;
+			uchar t11 = GLOBAL(uchar, t7 + (ulong)((t10 + -2u) & 15u));
+			uchar t12 = GLOBAL(uchar, t7 + (ulong)((t10 + -1u) & 15u));
+			uint t13 = (uint)GLOBAL(uchar, t7 + (ulong)((t10 + -4u) & 15u));
+			uint t14 = (uint)GLOBAL(uchar, t7 + (ulong)((t10 + -3u) & 15u));
+			ulong t15 = (ulong)((4u - t10) * 8u);
+			ulong t16 = t7 + (ulong)t10;
+			ulong t17 = (ulong)(((t13 | (t14 << 8u)) | ((uint)t11 << 16u)) | ((uint)t12 << 24u));
+			ulong t18 = (ulong)GLOBAL(uint, t16);
+			element_ = (uint)((t17 | (t18 << 32uL)) >> t15);
+			ulong t19 = (ulong)GLOBAL(uint, t16 + 4uL);
+			element_2_ = (uint)((t18 | (t19 << 32uL)) >> t15);
+			ulong t20 = (ulong)GLOBAL(uint, t16 + 8uL);
+			element_3_ = (uint)((t19 | (t20 << 32uL)) >> t15);
+			element_4_ = (uint)((t20 | (t17 << 32uL)) >> t15);
 		}
 		uchar v_ = NARROW(uchar, element_);
 		uchar v_2_ = NARROW(uchar, element_ >> 8u);
@@ -357,8 +353,8 @@ kernel void fast__Without_types1_loop1(global uchar *memory, ulong spool_, ulong
 		uint count_29_ = element_33_ ? count_28_ : count_27_;
 		uint count_30_ = count_29_ + 1u;
 		uint count_31_ = element_35_ ? count_30_ : count_29_;
-		ulong t25 = t3 + 256uL;
-		GROUP(uint, t25) = count_31_;
+		ulong t21 = t3 + 256uL;
+		GROUP(uint, t21) = count_31_;
 		uint width_2_ = 1u;
 		uint sum_ = count_31_;
 		while (width_2_ < 256u) {
@@ -368,7 +364,7 @@ kernel void fast__Without_types1_loop1(global uchar *memory, ulong spool_, ulong
 				ulong lane_2_ = (ulong)(t1 - width_2_);
 				uint sum_2_ = GROUP(uint, lane_2_ * 4uL + 256uL);
 				sum_ = sum_2_ + sum_;
-				GROUP(uint, t25) = sum_;
+				GROUP(uint, t21) = sum_;
 			}
 			width_2_ = width_3_;
 		}
@@ -387,9 +383,9 @@ kernel void fast__Without_types1_loop1(global uchar *memory, ulong spool_, ulong
 		uint place_ = sum_3_ & 65535u;
 		if ((sum_3_ < 65536u) & t5) {
 			uint n_ = place_ + count_31_;
-			ulong t26 = spool_ + turn_ * 4128uL;
-			GLOBAL(uint, t26) = n_;
-			GLOBAL(uint, t26 + 8uL) = n_;
+			ulong t22 = spool_ + turn_ * 4128uL;
+			GLOBAL(uint, t22) = n_;
+			GLOBAL(uint, t22 + 8uL) = n_;
 		}
 		if (element_5_) {
 			ulong place_2_ = (ulong)place_;
@@ -471,12 +467,12 @@ kernel void fast__Without_types1_loop1(global uchar *memory, ulong spool_, ulong
 			GROUP(uchar, place_17_ + (place_17_ >> 7uL) * 4uL + 1280uL) = element_36_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong t27 = (ulong)(sum_5_ & 65535u);
-		ulong t28 = spool_ + turn_ * 4128uL;
+		ulong t23 = (ulong)(sum_5_ & 65535u);
+		ulong t24 = spool_ + turn_ * 4128uL;
 		ulong offset_2_ = offset_;
-		while ((long)offset_2_ < (long)t27) {
+		while ((long)offset_2_ < (long)t23) {
 			uint bits_ = GROUP(uint, offset_2_ + (offset_2_ >> 7uL) * 4uL + 1280uL);
-			ulong address_ = t28 + 32uL + offset_2_;
+			ulong address_ = t24 + 32uL + offset_2_;
 			GLOBAL(uint, address_) = bits_;
 			offset_2_ = offset_2_ + 1024uL;
 		}
@@ -637,37 +633,33 @@ kernel void onepass__Without_types1_loop1(global uchar *memory, ulong output_, u
 	ulong start_ = lo_ + tile_ * 4096uL;
 	ulong first_ = start_ + lane_ * 16uL;
 	ulong t2 = x_ + first_;
+	uint t3 = 0u - (uint)t2;
 	uint element_;
 	uint element_2_;
 	uint element_3_;
 	uint element_4_;
-	if (((0u - (uint)t2) & 15u) == 0u) {
-		uint4 t3 = GLOBAL(uint4, t2);
-		element_ = t3.s0;
-		element_2_ = t3.s1;
-		element_3_ = t3.s2;
-		element_4_ = t3.s3;
+	if ((t3 & 15u) == 0u) {
+		uint4 t4 = GLOBAL(uint4, t2);
+		element_ = t4.s0;
+		element_2_ = t4.s1;
+		element_3_ = t4.s2;
+		element_4_ = t4.s3;
 	} else {
-		uchar t4 = GLOBAL(uchar, t2 + 1uL);
-		uchar t5 = GLOBAL(uchar, t2 + 2uL);
-		uchar t6 = GLOBAL(uchar, t2 + 3uL);
-		uchar t7 = GLOBAL(uchar, t2 + 5uL);
-		uchar t8 = GLOBAL(uchar, t2 + 6uL);
-		uchar t9 = GLOBAL(uchar, t2 + 7uL);
-		uchar t10 = GLOBAL(uchar, t2 + 9uL);
-		uchar t11 = GLOBAL(uchar, t2 + 10uL);
-		uchar t12 = GLOBAL(uchar, t2 + 11uL);
-		uchar t13 = GLOBAL(uchar, t2 + 13uL);
-		uchar t14 = GLOBAL(uchar, t2 + 14uL);
-		uchar t15 = GLOBAL(uchar, t2 + 15uL);
-		uint t16 = (uint)GLOBAL(uchar, t2);
-		element_ = ((t16 | ((uint)t4 << 8u)) | ((uint)t5 << 16u)) | ((uint)t6 << 24u);
-		uint t17 = (uint)GLOBAL(uchar, t2 + 4uL);
-		element_2_ = ((t17 | ((uint)t7 << 8u)) | ((uint)t8 << 16u)) | ((uint)t9 << 24u);
-		uint t18 = (uint)GLOBAL(uchar, t2 + 8uL);
-		element_3_ = ((t18 | ((uint)t10 << 8u)) | ((uint)t11 << 16u)) | ((uint)t12 << 24u);
-		uint t19 = (uint)GLOBAL(uchar, t2 + 12uL);
-		element_4_ = ((t19 | ((uint)t13 << 8u)) | ((uint)t14 << 16u)) | ((uint)t15 << 24u);
+		uint t5 = t3 & 3u;
+		uchar t6 = GLOBAL(uchar, t2 + (ulong)((t5 + -2u) & 15u));
+		uchar t7 = GLOBAL(uchar, t2 + (ulong)((t5 + -1u) & 15u));
+		uint t8 = (uint)GLOBAL(uchar, t2 + (ulong)((t5 + -4u) & 15u));
+		uint t9 = (uint)GLOBAL(uchar, t2 + (ulong)((t5 + -3u) & 15u));
+		ulong t10 = (ulong)((4u - t5) * 8u);
+		ulong t11 = t2 + (ulong)t5;
+		ulong t12 = (ulong)(((t8 | (t9 << 8u)) | ((uint)t6 << 16u)) | ((uint)t7 << 24u));
+		ulong t13 = (ulong)GLOBAL(uint, t11);
+		element_ = (uint)((t12 | (t13 << 32uL)) >> t10);
+		ulong t14 = (ulong)GLOBAL(uint, t11 + 4uL);
+		element_2_ = (uint)((t13 | (t14 << 32uL)) >> t10);
+		ulong t15 = (ulong)GLOBAL(uint, t11 + 8uL);
+		element_3_ = (uint)((t14 | (t15 << 32uL)) >> t10);
+		element_4_ = (uint)((t15 | (t12 << 32uL)) >> t10);
 	}
 	uchar v_ = NARROW(uchar, element_);
 	uchar v_2_ = NARROW(uchar, element_ >> 8u);
@@ -752,75 +744,75 @@ kernel void onepass__Without_types1_loop1(global uchar *memory, ulong output_, u
 	uint count_31_ = element_35_ ? count_30_ : count_29_;
 	uint first_2_ = row_ >> 4u;
 	uint first_3_ = row_ + first_2_;
-	ulong t20 = (ulong)first_3_ * 4uL + 1296uL;
-	GROUP(uint, t20) = count_31_;
+	ulong t16 = (ulong)first_3_ * 4uL + 1296uL;
+	GROUP(uint, t16) = count_31_;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t21 = row_ < 16u;
-	if (t21) {
+	bool t17 = row_ < 16u;
+	if (t17) {
 		uint first_4_ = row_ * 17u;
-		ulong t22 = (ulong)first_4_ * 4uL;
-		ulong t23 = t22 + 1296uL;
-		uint sum_ = GROUP(uint, t23);
-		GROUP(uint, t23) = 0u;
-		ulong t24 = t22 + 1300uL;
-		uint sum_2_ = GROUP(uint, t24);
-		GROUP(uint, t24) = sum_;
+		ulong t18 = (ulong)first_4_ * 4uL;
+		ulong t19 = t18 + 1296uL;
+		uint sum_ = GROUP(uint, t19);
+		GROUP(uint, t19) = 0u;
+		ulong t20 = t18 + 1300uL;
+		uint sum_2_ = GROUP(uint, t20);
+		GROUP(uint, t20) = sum_;
 		uint sum_3_ = sum_ + sum_2_;
-		ulong t25 = t22 + 1304uL;
-		uint sum_4_ = GROUP(uint, t25);
-		GROUP(uint, t25) = sum_3_;
+		ulong t21 = t18 + 1304uL;
+		uint sum_4_ = GROUP(uint, t21);
+		GROUP(uint, t21) = sum_3_;
 		uint sum_5_ = sum_3_ + sum_4_;
-		ulong t26 = t22 + 1308uL;
-		uint sum_6_ = GROUP(uint, t26);
-		GROUP(uint, t26) = sum_5_;
+		ulong t22 = t18 + 1308uL;
+		uint sum_6_ = GROUP(uint, t22);
+		GROUP(uint, t22) = sum_5_;
 		uint sum_7_ = sum_5_ + sum_6_;
-		ulong t27 = t22 + 1312uL;
-		uint sum_8_ = GROUP(uint, t27);
-		GROUP(uint, t27) = sum_7_;
+		ulong t23 = t18 + 1312uL;
+		uint sum_8_ = GROUP(uint, t23);
+		GROUP(uint, t23) = sum_7_;
 		uint sum_9_ = sum_7_ + sum_8_;
-		ulong t28 = t22 + 1316uL;
-		uint sum_10_ = GROUP(uint, t28);
-		GROUP(uint, t28) = sum_9_;
+		ulong t24 = t18 + 1316uL;
+		uint sum_10_ = GROUP(uint, t24);
+		GROUP(uint, t24) = sum_9_;
 		uint sum_11_ = sum_9_ + sum_10_;
-		ulong t29 = t22 + 1320uL;
-		uint sum_12_ = GROUP(uint, t29);
-		GROUP(uint, t29) = sum_11_;
+		ulong t25 = t18 + 1320uL;
+		uint sum_12_ = GROUP(uint, t25);
+		GROUP(uint, t25) = sum_11_;
 		uint sum_13_ = sum_11_ + sum_12_;
-		ulong t30 = t22 + 1324uL;
-		uint sum_14_ = GROUP(uint, t30);
-		GROUP(uint, t30) = sum_13_;
+		ulong t26 = t18 + 1324uL;
+		uint sum_14_ = GROUP(uint, t26);
+		GROUP(uint, t26) = sum_13_;
 		uint sum_15_ = sum_13_ + sum_14_;
-		ulong t31 = t22 + 1328uL;
-		uint sum_16_ = GROUP(uint, t31);
-		GROUP(uint, t31) = sum_15_;
+		ulong t27 = t18 + 1328uL;
+		uint sum_16_ = GROUP(uint, t27);
+		GROUP(uint, t27) = sum_15_;
 		uint sum_17_ = sum_15_ + sum_16_;
-		ulong t32 = t22 + 1332uL;
-		uint sum_18_ = GROUP(uint, t32);
-		GROUP(uint, t32) = sum_17_;
+		ulong t28 = t18 + 1332uL;
+		uint sum_18_ = GROUP(uint, t28);
+		GROUP(uint, t28) = sum_17_;
 		uint sum_19_ = sum_17_ + sum_18_;
-		ulong t33 = t22 + 1336uL;
-		uint sum_20_ = GROUP(uint, t33);
-		GROUP(uint, t33) = sum_19_;
+		ulong t29 = t18 + 1336uL;
+		uint sum_20_ = GROUP(uint, t29);
+		GROUP(uint, t29) = sum_19_;
 		uint sum_21_ = sum_19_ + sum_20_;
-		ulong t34 = t22 + 1340uL;
-		uint sum_22_ = GROUP(uint, t34);
-		GROUP(uint, t34) = sum_21_;
+		ulong t30 = t18 + 1340uL;
+		uint sum_22_ = GROUP(uint, t30);
+		GROUP(uint, t30) = sum_21_;
 		uint sum_23_ = sum_21_ + sum_22_;
-		ulong t35 = t22 + 1344uL;
-		uint sum_24_ = GROUP(uint, t35);
-		GROUP(uint, t35) = sum_23_;
+		ulong t31 = t18 + 1344uL;
+		uint sum_24_ = GROUP(uint, t31);
+		GROUP(uint, t31) = sum_23_;
 		uint sum_25_ = sum_23_ + sum_24_;
-		ulong t36 = t22 + 1348uL;
-		uint sum_26_ = GROUP(uint, t36);
-		GROUP(uint, t36) = sum_25_;
+		ulong t32 = t18 + 1348uL;
+		uint sum_26_ = GROUP(uint, t32);
+		GROUP(uint, t32) = sum_25_;
 		uint sum_27_ = sum_25_ + sum_26_;
-		ulong t37 = t22 + 1352uL;
-		uint sum_28_ = GROUP(uint, t37);
-		GROUP(uint, t37) = sum_27_;
+		ulong t33 = t18 + 1352uL;
+		uint sum_28_ = GROUP(uint, t33);
+		GROUP(uint, t33) = sum_27_;
 		uint sum_29_ = sum_27_ + sum_28_;
-		ulong t38 = t22 + 1356uL;
-		uint sum_30_ = GROUP(uint, t38);
-		GROUP(uint, t38) = sum_29_;
+		ulong t34 = t18 + 1356uL;
+		uint sum_30_ = GROUP(uint, t34);
+		GROUP(uint, t34) = sum_29_;
 		uint sum_31_ = sum_29_ + sum_30_;
 		GROUP(uint, lane_ * 4uL + 2384uL) = sum_31_;
 	}
@@ -874,12 +866,12 @@ kernel void onepass__Without_types1_loop1(global uchar *memory, ulong output_, u
 		GROUP(uint, 2444uL) = sum_60_;
 		uint sum_62_ = sum_60_ + sum_61_;
 		GROUP(uint, 2448uL) = sum_62_;
-		ulong t39 = atom_or(&GLOBAL(ulong, ledger_ + tile_ * 8uL + 128uL), (ulong)sum_62_ | 0x100000000uL);
+		ulong t35 = atom_or(&GLOBAL(ulong, ledger_ + tile_ * 8uL + 128uL), (ulong)sum_62_ | 0x100000000uL);
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint sum_63_ = GROUP(uint, 2448uL);
 	uint sum_64_ = GROUP(uint, (ulong)first_2_ * 4uL + 2384uL);
-	uint sum_65_ = GROUP(uint, t20);
+	uint sum_65_ = GROUP(uint, t16);
 	uint sum_66_ = sum_64_ + sum_65_;
 	uint place_;
 	if (element_5_) {
@@ -963,79 +955,79 @@ kernel void onepass__Without_types1_loop1(global uchar *memory, ulong output_, u
 		ulong place_17_ = (ulong)place_;
 		GROUP(uchar, place_17_ + (place_17_ >> 7uL) * 4uL + 2480uL) = element_36_;
 	}
-	bool t40 = row_ < 63u;
-	ulong t41 = hi_ >> 11uL;
-	bool t42 = row_ == 63u;
+	bool t36 = row_ < 63u;
+	ulong t37 = hi_ >> 11uL;
+	bool t38 = row_ == 63u;
 	uint first_5_ = row_ * 17u;
-	ulong t43 = (ulong)first_5_ * 4uL;
-	ulong t44 = lane_ * 4uL;
+	ulong t39 = (ulong)first_5_ * 4uL;
+	ulong t40 = lane_ * 4uL;
 	uint n_2_ = n_;
 	uint level_ = 0u;
 	uint sum_67_ = sum_63_;
 	while ((n_2_ & 63u) == 63u) {
 		uint sum_68_;
-		if (t40) {
+		if (t36) {
 			uint n_3_ = n_2_ + -63u + row_;
-			ulong entry_ = t41 - (ulong)((long)t41 >> (long)(ulong)(level_ & 3u)) + (ulong)n_3_;
-			ulong t45 = ledger_ + entry_ * 8uL;
+			ulong entry_ = t37 - (ulong)((long)t37 >> (long)(ulong)(level_ & 3u)) + (ulong)n_3_;
+			ulong t41 = ledger_ + entry_ * 8uL;
 			ulong polls_ = 1uL;
 			for (;;) {
-				ulong t46 = POLL(&GLOBAL(ulong, t45 + 128uL));
-				sum_68_ = (uint)(t46 & 0xffffffffuL);
-				if ((t46 & 0x100000000uL) != 0uL) {
+				ulong t42 = POLL(&GLOBAL(ulong, t41 + 128uL));
+				sum_68_ = (uint)(t42 & 0xffffffffuL);
+				if ((t42 & 0x100000000uL) != 0uL) {
 					goto label1;
 				}
 				if ((polls_ & 255uL) == 0uL) {
 					if ((long)walk_ <= (long)polls_) {
 						break;
 					}
-					uint t47 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
-					if (t47 != 0u) {
+					uint t43 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+					if (t43 != 0u) {
 						break;
 					}
 				}
 				polls_ = polls_ + 1uL;
 			}
-			uint t48 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+			uint t44 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
 		} else {
-			sum_68_ = t42 ? sum_67_ : 0u;
+			sum_68_ = t38 ? sum_67_ : 0u;
 		}
 	label1:;
-		GROUP(uint, t20) = sum_68_;
+		GROUP(uint, t16) = sum_68_;
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		if (t21) {
-			uint sum_69_ = GROUP(uint, t43 + 1296uL);
-			uint sum_70_ = GROUP(uint, t43 + 1300uL);
+		if (t17) {
+			uint sum_69_ = GROUP(uint, t39 + 1296uL);
+			uint sum_70_ = GROUP(uint, t39 + 1300uL);
 			uint sum_71_ = sum_69_ + sum_70_;
-			uint sum_72_ = GROUP(uint, t43 + 1304uL);
+			uint sum_72_ = GROUP(uint, t39 + 1304uL);
 			uint sum_73_ = sum_71_ + sum_72_;
-			uint sum_74_ = GROUP(uint, t43 + 1308uL);
+			uint sum_74_ = GROUP(uint, t39 + 1308uL);
 			uint sum_75_ = sum_73_ + sum_74_;
-			uint sum_76_ = GROUP(uint, t43 + 1312uL);
+			uint sum_76_ = GROUP(uint, t39 + 1312uL);
 			uint sum_77_ = sum_75_ + sum_76_;
-			uint sum_78_ = GROUP(uint, t43 + 1316uL);
+			uint sum_78_ = GROUP(uint, t39 + 1316uL);
 			uint sum_79_ = sum_77_ + sum_78_;
-			uint sum_80_ = GROUP(uint, t43 + 1320uL);
+			uint sum_80_ = GROUP(uint, t39 + 1320uL);
 			uint sum_81_ = sum_79_ + sum_80_;
-			uint sum_82_ = GROUP(uint, t43 + 1324uL);
+			uint sum_82_ = GROUP(uint, t39 + 1324uL);
 			uint sum_83_ = sum_81_ + sum_82_;
-			uint sum_84_ = GROUP(uint, t43 + 1328uL);
+			uint sum_84_ = GROUP(uint, t39 + 1328uL);
 			uint sum_85_ = sum_83_ + sum_84_;
-			uint sum_86_ = GROUP(uint, t43 + 1332uL);
+			uint sum_86_ = GROUP(uint, t39 + 1332uL);
 			uint sum_87_ = sum_85_ + sum_86_;
-			uint sum_88_ = GROUP(uint, t43 + 1336uL);
+			uint sum_88_ = GROUP(uint, t39 + 1336uL);
 			uint sum_89_ = sum_87_ + sum_88_;
-			uint sum_90_ = GROUP(uint, t43 + 1340uL);
+			uint sum_90_ = GROUP(uint, t39 + 1340uL);
 			uint sum_91_ = sum_89_ + sum_90_;
-			uint sum_92_ = GROUP(uint, t43 + 1344uL);
+			uint sum_92_ = GROUP(uint, t39 + 1344uL);
 			uint sum_93_ = sum_91_ + sum_92_;
-			uint sum_94_ = GROUP(uint, t43 + 1348uL);
+			uint sum_94_ = GROUP(uint, t39 + 1348uL);
 			uint sum_95_ = sum_93_ + sum_94_;
-			uint sum_96_ = GROUP(uint, t43 + 1352uL);
+			uint sum_96_ = GROUP(uint, t39 + 1352uL);
 			uint sum_97_ = sum_95_ + sum_96_;
-			uint sum_98_ = GROUP(uint, t43 + 1356uL);
+			uint sum_98_ = GROUP(uint, t39 + 1356uL);
 			uint sum_99_ = sum_97_ + sum_98_;
-			GROUP(uint, t44 + 2384uL) = sum_99_;
+			GROUP(uint, t40 + 2384uL) = sum_99_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 		uint sum_100_ = GROUP(uint, 2384uL);
@@ -1072,8 +1064,8 @@ kernel void onepass__Without_types1_loop1(global uchar *memory, ulong output_, u
 		if (t1) {
 			uint level_2_ = level_ + 1u;
 			uint n_4_ = n_2_ >> 6u;
-			ulong entry_2_ = t41 - (ulong)((long)t41 >> (long)(ulong)(level_2_ & 3u)) + (ulong)n_4_;
-			ulong t49 = atom_or(&GLOBAL(ulong, ledger_ + entry_2_ * 8uL + 128uL), (ulong)sum_67_ | 0x100000000uL);
+			ulong entry_2_ = t37 - (ulong)((long)t37 >> (long)(ulong)(level_2_ & 3u)) + (ulong)n_4_;
+			ulong t45 = atom_or(&GLOBAL(ulong, ledger_ + entry_2_ * 8uL + 128uL), (ulong)sum_67_ | 0x100000000uL);
 		}
 		level_ = level_ + 1u;
 		n_2_ = n_2_ >> 6u;
@@ -1081,70 +1073,70 @@ kernel void onepass__Without_types1_loop1(global uchar *memory, ulong output_, u
 	uint level_3_ = (3u - (row_ >> 6u)) & 3u;
 	uint place_18_ = row_ & 63u;
 	uint n_5_ = n_ >> (level_3_ * 6u);
-	uint t50 = n_5_ & 63u;
+	uint t46 = n_5_ & 63u;
 	uint sum_130_;
-	if (place_18_ < t50) {
-		uint n_6_ = n_5_ - t50 + place_18_;
-		ulong entry_3_ = t41 - (ulong)((long)t41 >> (long)(ulong)level_3_) + (ulong)n_6_;
-		ulong t51 = ledger_ + entry_3_ * 8uL;
+	if (place_18_ < t46) {
+		uint n_6_ = n_5_ - t46 + place_18_;
+		ulong entry_3_ = t37 - (ulong)((long)t37 >> (long)(ulong)level_3_) + (ulong)n_6_;
+		ulong t47 = ledger_ + entry_3_ * 8uL;
 		ulong polls_2_ = 1uL;
 		for (;;) {
-			ulong t52 = POLL(&GLOBAL(ulong, t51 + 128uL));
-			sum_130_ = (uint)(t52 & 0xffffffffuL);
-			if ((t52 & 0x100000000uL) != 0uL) {
+			ulong t48 = POLL(&GLOBAL(ulong, t47 + 128uL));
+			sum_130_ = (uint)(t48 & 0xffffffffuL);
+			if ((t48 & 0x100000000uL) != 0uL) {
 				goto label2;
 			}
 			if ((polls_2_ & 255uL) == 0uL) {
 				if ((long)walk_ <= (long)polls_2_) {
 					break;
 				}
-				uint t53 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
-				if (t53 != 0u) {
+				uint t49 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+				if (t49 != 0u) {
 					break;
 				}
 			}
 			polls_2_ = polls_2_ + 1uL;
 		}
-		uint t54 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+		uint t50 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
 	} else {
 		sum_130_ = 0u;
 	}
 label2:;
-	GROUP(uint, t20) = sum_130_;
+	GROUP(uint, t16) = sum_130_;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	if (t21) {
-		uint sum_131_ = GROUP(uint, t43 + 1296uL);
-		uint sum_132_ = GROUP(uint, t43 + 1300uL);
+	if (t17) {
+		uint sum_131_ = GROUP(uint, t39 + 1296uL);
+		uint sum_132_ = GROUP(uint, t39 + 1300uL);
 		uint sum_133_ = sum_131_ + sum_132_;
-		uint sum_134_ = GROUP(uint, t43 + 1304uL);
+		uint sum_134_ = GROUP(uint, t39 + 1304uL);
 		uint sum_135_ = sum_133_ + sum_134_;
-		uint sum_136_ = GROUP(uint, t43 + 1308uL);
+		uint sum_136_ = GROUP(uint, t39 + 1308uL);
 		uint sum_137_ = sum_135_ + sum_136_;
-		uint sum_138_ = GROUP(uint, t43 + 1312uL);
+		uint sum_138_ = GROUP(uint, t39 + 1312uL);
 		uint sum_139_ = sum_137_ + sum_138_;
-		uint sum_140_ = GROUP(uint, t43 + 1316uL);
+		uint sum_140_ = GROUP(uint, t39 + 1316uL);
 		uint sum_141_ = sum_139_ + sum_140_;
-		uint sum_142_ = GROUP(uint, t43 + 1320uL);
+		uint sum_142_ = GROUP(uint, t39 + 1320uL);
 		uint sum_143_ = sum_141_ + sum_142_;
-		uint sum_144_ = GROUP(uint, t43 + 1324uL);
+		uint sum_144_ = GROUP(uint, t39 + 1324uL);
 		uint sum_145_ = sum_143_ + sum_144_;
-		uint sum_146_ = GROUP(uint, t43 + 1328uL);
+		uint sum_146_ = GROUP(uint, t39 + 1328uL);
 		uint sum_147_ = sum_145_ + sum_146_;
-		uint sum_148_ = GROUP(uint, t43 + 1332uL);
+		uint sum_148_ = GROUP(uint, t39 + 1332uL);
 		uint sum_149_ = sum_147_ + sum_148_;
-		uint sum_150_ = GROUP(uint, t43 + 1336uL);
+		uint sum_150_ = GROUP(uint, t39 + 1336uL);
 		uint sum_151_ = sum_149_ + sum_150_;
-		uint sum_152_ = GROUP(uint, t43 + 1340uL);
+		uint sum_152_ = GROUP(uint, t39 + 1340uL);
 		uint sum_153_ = sum_151_ + sum_152_;
-		uint sum_154_ = GROUP(uint, t43 + 1344uL);
+		uint sum_154_ = GROUP(uint, t39 + 1344uL);
 		uint sum_155_ = sum_153_ + sum_154_;
-		uint sum_156_ = GROUP(uint, t43 + 1348uL);
+		uint sum_156_ = GROUP(uint, t39 + 1348uL);
 		uint sum_157_ = sum_155_ + sum_156_;
-		uint sum_158_ = GROUP(uint, t43 + 1352uL);
+		uint sum_158_ = GROUP(uint, t39 + 1352uL);
 		uint sum_159_ = sum_157_ + sum_158_;
-		uint sum_160_ = GROUP(uint, t43 + 1356uL);
+		uint sum_160_ = GROUP(uint, t39 + 1356uL);
 		uint sum_161_ = sum_159_ + sum_160_;
-		GROUP(uint, t44 + 2384uL) = sum_161_;
+		GROUP(uint, t40 + 2384uL) = sum_161_;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint sum_162_ = GROUP(uint, 2384uL);
@@ -1408,6 +1400,8 @@ kernel void fast__Without_types2_loop1(global uchar *memory, ulong spool_, ulong
 		}
 		ulong first_ = start_ + t2;
 		ulong t7 = x_ + first_ * 2uL;
+		uint t8 = 0u - (uint)t7;
+		uint t9 = t8 & 15u;
 		uint element_;
 		uint element_2_;
 		uint element_3_;
@@ -1416,26 +1410,58 @@ kernel void fast__Without_types2_loop1(global uchar *memory, ulong spool_, ulong
 		uint element_6_;
 		uint element_7_;
 		uint element_8_;
-		if (((0u - (uint)t7) & 15u) == 0u) {
-			uint4 t8 = GLOBAL(uint4, t7);
-			element_ = t8.s0;
-			element_2_ = t8.s1;
-			element_3_ = t8.s2;
-			element_4_ = t8.s3;
-			uint4 t9 = GLOBAL(uint4, t7 + 16uL);
-			element_5_ = t9.s0;
-			element_6_ = t9.s1;
-			element_7_ = t9.s2;
-			element_8_ = t9.s3;
+		if (t9 == 0u) {
+			uint4 t10 = GLOBAL(uint4, t7);
+			element_ = t10.s0;
+			element_2_ = t10.s1;
+			element_3_ = t10.s2;
+			element_4_ = t10.s3;
+			uint4 t11 = GLOBAL(uint4, t7 + 16uL);
+			element_5_ = t11.s0;
+			element_6_ = t11.s1;
+			element_7_ = t11.s2;
+			element_8_ = t11.s3;
 		} else {
-			element_ = (uint)GLOBAL(ushort, t7) | ((uint)GLOBAL(ushort, t7 + 2uL) << 16u);
-			element_2_ = (uint)GLOBAL(ushort, t7 + 4uL) | ((uint)GLOBAL(ushort, t7 + 6uL) << 16u);
-			element_3_ = (uint)GLOBAL(ushort, t7 + 8uL) | ((uint)GLOBAL(ushort, t7 + 10uL) << 16u);
-			element_4_ = (uint)GLOBAL(ushort, t7 + 12uL) | ((uint)GLOBAL(ushort, t7 + 14uL) << 16u);
-			element_5_ = (uint)GLOBAL(ushort, t7 + 16uL) | ((uint)GLOBAL(ushort, t7 + 18uL) << 16u);
-			element_6_ = (uint)GLOBAL(ushort, t7 + 20uL) | ((uint)GLOBAL(ushort, t7 + 22uL) << 16u);
-			element_7_ = (uint)GLOBAL(ushort, t7 + 24uL) | ((uint)GLOBAL(ushort, t7 + 26uL) << 16u);
-			element_8_ = (uint)GLOBAL(ushort, t7 + 28uL) | ((uint)GLOBAL(ushort, t7 + 30uL) << 16u);
+			uint t12 = t8 & 3u;
+			ushort t13 = GLOBAL(ushort, t7 + (ulong)((t12 + -4u) & 31u));
+			uint t14 = t12 + -2u;
+			ulong t15 = (ulong)((4u - t12) * 8u);
+			ulong t16 = t7 + (ulong)t12;
+			uint t17 = t9 - t12;
+			uint4 t18 = GLOBAL(uint4, t16 + (ulong)t17);
+			uint t19 = t18.s0;
+			uint t20 = t18.s1;
+			uint t21 = t18.s2;
+			uint t22 = t18.s3;
+			bool t23 = (t17 & 4u) != 0u;
+			uint t24 = t23 ? t19 : t20;
+			uint t25 = t23 ? t20 : t21;
+			uint t26 = t23 ? t21 : t22;
+			bool t27 = (t17 & 8u) != 0u;
+			uint t28 = t27 ? t19 : t25;
+			uint t29 = t27 ? t25 : t22;
+			bool t30 = 0u < t17;
+			uint t31 = GLOBAL(uint, t16 + (ulong)(t30 ? 0u : 16u));
+			bool t32 = 4u < t17;
+			uint t33 = GLOBAL(uint, t16 + (ulong)(t32 ? 0u : 16u) + 4uL);
+			bool t34 = 8u < t17;
+			uint t35 = GLOBAL(uint, t16 + (ulong)(t34 ? 0u : 16u) + 8uL);
+			ulong t36 = (ulong)((uint)t13 | ((uint)GLOBAL(ushort, t7 + (ulong)(t14 & 31u)) << 16u));
+			ulong t37 = (ulong)(t30 ? t31 : t19);
+			element_ = (uint)((t36 | (t37 << 32uL)) >> t15);
+			ulong t38 = (ulong)(t32 ? t33 : t24);
+			element_2_ = (uint)((t37 | (t38 << 32uL)) >> t15);
+			ulong t39 = (ulong)(t34 ? t35 : t28);
+			element_3_ = (uint)((t38 | (t39 << 32uL)) >> t15);
+			ulong t40 = (ulong)(t27 ? t24 : t26);
+			element_4_ = (uint)((t39 | (t40 << 32uL)) >> t15);
+			ulong t41 = (ulong)(t30 ? t29 : t31);
+			element_5_ = (uint)((t40 | (t41 << 32uL)) >> t15);
+			ulong t42 = (ulong)(t32 ? t26 : t33);
+			element_6_ = (uint)((t41 | (t42 << 32uL)) >> t15);
+			ulong t43 = (ulong)(t34 ? t22 : t35);
+			element_7_ = (uint)((t42 | (t43 << 32uL)) >> t15);
+			element_8_ = (uint)((t43 | (t36 << 32uL)) >> t15);
 		}
 		ushort v_ = NARROW(ushort, element_);
 		ushort v_2_ = NARROW(ushort, element_ >> 16u);
@@ -1518,8 +1544,8 @@ kernel void fast__Without_types2_loop1(global uchar *memory, ulong spool_, ulong
 		uint count_29_ = element_37_ ? count_28_ : count_27_;
 		uint count_30_ = count_29_ + 1u;
 		uint count_31_ = element_39_ ? count_30_ : count_29_;
-		ulong t10 = t3 + 256uL;
-		GROUP(uint, t10) = count_31_;
+		ulong t44 = t3 + 256uL;
+		GROUP(uint, t44) = count_31_;
 		uint width_2_ = 1u;
 		uint sum_ = count_31_;
 		while (width_2_ < 256u) {
@@ -1529,7 +1555,7 @@ kernel void fast__Without_types2_loop1(global uchar *memory, ulong spool_, ulong
 				ulong lane_2_ = (ulong)(t1 - width_2_);
 				uint sum_2_ = GROUP(uint, lane_2_ * 4uL + 256uL);
 				sum_ = sum_2_ + sum_;
-				GROUP(uint, t10) = sum_;
+				GROUP(uint, t44) = sum_;
 			}
 			width_2_ = width_3_;
 		}
@@ -1548,112 +1574,112 @@ kernel void fast__Without_types2_loop1(global uchar *memory, ulong spool_, ulong
 		uint place_ = sum_3_ & 65535u;
 		if ((sum_3_ < 65536u) & t5) {
 			uint n_ = place_ + count_31_;
-			ulong t11 = spool_ + turn_ * 8224uL;
-			GLOBAL(uint, t11) = n_;
-			GLOBAL(uint, t11 + 8uL) = n_;
+			ulong t45 = spool_ + turn_ * 8224uL;
+			GLOBAL(uint, t45) = n_;
+			GLOBAL(uint, t45 + 8uL) = n_;
 		}
 		if (element_9_) {
 			ulong place_2_ = (ulong)place_;
-			ulong t12 = place_2_ * 2uL;
-			GROUP(ushort, t12 + (t12 >> 7uL) * 4uL + 1280uL) = element_10_;
+			ulong t46 = place_2_ * 2uL;
+			GROUP(ushort, t46 + (t46 >> 7uL) * 4uL + 1280uL) = element_10_;
 			place_ = place_ + 1u;
 		}
 		if (element_11_) {
 			ulong place_3_ = (ulong)place_;
-			ulong t13 = place_3_ * 2uL;
-			GROUP(ushort, t13 + (t13 >> 7uL) * 4uL + 1280uL) = element_12_;
+			ulong t47 = place_3_ * 2uL;
+			GROUP(ushort, t47 + (t47 >> 7uL) * 4uL + 1280uL) = element_12_;
 			place_ = place_ + 1u;
 		}
 		if (element_13_) {
 			ulong place_4_ = (ulong)place_;
-			ulong t14 = place_4_ * 2uL;
-			GROUP(ushort, t14 + (t14 >> 7uL) * 4uL + 1280uL) = element_14_;
+			ulong t48 = place_4_ * 2uL;
+			GROUP(ushort, t48 + (t48 >> 7uL) * 4uL + 1280uL) = element_14_;
 			place_ = place_ + 1u;
 		}
 		if (element_15_) {
 			ulong place_5_ = (ulong)place_;
-			ulong t15 = place_5_ * 2uL;
-			GROUP(ushort, t15 + (t15 >> 7uL) * 4uL + 1280uL) = element_16_;
+			ulong t49 = place_5_ * 2uL;
+			GROUP(ushort, t49 + (t49 >> 7uL) * 4uL + 1280uL) = element_16_;
 			place_ = place_ + 1u;
 		}
 		if (element_17_) {
 			ulong place_6_ = (ulong)place_;
-			ulong t16 = place_6_ * 2uL;
-			GROUP(ushort, t16 + (t16 >> 7uL) * 4uL + 1280uL) = element_18_;
+			ulong t50 = place_6_ * 2uL;
+			GROUP(ushort, t50 + (t50 >> 7uL) * 4uL + 1280uL) = element_18_;
 			place_ = place_ + 1u;
 		}
 		if (element_19_) {
 			ulong place_7_ = (ulong)place_;
-			ulong t17 = place_7_ * 2uL;
-			GROUP(ushort, t17 + (t17 >> 7uL) * 4uL + 1280uL) = element_20_;
+			ulong t51 = place_7_ * 2uL;
+			GROUP(ushort, t51 + (t51 >> 7uL) * 4uL + 1280uL) = element_20_;
 			place_ = place_ + 1u;
 		}
 		if (element_21_) {
 			ulong place_8_ = (ulong)place_;
-			ulong t18 = place_8_ * 2uL;
-			GROUP(ushort, t18 + (t18 >> 7uL) * 4uL + 1280uL) = element_22_;
+			ulong t52 = place_8_ * 2uL;
+			GROUP(ushort, t52 + (t52 >> 7uL) * 4uL + 1280uL) = element_22_;
 			place_ = place_ + 1u;
 		}
 		if (element_23_) {
 			ulong place_9_ = (ulong)place_;
-			ulong t19 = place_9_ * 2uL;
-			GROUP(ushort, t19 + (t19 >> 7uL) * 4uL + 1280uL) = element_24_;
+			ulong t53 = place_9_ * 2uL;
+			GROUP(ushort, t53 + (t53 >> 7uL) * 4uL + 1280uL) = element_24_;
 			place_ = place_ + 1u;
 		}
 		if (element_25_) {
 			ulong place_10_ = (ulong)place_;
-			ulong t20 = place_10_ * 2uL;
-			GROUP(ushort, t20 + (t20 >> 7uL) * 4uL + 1280uL) = element_26_;
+			ulong t54 = place_10_ * 2uL;
+			GROUP(ushort, t54 + (t54 >> 7uL) * 4uL + 1280uL) = element_26_;
 			place_ = place_ + 1u;
 		}
 		if (element_27_) {
 			ulong place_11_ = (ulong)place_;
-			ulong t21 = place_11_ * 2uL;
-			GROUP(ushort, t21 + (t21 >> 7uL) * 4uL + 1280uL) = element_28_;
+			ulong t55 = place_11_ * 2uL;
+			GROUP(ushort, t55 + (t55 >> 7uL) * 4uL + 1280uL) = element_28_;
 			place_ = place_ + 1u;
 		}
 		if (element_29_) {
 			ulong place_12_ = (ulong)place_;
-			ulong t22 = place_12_ * 2uL;
-			GROUP(ushort, t22 + (t22 >> 7uL) * 4uL + 1280uL) = element_30_;
+			ulong t56 = place_12_ * 2uL;
+			GROUP(ushort, t56 + (t56 >> 7uL) * 4uL + 1280uL) = element_30_;
 			place_ = place_ + 1u;
 		}
 		if (element_31_) {
 			ulong place_13_ = (ulong)place_;
-			ulong t23 = place_13_ * 2uL;
-			GROUP(ushort, t23 + (t23 >> 7uL) * 4uL + 1280uL) = element_32_;
+			ulong t57 = place_13_ * 2uL;
+			GROUP(ushort, t57 + (t57 >> 7uL) * 4uL + 1280uL) = element_32_;
 			place_ = place_ + 1u;
 		}
 		if (element_33_) {
 			ulong place_14_ = (ulong)place_;
-			ulong t24 = place_14_ * 2uL;
-			GROUP(ushort, t24 + (t24 >> 7uL) * 4uL + 1280uL) = element_34_;
+			ulong t58 = place_14_ * 2uL;
+			GROUP(ushort, t58 + (t58 >> 7uL) * 4uL + 1280uL) = element_34_;
 			place_ = place_ + 1u;
 		}
 		if (element_35_) {
 			ulong place_15_ = (ulong)place_;
-			ulong t25 = place_15_ * 2uL;
-			GROUP(ushort, t25 + (t25 >> 7uL) * 4uL + 1280uL) = element_36_;
+			ulong t59 = place_15_ * 2uL;
+			GROUP(ushort, t59 + (t59 >> 7uL) * 4uL + 1280uL) = element_36_;
 			place_ = place_ + 1u;
 		}
 		if (element_37_) {
 			ulong place_16_ = (ulong)place_;
-			ulong t26 = place_16_ * 2uL;
-			GROUP(ushort, t26 + (t26 >> 7uL) * 4uL + 1280uL) = element_38_;
+			ulong t60 = place_16_ * 2uL;
+			GROUP(ushort, t60 + (t60 >> 7uL) * 4uL + 1280uL) = element_38_;
 			place_ = place_ + 1u;
 		}
 		if (element_39_) {
 			ulong place_17_ = (ulong)place_;
-			ulong t27 = place_17_ * 2uL;
-			GROUP(ushort, t27 + (t27 >> 7uL) * 4uL + 1280uL) = element_40_;
+			ulong t61 = place_17_ * 2uL;
+			GROUP(ushort, t61 + (t61 >> 7uL) * 4uL + 1280uL) = element_40_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		ulong t28 = (ulong)(sum_5_ & 65535u) * 2uL;
-		ulong t29 = spool_ + turn_ * 8224uL;
+		ulong t62 = (ulong)(sum_5_ & 65535u) * 2uL;
+		ulong t63 = spool_ + turn_ * 8224uL;
 		ulong offset_2_ = offset_;
-		while ((long)offset_2_ < (long)t28) {
+		while ((long)offset_2_ < (long)t62) {
 			uint bits_ = GROUP(uint, offset_2_ + (offset_2_ >> 7uL) * 4uL + 1280uL);
-			ulong address_ = t29 + 32uL + offset_2_;
+			ulong address_ = t63 + 32uL + offset_2_;
 			GLOBAL(uint, address_) = bits_;
 			offset_2_ = offset_2_ + 1024uL;
 		}
@@ -1814,6 +1840,8 @@ kernel void onepass__Without_types2_loop1(global uchar *memory, ulong output_, u
 	ulong start_ = lo_ + tile_ * 4096uL;
 	ulong first_ = start_ + lane_ * 16uL;
 	ulong t2 = x_ + first_ * 2uL;
+	uint t3 = 0u - (uint)t2;
+	uint t4 = t3 & 15u;
 	uint element_;
 	uint element_2_;
 	uint element_3_;
@@ -1822,26 +1850,58 @@ kernel void onepass__Without_types2_loop1(global uchar *memory, ulong output_, u
 	uint element_6_;
 	uint element_7_;
 	uint element_8_;
-	if (((0u - (uint)t2) & 15u) == 0u) {
-		uint4 t3 = GLOBAL(uint4, t2);
-		element_ = t3.s0;
-		element_2_ = t3.s1;
-		element_3_ = t3.s2;
-		element_4_ = t3.s3;
-		uint4 t4 = GLOBAL(uint4, t2 + 16uL);
-		element_5_ = t4.s0;
-		element_6_ = t4.s1;
-		element_7_ = t4.s2;
-		element_8_ = t4.s3;
+	if (t4 == 0u) {
+		uint4 t5 = GLOBAL(uint4, t2);
+		element_ = t5.s0;
+		element_2_ = t5.s1;
+		element_3_ = t5.s2;
+		element_4_ = t5.s3;
+		uint4 t6 = GLOBAL(uint4, t2 + 16uL);
+		element_5_ = t6.s0;
+		element_6_ = t6.s1;
+		element_7_ = t6.s2;
+		element_8_ = t6.s3;
 	} else {
-		element_ = (uint)GLOBAL(ushort, t2) | ((uint)GLOBAL(ushort, t2 + 2uL) << 16u);
-		element_2_ = (uint)GLOBAL(ushort, t2 + 4uL) | ((uint)GLOBAL(ushort, t2 + 6uL) << 16u);
-		element_3_ = (uint)GLOBAL(ushort, t2 + 8uL) | ((uint)GLOBAL(ushort, t2 + 10uL) << 16u);
-		element_4_ = (uint)GLOBAL(ushort, t2 + 12uL) | ((uint)GLOBAL(ushort, t2 + 14uL) << 16u);
-		element_5_ = (uint)GLOBAL(ushort, t2 + 16uL) | ((uint)GLOBAL(ushort, t2 + 18uL) << 16u);
-		element_6_ = (uint)GLOBAL(ushort, t2 + 20uL) | ((uint)GLOBAL(ushort, t2 + 22uL) << 16u);
-		element_7_ = (uint)GLOBAL(ushort, t2 + 24uL) | ((uint)GLOBAL(ushort, t2 + 26uL) << 16u);
-		element_8_ = (uint)GLOBAL(ushort, t2 + 28uL) | ((uint)GLOBAL(ushort, t2 + 30uL) << 16u);
+		uint t7 = t3 & 3u;
+		ushort t8 = GLOBAL(ushort, t2 + (ulong)((t7 + -4u) & 31u));
+		uint t9 = t7 + -2u;
+		ulong t10 = (ulong)((4u - t7) * 8u);
+		ulong t11 = t2 + (ulong)t7;
+		uint t12 = t4 - t7;
+		uint4 t13 = GLOBAL(uint4, t11 + (ulong)t12);
+		uint t14 = t13.s0;
+		uint t15 = t13.s1;
+		uint t16 = t13.s2;
+		uint t17 = t13.s3;
+		bool t18 = (t12 & 4u) != 0u;
+		uint t19 = t18 ? t14 : t15;
+		uint t20 = t18 ? t15 : t16;
+		uint t21 = t18 ? t16 : t17;
+		bool t22 = (t12 & 8u) != 0u;
+		uint t23 = t22 ? t14 : t20;
+		uint t24 = t22 ? t20 : t17;
+		bool t25 = 0u < t12;
+		uint t26 = GLOBAL(uint, t11 + (ulong)(t25 ? 0u : 16u));
+		bool t27 = 4u < t12;
+		uint t28 = GLOBAL(uint, t11 + (ulong)(t27 ? 0u : 16u) + 4uL);
+		bool t29 = 8u < t12;
+		uint t30 = GLOBAL(uint, t11 + (ulong)(t29 ? 0u : 16u) + 8uL);
+		ulong t31 = (ulong)((uint)t8 | ((uint)GLOBAL(ushort, t2 + (ulong)(t9 & 31u)) << 16u));
+		ulong t32 = (ulong)(t25 ? t26 : t14);
+		element_ = (uint)((t31 | (t32 << 32uL)) >> t10);
+		ulong t33 = (ulong)(t27 ? t28 : t19);
+		element_2_ = (uint)((t32 | (t33 << 32uL)) >> t10);
+		ulong t34 = (ulong)(t29 ? t30 : t23);
+		element_3_ = (uint)((t33 | (t34 << 32uL)) >> t10);
+		ulong t35 = (ulong)(t22 ? t19 : t21);
+		element_4_ = (uint)((t34 | (t35 << 32uL)) >> t10);
+		ulong t36 = (ulong)(t25 ? t24 : t26);
+		element_5_ = (uint)((t35 | (t36 << 32uL)) >> t10);
+		ulong t37 = (ulong)(t27 ? t21 : t28);
+		element_6_ = (uint)((t36 | (t37 << 32uL)) >> t10);
+		ulong t38 = (ulong)(t29 ? t17 : t30);
+		element_7_ = (uint)((t37 | (t38 << 32uL)) >> t10);
+		element_8_ = (uint)((t38 | (t31 << 32uL)) >> t10);
 	}
 	ushort v_ = NARROW(ushort, element_);
 	ushort v_2_ = NARROW(ushort, element_ >> 16u);
@@ -1926,75 +1986,75 @@ kernel void onepass__Without_types2_loop1(global uchar *memory, ulong output_, u
 	uint count_31_ = element_39_ ? count_30_ : count_29_;
 	uint first_2_ = row_ >> 4u;
 	uint first_3_ = row_ + first_2_;
-	ulong t5 = (ulong)first_3_ * 4uL + 1296uL;
-	GROUP(uint, t5) = count_31_;
+	ulong t39 = (ulong)first_3_ * 4uL + 1296uL;
+	GROUP(uint, t39) = count_31_;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	bool t6 = row_ < 16u;
-	if (t6) {
+	bool t40 = row_ < 16u;
+	if (t40) {
 		uint first_4_ = row_ * 17u;
-		ulong t7 = (ulong)first_4_ * 4uL;
-		ulong t8 = t7 + 1296uL;
-		uint sum_ = GROUP(uint, t8);
-		GROUP(uint, t8) = 0u;
-		ulong t9 = t7 + 1300uL;
-		uint sum_2_ = GROUP(uint, t9);
-		GROUP(uint, t9) = sum_;
+		ulong t41 = (ulong)first_4_ * 4uL;
+		ulong t42 = t41 + 1296uL;
+		uint sum_ = GROUP(uint, t42);
+		GROUP(uint, t42) = 0u;
+		ulong t43 = t41 + 1300uL;
+		uint sum_2_ = GROUP(uint, t43);
+		GROUP(uint, t43) = sum_;
 		uint sum_3_ = sum_ + sum_2_;
-		ulong t10 = t7 + 1304uL;
-		uint sum_4_ = GROUP(uint, t10);
-		GROUP(uint, t10) = sum_3_;
+		ulong t44 = t41 + 1304uL;
+		uint sum_4_ = GROUP(uint, t44);
+		GROUP(uint, t44) = sum_3_;
 		uint sum_5_ = sum_3_ + sum_4_;
-		ulong t11 = t7 + 1308uL;
-		uint sum_6_ = GROUP(uint, t11);
-		GROUP(uint, t11) = sum_5_;
+		ulong t45 = t41 + 1308uL;
+		uint sum_6_ = GROUP(uint, t45);
+		GROUP(uint, t45) = sum_5_;
 		uint sum_7_ = sum_5_ + sum_6_;
-		ulong t12 = t7 + 1312uL;
-		uint sum_8_ = GROUP(uint, t12);
-		GROUP(uint, t12) = sum_7_;
+		ulong t46 = t41 + 1312uL;
+		uint sum_8_ = GROUP(uint, t46);
+		GROUP(uint, t46) = sum_7_;
 		uint sum_9_ = sum_7_ + sum_8_;
-		ulong t13 = t7 + 1316uL;
-		uint sum_10_ = GROUP(uint, t13);
-		GROUP(uint, t13) = sum_9_;
+		ulong t47 = t41 + 1316uL;
+		uint sum_10_ = GROUP(uint, t47);
+		GROUP(uint, t47) = sum_9_;
 		uint sum_11_ = sum_9_ + sum_10_;
-		ulong t14 = t7 + 1320uL;
-		uint sum_12_ = GROUP(uint, t14);
-		GROUP(uint, t14) = sum_11_;
+		ulong t48 = t41 + 1320uL;
+		uint sum_12_ = GROUP(uint, t48);
+		GROUP(uint, t48) = sum_11_;
 		uint sum_13_ = sum_11_ + sum_12_;
-		ulong t15 = t7 + 1324uL;
-		uint sum_14_ = GROUP(uint, t15);
-		GROUP(uint, t15) = sum_13_;
+		ulong t49 = t41 + 1324uL;
+		uint sum_14_ = GROUP(uint, t49);
+		GROUP(uint, t49) = sum_13_;
 		uint sum_15_ = sum_13_ + sum_14_;
-		ulong t16 = t7 + 1328uL;
-		uint sum_16_ = GROUP(uint, t16);
-		GROUP(uint, t16) = sum_15_;
+		ulong t50 = t41 + 1328uL;
+		uint sum_16_ = GROUP(uint, t50);
+		GROUP(uint, t50) = sum_15_;
 		uint sum_17_ = sum_15_ + sum_16_;
-		ulong t17 = t7 + 1332uL;
-		uint sum_18_ = GROUP(uint, t17);
-		GROUP(uint, t17) = sum_17_;
+		ulong t51 = t41 + 1332uL;
+		uint sum_18_ = GROUP(uint, t51);
+		GROUP(uint, t51) = sum_17_;
 		uint sum_19_ = sum_17_ + sum_18_;
-		ulong t18 = t7 + 1336uL;
-		uint sum_20_ = GROUP(uint, t18);
-		GROUP(uint, t18) = sum_19_;
+		ulong t52 = t41 + 1336uL;
+		uint sum_20_ = GROUP(uint, t52);
+		GROUP(uint, t52) = sum_19_;
 		uint sum_21_ = sum_19_ + sum_20_;
-		ulong t19 = t7 + 1340uL;
-		uint sum_22_ = GROUP(uint, t19);
-		GROUP(uint, t19) = sum_21_;
+		ulong t53 = t41 + 1340uL;
+		uint sum_22_ = GROUP(uint, t53);
+		GROUP(uint, t53) = sum_21_;
 		uint sum_23_ = sum_21_ + sum_22_;
-		ulong t20 = t7 + 1344uL;
-		uint sum_24_ = GROUP(uint, t20);
-		GROUP(uint, t20) = sum_23_;
+		ulong t54 = t41 + 1344uL;
+		uint sum_24_ = GROUP(uint, t54);
+		GROUP(uint, t54) = sum_23_;
 		uint sum_25_ = sum_23_ + sum_24_;
-		ulong t21 = t7 + 1348uL;
-		uint sum_26_ = GROUP(uint, t21);
-		GROUP(uint, t21) = sum_25_;
+		ulong t55 = t41 + 1348uL;
+		uint sum_26_ = GROUP(uint, t55);
+		GROUP(uint, t55) = sum_25_;
 		uint sum_27_ = sum_25_ + sum_26_;
-		ulong t22 = t7 + 1352uL;
-		uint sum_28_ = GROUP(uint, t22);
-		GROUP(uint, t22) = sum_27_;
+		ulong t56 = t41 + 1352uL;
+		uint sum_28_ = GROUP(uint, t56);
+		GROUP(uint, t56) = sum_27_;
 		uint sum_29_ = sum_27_ + sum_28_;
-		ulong t23 = t7 + 1356uL;
-		uint sum_30_ = GROUP(uint, t23);
-		GROUP(uint, t23) = sum_29_;
+		ulong t57 = t41 + 1356uL;
+		uint sum_30_ = GROUP(uint, t57);
+		GROUP(uint, t57) = sum_29_;
 		uint sum_31_ = sum_29_ + sum_30_;
 		GROUP(uint, lane_ * 4uL + 2384uL) = sum_31_;
 	}
@@ -2048,184 +2108,184 @@ kernel void onepass__Without_types2_loop1(global uchar *memory, ulong output_, u
 		GROUP(uint, 2444uL) = sum_60_;
 		uint sum_62_ = sum_60_ + sum_61_;
 		GROUP(uint, 2448uL) = sum_62_;
-		ulong t24 = atom_or(&GLOBAL(ulong, ledger_ + tile_ * 8uL + 128uL), (ulong)sum_62_ | 0x100000000uL);
+		ulong t58 = atom_or(&GLOBAL(ulong, ledger_ + tile_ * 8uL + 128uL), (ulong)sum_62_ | 0x100000000uL);
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint sum_63_ = GROUP(uint, 2448uL);
 	uint sum_64_ = GROUP(uint, (ulong)first_2_ * 4uL + 2384uL);
-	uint sum_65_ = GROUP(uint, t5);
+	uint sum_65_ = GROUP(uint, t39);
 	uint sum_66_ = sum_64_ + sum_65_;
 	uint place_;
 	if (element_9_) {
 		ulong place_2_ = (ulong)sum_66_;
-		ulong t25 = place_2_ * 2uL;
-		GROUP(ushort, t25 + (t25 >> 7uL) * 4uL + 2480uL) = element_10_;
+		ulong t59 = place_2_ * 2uL;
+		GROUP(ushort, t59 + (t59 >> 7uL) * 4uL + 2480uL) = element_10_;
 		place_ = sum_66_ + 1u;
 	} else {
 		place_ = sum_66_;
 	}
 	if (element_11_) {
 		ulong place_3_ = (ulong)place_;
-		ulong t26 = place_3_ * 2uL;
-		GROUP(ushort, t26 + (t26 >> 7uL) * 4uL + 2480uL) = element_12_;
+		ulong t60 = place_3_ * 2uL;
+		GROUP(ushort, t60 + (t60 >> 7uL) * 4uL + 2480uL) = element_12_;
 		place_ = place_ + 1u;
 	}
 	if (element_13_) {
 		ulong place_4_ = (ulong)place_;
-		ulong t27 = place_4_ * 2uL;
-		GROUP(ushort, t27 + (t27 >> 7uL) * 4uL + 2480uL) = element_14_;
+		ulong t61 = place_4_ * 2uL;
+		GROUP(ushort, t61 + (t61 >> 7uL) * 4uL + 2480uL) = element_14_;
 		place_ = place_ + 1u;
 	}
 	if (element_15_) {
 		ulong place_5_ = (ulong)place_;
-		ulong t28 = place_5_ * 2uL;
-		GROUP(ushort, t28 + (t28 >> 7uL) * 4uL + 2480uL) = element_16_;
+		ulong t62 = place_5_ * 2uL;
+		GROUP(ushort, t62 + (t62 >> 7uL) * 4uL + 2480uL) = element_16_;
 		place_ = place_ + 1u;
 	}
 	if (element_17_) {
 		ulong place_6_ = (ulong)place_;
-		ulong t29 = place_6_ * 2uL;
-		GROUP(ushort, t29 + (t29 >> 7uL) * 4uL + 2480uL) = element_18_;
+		ulong t63 = place_6_ * 2uL;
+		GROUP(ushort, t63 + (t63 >> 7uL) * 4uL + 2480uL) = element_18_;
 		place_ = place_ + 1u;
 	}
 	if (element_19_) {
 		ulong place_7_ = (ulong)place_;
-		ulong t30 = place_7_ * 2uL;
-		GROUP(ushort, t30 + (t30 >> 7uL) * 4uL + 2480uL) = element_20_;
+		ulong t64 = place_7_ * 2uL;
+		GROUP(ushort, t64 + (t64 >> 7uL) * 4uL + 2480uL) = element_20_;
 		place_ = place_ + 1u;
 	}
 	if (element_21_) {
 		ulong place_8_ = (ulong)place_;
-		ulong t31 = place_8_ * 2uL;
-		GROUP(ushort, t31 + (t31 >> 7uL) * 4uL + 2480uL) = element_22_;
+		ulong t65 = place_8_ * 2uL;
+		GROUP(ushort, t65 + (t65 >> 7uL) * 4uL + 2480uL) = element_22_;
 		place_ = place_ + 1u;
 	}
 	if (element_23_) {
 		ulong place_9_ = (ulong)place_;
-		ulong t32 = place_9_ * 2uL;
-		GROUP(ushort, t32 + (t32 >> 7uL) * 4uL + 2480uL) = element_24_;
+		ulong t66 = place_9_ * 2uL;
+		GROUP(ushort, t66 + (t66 >> 7uL) * 4uL + 2480uL) = element_24_;
 		place_ = place_ + 1u;
 	}
 	if (element_25_) {
 		ulong place_10_ = (ulong)place_;
-		ulong t33 = place_10_ * 2uL;
-		GROUP(ushort, t33 + (t33 >> 7uL) * 4uL + 2480uL) = element_26_;
+		ulong t67 = place_10_ * 2uL;
+		GROUP(ushort, t67 + (t67 >> 7uL) * 4uL + 2480uL) = element_26_;
 		place_ = place_ + 1u;
 	}
 	if (element_27_) {
 		ulong place_11_ = (ulong)place_;
-		ulong t34 = place_11_ * 2uL;
-		GROUP(ushort, t34 + (t34 >> 7uL) * 4uL + 2480uL) = element_28_;
+		ulong t68 = place_11_ * 2uL;
+		GROUP(ushort, t68 + (t68 >> 7uL) * 4uL + 2480uL) = element_28_;
 		place_ = place_ + 1u;
 	}
 	if (element_29_) {
 		ulong place_12_ = (ulong)place_;
-		ulong t35 = place_12_ * 2uL;
-		GROUP(ushort, t35 + (t35 >> 7uL) * 4uL + 2480uL) = element_30_;
+		ulong t69 = place_12_ * 2uL;
+		GROUP(ushort, t69 + (t69 >> 7uL) * 4uL + 2480uL) = element_30_;
 		place_ = place_ + 1u;
 	}
 	if (element_31_) {
 		ulong place_13_ = (ulong)place_;
-		ulong t36 = place_13_ * 2uL;
-		GROUP(ushort, t36 + (t36 >> 7uL) * 4uL + 2480uL) = element_32_;
+		ulong t70 = place_13_ * 2uL;
+		GROUP(ushort, t70 + (t70 >> 7uL) * 4uL + 2480uL) = element_32_;
 		place_ = place_ + 1u;
 	}
 	if (element_33_) {
 		ulong place_14_ = (ulong)place_;
-		ulong t37 = place_14_ * 2uL;
-		GROUP(ushort, t37 + (t37 >> 7uL) * 4uL + 2480uL) = element_34_;
+		ulong t71 = place_14_ * 2uL;
+		GROUP(ushort, t71 + (t71 >> 7uL) * 4uL + 2480uL) = element_34_;
 		place_ = place_ + 1u;
 	}
 	if (element_35_) {
 		ulong place_15_ = (ulong)place_;
-		ulong t38 = place_15_ * 2uL;
-		GROUP(ushort, t38 + (t38 >> 7uL) * 4uL + 2480uL) = element_36_;
+		ulong t72 = place_15_ * 2uL;
+		GROUP(ushort, t72 + (t72 >> 7uL) * 4uL + 2480uL) = element_36_;
 		place_ = place_ + 1u;
 	}
 	if (element_37_) {
 		ulong place_16_ = (ulong)place_;
-		ulong t39 = place_16_ * 2uL;
-		GROUP(ushort, t39 + (t39 >> 7uL) * 4uL + 2480uL) = element_38_;
+		ulong t73 = place_16_ * 2uL;
+		GROUP(ushort, t73 + (t73 >> 7uL) * 4uL + 2480uL) = element_38_;
 		place_ = place_ + 1u;
 	}
 	if (element_39_) {
 		ulong place_17_ = (ulong)place_;
-		ulong t40 = place_17_ * 2uL;
-		GROUP(ushort, t40 + (t40 >> 7uL) * 4uL + 2480uL) = element_40_;
+		ulong t74 = place_17_ * 2uL;
+		GROUP(ushort, t74 + (t74 >> 7uL) * 4uL + 2480uL) = element_40_;
 	}
-	bool t41 = row_ < 63u;
-	ulong t42 = hi_ >> 11uL;
-	bool t43 = row_ == 63u;
+	bool t75 = row_ < 63u;
+	ulong t76 = hi_ >> 11uL;
+	bool t77 = row_ == 63u;
 	uint first_5_ = row_ * 17u;
-	ulong t44 = (ulong)first_5_ * 4uL;
-	ulong t45 = lane_ * 4uL;
+	ulong t78 = (ulong)first_5_ * 4uL;
+	ulong t79 = lane_ * 4uL;
 	uint n_2_ = n_;
 	uint level_ = 0u;
 	uint sum_67_ = sum_63_;
 	while ((n_2_ & 63u) == 63u) {
 		uint sum_68_;
-		if (t41) {
+		if (t75) {
 			uint n_3_ = n_2_ + -63u + row_;
-			ulong entry_ = t42 - (ulong)((long)t42 >> (long)(ulong)(level_ & 3u)) + (ulong)n_3_;
-			ulong t46 = ledger_ + entry_ * 8uL;
+			ulong entry_ = t76 - (ulong)((long)t76 >> (long)(ulong)(level_ & 3u)) + (ulong)n_3_;
+			ulong t80 = ledger_ + entry_ * 8uL;
 			ulong polls_ = 1uL;
 			for (;;) {
-				ulong t47 = POLL(&GLOBAL(ulong, t46 + 128uL));
-				sum_68_ = (uint)(t47 & 0xffffffffuL);
-				if ((t47 & 0x100000000uL) != 0uL) {
+				ulong t81 = POLL(&GLOBAL(ulong, t80 + 128uL));
+				sum_68_ = (uint)(t81 & 0xffffffffuL);
+				if ((t81 & 0x100000000uL) != 0uL) {
 					goto label1;
 				}
 				if ((polls_ & 255uL) == 0uL) {
 					if ((long)walk_ <= (long)polls_) {
 						break;
 					}
-					uint t48 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
-					if (t48 != 0u) {
+					uint t82 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+					if (t82 != 0u) {
 						break;
 					}
 				}
 				polls_ = polls_ + 1uL;
 			}
-			uint t49 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+			uint t83 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
 		} else {
-			sum_68_ = t43 ? sum_67_ : 0u;
+			sum_68_ = t77 ? sum_67_ : 0u;
 		}
 	label1:;
-		GROUP(uint, t5) = sum_68_;
+		GROUP(uint, t39) = sum_68_;
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-		if (t6) {
-			uint sum_69_ = GROUP(uint, t44 + 1296uL);
-			uint sum_70_ = GROUP(uint, t44 + 1300uL);
+		if (t40) {
+			uint sum_69_ = GROUP(uint, t78 + 1296uL);
+			uint sum_70_ = GROUP(uint, t78 + 1300uL);
 			uint sum_71_ = sum_69_ + sum_70_;
-			uint sum_72_ = GROUP(uint, t44 + 1304uL);
+			uint sum_72_ = GROUP(uint, t78 + 1304uL);
 			uint sum_73_ = sum_71_ + sum_72_;
-			uint sum_74_ = GROUP(uint, t44 + 1308uL);
+			uint sum_74_ = GROUP(uint, t78 + 1308uL);
 			uint sum_75_ = sum_73_ + sum_74_;
-			uint sum_76_ = GROUP(uint, t44 + 1312uL);
+			uint sum_76_ = GROUP(uint, t78 + 1312uL);
 			uint sum_77_ = sum_75_ + sum_76_;
-			uint sum_78_ = GROUP(uint, t44 + 1316uL);
+			uint sum_78_ = GROUP(uint, t78 + 1316uL);
 			uint sum_79_ = sum_77_ + sum_78_;
-			uint sum_80_ = GROUP(uint, t44 + 1320uL);
+			uint sum_80_ = GROUP(uint, t78 + 1320uL);
 			uint sum_81_ = sum_79_ + sum_80_;
-			uint sum_82_ = GROUP(uint, t44 + 1324uL);
+			uint sum_82_ = GROUP(uint, t78 + 1324uL);
 			uint sum_83_ = sum_81_ + sum_82_;
-			uint sum_84_ = GROUP(uint, t44 + 1328uL);
+			uint sum_84_ = GROUP(uint, t78 + 1328uL);
 			uint sum_85_ = sum_83_ + sum_84_;
-			uint sum_86_ = GROUP(uint, t44 + 1332uL);
+			uint sum_86_ = GROUP(uint, t78 + 1332uL);
 			uint sum_87_ = sum_85_ + sum_86_;
-			uint sum_88_ = GROUP(uint, t44 + 1336uL);
+			uint sum_88_ = GROUP(uint, t78 + 1336uL);
 			uint sum_89_ = sum_87_ + sum_88_;
-			uint sum_90_ = GROUP(uint, t44 + 1340uL);
+			uint sum_90_ = GROUP(uint, t78 + 1340uL);
 			uint sum_91_ = sum_89_ + sum_90_;
-			uint sum_92_ = GROUP(uint, t44 + 1344uL);
+			uint sum_92_ = GROUP(uint, t78 + 1344uL);
 			uint sum_93_ = sum_91_ + sum_92_;
-			uint sum_94_ = GROUP(uint, t44 + 1348uL);
+			uint sum_94_ = GROUP(uint, t78 + 1348uL);
 			uint sum_95_ = sum_93_ + sum_94_;
-			uint sum_96_ = GROUP(uint, t44 + 1352uL);
+			uint sum_96_ = GROUP(uint, t78 + 1352uL);
 			uint sum_97_ = sum_95_ + sum_96_;
-			uint sum_98_ = GROUP(uint, t44 + 1356uL);
+			uint sum_98_ = GROUP(uint, t78 + 1356uL);
 			uint sum_99_ = sum_97_ + sum_98_;
-			GROUP(uint, t45 + 2384uL) = sum_99_;
+			GROUP(uint, t79 + 2384uL) = sum_99_;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 		uint sum_100_ = GROUP(uint, 2384uL);
@@ -2262,8 +2322,8 @@ kernel void onepass__Without_types2_loop1(global uchar *memory, ulong output_, u
 		if (t1) {
 			uint level_2_ = level_ + 1u;
 			uint n_4_ = n_2_ >> 6u;
-			ulong entry_2_ = t42 - (ulong)((long)t42 >> (long)(ulong)(level_2_ & 3u)) + (ulong)n_4_;
-			ulong t50 = atom_or(&GLOBAL(ulong, ledger_ + entry_2_ * 8uL + 128uL), (ulong)sum_67_ | 0x100000000uL);
+			ulong entry_2_ = t76 - (ulong)((long)t76 >> (long)(ulong)(level_2_ & 3u)) + (ulong)n_4_;
+			ulong t84 = atom_or(&GLOBAL(ulong, ledger_ + entry_2_ * 8uL + 128uL), (ulong)sum_67_ | 0x100000000uL);
 		}
 		level_ = level_ + 1u;
 		n_2_ = n_2_ >> 6u;
@@ -2271,70 +2331,70 @@ kernel void onepass__Without_types2_loop1(global uchar *memory, ulong output_, u
 	uint level_3_ = (3u - (row_ >> 6u)) & 3u;
 	uint place_18_ = row_ & 63u;
 	uint n_5_ = n_ >> (level_3_ * 6u);
-	uint t51 = n_5_ & 63u;
+	uint t85 = n_5_ & 63u;
 	uint sum_130_;
-	if (place_18_ < t51) {
-		uint n_6_ = n_5_ - t51 + place_18_;
-		ulong entry_3_ = t42 - (ulong)((long)t42 >> (long)(ulong)level_3_) + (ulong)n_6_;
-		ulong t52 = ledger_ + entry_3_ * 8uL;
+	if (place_18_ < t85) {
+		uint n_6_ = n_5_ - t85 + place_18_;
+		ulong entry_3_ = t76 - (ulong)((long)t76 >> (long)(ulong)level_3_) + (ulong)n_6_;
+		ulong t86 = ledger_ + entry_3_ * 8uL;
 		ulong polls_2_ = 1uL;
 		for (;;) {
-			ulong t53 = POLL(&GLOBAL(ulong, t52 + 128uL));
-			sum_130_ = (uint)(t53 & 0xffffffffuL);
-			if ((t53 & 0x100000000uL) != 0uL) {
+			ulong t87 = POLL(&GLOBAL(ulong, t86 + 128uL));
+			sum_130_ = (uint)(t87 & 0xffffffffuL);
+			if ((t87 & 0x100000000uL) != 0uL) {
 				goto label2;
 			}
 			if ((polls_2_ & 255uL) == 0uL) {
 				if ((long)walk_ <= (long)polls_2_) {
 					break;
 				}
-				uint t54 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
-				if (t54 != 0u) {
+				uint t88 = atomic_add(&GLOBAL(uint, ledger_ + 4uL), 0u);
+				if (t88 != 0u) {
 					break;
 				}
 			}
 			polls_2_ = polls_2_ + 1uL;
 		}
-		uint t55 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
+		uint t89 = atomic_or(&GLOBAL(uint, ledger_ + 4uL), 1u);
 	} else {
 		sum_130_ = 0u;
 	}
 label2:;
-	GROUP(uint, t5) = sum_130_;
+	GROUP(uint, t39) = sum_130_;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	if (t6) {
-		uint sum_131_ = GROUP(uint, t44 + 1296uL);
-		uint sum_132_ = GROUP(uint, t44 + 1300uL);
+	if (t40) {
+		uint sum_131_ = GROUP(uint, t78 + 1296uL);
+		uint sum_132_ = GROUP(uint, t78 + 1300uL);
 		uint sum_133_ = sum_131_ + sum_132_;
-		uint sum_134_ = GROUP(uint, t44 + 1304uL);
+		uint sum_134_ = GROUP(uint, t78 + 1304uL);
 		uint sum_135_ = sum_133_ + sum_134_;
-		uint sum_136_ = GROUP(uint, t44 + 1308uL);
+		uint sum_136_ = GROUP(uint, t78 + 1308uL);
 		uint sum_137_ = sum_135_ + sum_136_;
-		uint sum_138_ = GROUP(uint, t44 + 1312uL);
+		uint sum_138_ = GROUP(uint, t78 + 1312uL);
 		uint sum_139_ = sum_137_ + sum_138_;
-		uint sum_140_ = GROUP(uint, t44 + 1316uL);
+		uint sum_140_ = GROUP(uint, t78 + 1316uL);
 		uint sum_141_ = sum_139_ + sum_140_;
-		uint sum_142_ = GROUP(uint, t44 + 1320uL);
+		uint sum_142_ = GROUP(uint, t78 + 1320uL);
 		uint sum_143_ = sum_141_ + sum_142_;
-		uint sum_144_ = GROUP(uint, t44 + 1324uL);
+		uint sum_144_ = GROUP(uint, t78 + 1324uL);
 		uint sum_145_ = sum_143_ + sum_144_;
-		uint sum_146_ = GROUP(uint, t44 + 1328uL);
+		uint sum_146_ = GROUP(uint, t78 + 1328uL);
 		uint sum_147_ = sum_145_ + sum_146_;
-		uint sum_148_ = GROUP(uint, t44 + 1332uL);
+		uint sum_148_ = GROUP(uint, t78 + 1332uL);
 		uint sum_149_ = sum_147_ + sum_148_;
-		uint sum_150_ = GROUP(uint, t44 + 1336uL);
+		uint sum_150_ = GROUP(uint, t78 + 1336uL);
 		uint sum_151_ = sum_149_ + sum_150_;
-		uint sum_152_ = GROUP(uint, t44 + 1340uL);
+		uint sum_152_ = GROUP(uint, t78 + 1340uL);
 		uint sum_153_ = sum_151_ + sum_152_;
-		uint sum_154_ = GROUP(uint, t44 + 1344uL);
+		uint sum_154_ = GROUP(uint, t78 + 1344uL);
 		uint sum_155_ = sum_153_ + sum_154_;
-		uint sum_156_ = GROUP(uint, t44 + 1348uL);
+		uint sum_156_ = GROUP(uint, t78 + 1348uL);
 		uint sum_157_ = sum_155_ + sum_156_;
-		uint sum_158_ = GROUP(uint, t44 + 1352uL);
+		uint sum_158_ = GROUP(uint, t78 + 1352uL);
 		uint sum_159_ = sum_157_ + sum_158_;
-		uint sum_160_ = GROUP(uint, t44 + 1356uL);
+		uint sum_160_ = GROUP(uint, t78 + 1356uL);
 		uint sum_161_ = sum_159_ + sum_160_;
-		GROUP(uint, t45 + 2384uL) = sum_161_;
+		GROUP(uint, t79 + 2384uL) = sum_161_;
 	}
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint sum_162_ = GROUP(uint, 2384uL);

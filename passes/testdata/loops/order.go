@@ -57,3 +57,35 @@ func Positive(x, out []int32) []int32 {
 	}
 	return out
 }
+
+//gokernel:reduce
+func Compacted(x, out []int32) (n int) {
+	for _, v := range x {
+		if v > 0 {
+			out[n] = v
+			n++
+		}
+	}
+	return n
+}
+
+//gokernel:reduce
+func Unzipped(x, values []float32, places []int32) (n int) {
+	for i, v := range x {
+		if v > 0 {
+			values[n], places[n] = v, int32(i)
+			n++
+		}
+	}
+	return n
+}
+
+//gokernel:reduce
+func ReadBack(x, out []int32) (n int, sum int32) {
+	for _, v := range x {
+		out[n] = v
+		sum += out[n+int(v>>30)]
+		n++
+	}
+	return n, sum
+}
