@@ -120,6 +120,7 @@ const (
 	Call    // calls the *Func in Aux; a tuple of its results
 	Try     // calls the *Func in Aux, which has no results; a tuple of its plan.Status (0 if it returns), x and y
 	Check   // condition, x, y: panics with the *Failure in Aux unless the condition holds
+	Veil    // its operand, of which no compiler may draw conclusions
 	Observe // keeps its operands alive until the loop's reads have been listed
 	Unseen  // a result of code that only the CPU has, which may use the operands in any way; 0 on a device
 	Refuse  // Go that cannot run on a device, for the Reason in Aux; has any type
@@ -305,6 +306,7 @@ var opTable = [opCount]OpInfo{
 	Try:     {"try", Tuples, []Class{Scalars}, Effect | Variadic},
 	Check:   {"check", NoValue, []Class{Bools, Longs, Longs}, Effect},
 	Observe: {"observe", NoValue, []Class{Scalars}, Effect | Variadic},
+	Veil:    {"veil", Lanes, []Class{Lanes}, 0},
 	Unseen:  {"unseen", Scalars, []Class{Scalars}, Effect | Variadic},
 	Refuse:  {"refuse", Scalars | NoValue, nil, Effect},
 

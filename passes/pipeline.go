@@ -63,6 +63,7 @@ var pipeline = []pass{
 	{"fuse", fuseIfAllowed},
 	{"teams", formTeams}, // after all that changes the iteration, which it copies
 	{"vectors", stageVectors},
+	{"rejoin", rejoinFailures}, // after all that weighs or reads the iteration
 
 	// From here on, the kernels and their callees.
 	{"schedule", schedule},
@@ -151,6 +152,17 @@ func simplifyAfter(transform func(*ir.Func) bool) func(*unit) {
 				opt.Simplify(f)
 			}
 		}
+	}
+}
+
+// rejoinFailures is for kernels with barriers. In the others, a thread that fails ends, and no warp waits for it.
+func rejoinFailures(u *unit) {
+	if !u.accumulates() {
+		return
+	}
+	for _, f := range u.roots() {
+		opt.Rejoin(f, func(ret *ir.Value) bool { return !ret.Args[0].IsConst(0) })
+		opt.Simplify(f)
 	}
 }
 

@@ -136,6 +136,8 @@ func (p *printer) compute(v *ir.Value) expr {
 		return atom("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)")
 	case ir.LaneID, ir.LaneCount, ir.GroupID, ir.GroupCount:
 		return cast(typ, atom(fmt.Sprintf("%s(%d)", threadQueries[v.Op], v.Int)))
+	case ir.Veil:
+		return call("NARROW", atom(typ), p.operand(v.Args[0]))
 	case ir.Extract:
 		return p.part(v.Args[0], v.Int)
 	case ir.Select:

@@ -33,6 +33,8 @@ static uint opaque(uint x) { __asm__("mov.b32 %0, %1;" : "=r"(x) : "r"(x)); retu
 
 `
 
+func isVeil(v *ir.Value) bool { return v.Op == ir.Veil }
+
 // widensSum reports whether v extends the sign of a number in which a compiler may find a sum.
 func widensSum(v *ir.Value) bool {
 	if v.Op != ir.SExt {

@@ -67,7 +67,7 @@ func Print(kernels []*ir.Func) (string, error) {
 	if program.Has(isPoll) {
 		out.WriteString(pollMacro)
 	}
-	if program.Has(wraps) || program.Has(widensSum) {
+	if program.Has(wraps) || program.Has(widensSum) || program.Has(isVeil) {
 		out.WriteString(narrowMacro)
 	}
 	if program.Has(emit.IsShortExtreme) {

@@ -115,7 +115,7 @@ func (p *printer) value(v *ir.Value) {
 		p.set(v, "mov.u32", fmt.Sprintf("%s.%c", specialRegisters[v.Op], "xyz"[v.Int]))
 	case ir.Extract:
 		p.extract(v)
-	case ir.Bitcast:
+	case ir.Bitcast, ir.Veil:
 		p.set(v, fmt.Sprintf("mov.b%d", v.Type.Bits()), p.register(v.Args[0]))
 	case ir.Select:
 		p.choose(v)

@@ -145,6 +145,8 @@ func (fr *frame) scalar(v *ir.Value, args []int64) int64 {
 	switch v.Op {
 	case ir.Extract:
 		return fr.tuples[v.Args[0]][v.Int]
+	case ir.Veil:
+		return args[0]
 	case ir.Unseen:
 		return 0
 	case ir.Addr:

@@ -13,6 +13,12 @@ var passes = map[string]func(*ir.Func) bool{
 	"deadcode": opt.DeadCode, "flatten": opt.Flatten, "fold": opt.Fold, "fuse": opt.Fuse,
 	"hoist": opt.Hoist, "ifconvert": opt.IfConvert, "inline": inlineOnce, "number": opt.Number,
 	"positions": opt.NarrowPositions, "reducible": opt.MakeReducible, "simplify": opt.Simplify, "tidy": opt.Tidy, "unroll": opt.Unroll,
+	"rejoin": rejoin,
+}
+
+// rejoin takes the returns of constants other than 0 for early ones.
+func rejoin(f *ir.Func) bool {
+	return opt.Rejoin(f, func(ret *ir.Value) bool { return ret.Args[0].Op == ir.Const && ret.Args[0].Int != 0 })
 }
 
 // Each pass turns testdata/NAME.ir into NAME.golden, from which DeadCode has swept
