@@ -161,8 +161,9 @@ func rejoinFailures(u *unit) {
 		return
 	}
 	for _, f := range u.roots() {
-		opt.Rejoin(f, func(ret *ir.Value) bool { return !ret.Args[0].IsConst(0) })
-		opt.Simplify(f)
+		if opt.Rejoin(f, func(ret *ir.Value) bool { return !ret.Args[0].IsConst(0) }) {
+			opt.Simplify(f)
+		}
 	}
 }
 
