@@ -44,3 +44,13 @@ func SumOfFive(v, w, x, y, z []float64) (sum float64) {
 	}
 	return sum
 }
+
+//gokernel:reduce
+func SumOfOddKeys(keys []int32, table []float32) (sum float32) {
+	for _, k := range keys {
+		if k&1 == 1 {
+			sum += table[k]
+		}
+	}
+	return sum
+}

@@ -42,12 +42,14 @@ static ulong unnarrowed(ulong x) { __asm__("mov.b64 %0, %1;" : "=l"(x) : "l"(x))
 	static void add_##space##_##T(volatile space void *sum, T term) { \
 		for (Bits old, seen = 0; old = seen, seen = swap((volatile space Bits *)sum, old, as_##Bits(as_##T(old) + term)), seen != old;) {} \
 	}
-SWAPPED_SUM(local, float, uint, atomic_cmpxchg)
-SWAPPED_SUM(local, double, ulong, atom_cmpxchg)
 #ifdef cl_nv_pragma_unroll
+#define add_local_float(sum, term) __asm__ __volatile__("red.shared.add.f32 [%0], %1;" :: "l"(sum), "f"(term) : "memory")
+#define add_local_double(sum, term) __asm__ __volatile__("red.shared.add.f64 [%0], %1;" :: "l"(sum), "d"(term) : "memory")
 #define add_global_float(sum, term) __asm__ __volatile__("red.global.add.f32 [%0], %1;" :: "l"(sum), "f"(term) : "memory")
 #define add_global_double(sum, term) __asm__ __volatile__("red.global.add.f64 [%0], %1;" :: "l"(sum), "d"(term) : "memory")
 #else
+SWAPPED_SUM(local, float, uint, atomic_cmpxchg)
+SWAPPED_SUM(local, double, ulong, atom_cmpxchg)
 SWAPPED_SUM(global, float, uint, atomic_cmpxchg)
 SWAPPED_SUM(global, double, ulong, atom_cmpxchg)
 #endif
