@@ -11,14 +11,14 @@ const module = "github.com/gokernel/gokernel"
 // system. Only their declarations are checked, which saves most of the time
 // that loading would take, and a kernel that calls into them is refused.
 var hostOnly = []string{
-	"context", "crypto/tls", "crypto/x509", "database", "flag", "fmt", "internal", "io/fs", "log", "net", "os",
+	"context", "crypto/tls", "crypto/x509", "database", "flag", "fmt", "internal", "log", "net", "os",
 	"plugin", "reflect", "runtime", "sync", "syscall", "testing", "unique", "vendor", "weak",
 }
 
 // pure are the exceptions in those trees.
 var pure = []string{
-	"internal/abi", "internal/bytealg", "internal/byteorder", "internal/chacha8rand", "internal/itoa",
-	"internal/race", "internal/strconv", "internal/stringslite", "sync/atomic",
+	"internal/abi", "internal/bytealg", "internal/byteorder", "internal/chacha8rand", "internal/filepathlite", "internal/itoa",
+	"internal/race", "internal/strconv", "internal/stringslite", "net/url", "sync/atomic",
 }
 
 // ownHostOnly are the trees that come with an import of package gokernel.

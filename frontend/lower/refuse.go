@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"strings"
@@ -66,7 +67,8 @@ func (l *Lowerer) whyNotCallable(fn *ssa.Function) ir.Reason {
 		if build(fn); len(fn.Blocks) > 0 || l.libraries[fn.Pkg] {
 			return ""
 		}
-		instead = noBody
+		tree, _, _ := strings.Cut(packagePath(fn), "/")
+		instead = cmp.Or(advice[tree], noBody)
 	}
 	return ir.Reason(fmt.Sprintf("it reaches %s; %s", l.displayName(fn), instead))
 }
