@@ -24,11 +24,23 @@ func (c claimer) loop(s ast.Stmt, g gap) {
 		c.kernelLoop(k, g)
 	case c.isHoistable(s):
 		c.hoisted(s, g)
+	case c.recovers(s): // which would stop working in the literals that steps need
+		c.stuck = true
 	case hasClauses:
 		c.steppedFor(clauses, g)
 	default:
 		c.steppedRange(s.(*ast.RangeStmt), g)
 	}
+}
+
+// recovers reports whether n calls recover, other than in a func literal.
+func (f *function) recovers(n ast.Node) (does bool) {
+	ast.Inspect(n, func(n ast.Node) bool {
+		call, ok := n.(*ast.CallExpr)
+		does = does || ok && builtin(f.info, call) == "recover"
+		return !isFuncLit(n)
+	})
+	return does
 }
 
 // isHoistable reports whether a claim before a loop holds for all of it, and it defers nothing beyond that.

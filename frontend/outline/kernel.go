@@ -53,6 +53,9 @@ func (f *function) newKernel(loop ast.Stmt, enclosing []ast.Node, d directive.Di
 	k.survey()
 	k.refuseDefers()
 	k.reviewHeader()
+	if k.recovers(loop) && slices.ContainsFunc(enclosing, isFuncLit) {
+		k.inOrder = "the loop calls recover, in a func literal that may be deferred"
+	}
 	k.collapse()
 	k.continues = continuesOf(k.innermost())
 	k.findExits()
