@@ -2,7 +2,6 @@ package outline
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -16,10 +15,8 @@ import (
 // mayBeUsedAfter reports whether the function may read a once the loop is left by x.
 func (k *kernel) mayBeUsedAfter(x *exit, a total) bool {
 	a = k.underAllNames(a)
-	for n := range ast.Preorder(k.bodyAround()) {
-		if s, ok := n.(*ast.DeferStmt); ok && k.isShownByCallee(s, a) {
-			return true
-		}
+	if k.outlivesLiteral(a) || k.mayBeUsedUnseen(a) {
+		return true
 	}
 	if used, replaced := k.firstAccess(asNodes(x.stmts), a); used || replaced {
 		return used
@@ -37,6 +34,32 @@ func (k *kernel) mayBeUsedAfter(x *exit, a total) bool {
 		}
 	}
 	return false
+}
+
+// outlivesLiteral reports whether the loop stands in a func literal whose callers, which are not followed, can reach a.
+func (k *kernel) outlivesLiteral(a total) bool {
+	body := k.bodyAround()
+	isOuter := func(v *types.Var) bool { return v == nil || !within(v.Pos(), body) }
+	return body != k.decl.Body && (isOuter(a.place.root) || slices.ContainsFunc(a.relatives, isOuter))
+}
+
+// mayBeUsedUnseen reports whether a is known to code that may run at any time after the loop: a
+// call that is deferred or has a goroutine, or a func literal that has been handed on by then.
+func (k *kernel) mayBeUsedUnseen(a total) (may bool) {
+	reached := k.outermost().loop.End()
+	if i := slices.IndexFunc(k.enclosing, IsLoop); i >= 0 {
+		reached = k.enclosing[i].End()
+	}
+	ast.Inspect(k.bodyAround(), func(n ast.Node) bool {
+		switch n.(type) {
+		case *ast.DeferStmt, *ast.GoStmt:
+			may = may || slices.ContainsFunc(k.reads(n), a.shows) || k.isShownByCallee(n, a)
+		case *ast.FuncLit:
+			may = may || n.Pos() < reached && !within(n.Pos(), k.body) && k.isShownByCallee(n, a)
+		}
+		return !may
+	})
+	return may
 }
 
 // underAllNames is a, shown also by the other variables that may lead to it.
@@ -144,33 +167,6 @@ func (k *kernel) isShownByCallee(n ast.Node, a total) bool {
 		}
 	}
 	return slices.ContainsFunc(code, func(callee ast.Node) bool { return slices.ContainsFunc(k.reads(callee), a.shows) })
-}
-
-// signals reports whether the condition tests for a flag that x sets: failed, !ok or err != nil.
-func (k *kernel) signals(x *exit, condition ast.Expr) (holds bool) {
-	flag, isSet := condition, func(value types.TypeAndValue) bool { return isTruth(value, true) }
-	switch e := ast.Unparen(flag).(type) {
-	case *ast.UnaryExpr:
-		if e.Op == token.NOT {
-			flag, isSet = e.X, func(value types.TypeAndValue) bool { return isTruth(value, false) }
-		}
-	case *ast.BinaryExpr:
-		if e.Op == token.NEQ && k.info.Types[e.Y].IsNil() {
-			flag, isSet = e.X, func(value types.TypeAndValue) bool { return !value.IsNil() }
-		}
-	}
-	for _, s := range x.stmts {
-		assignedPairs(s, func(target, value ast.Expr) {
-			if k.placeOf(target).is(k.placeOf(flag)) {
-				holds = isSet(k.info.Types[value])
-			}
-		})
-	}
-	return holds && len(x.jumps) == 1
-}
-
-func isTruth(value types.TypeAndValue, truth bool) bool {
-	return value.Value == constant.MakeBool(truth)
 }
 
 func asNodes(list []ast.Stmt) (nodes []ast.Node) {

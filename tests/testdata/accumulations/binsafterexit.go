@@ -3,6 +3,8 @@ package binsafterexit // in order
 
 import (
 	"errors"
+	"io"
+	"sync"
 	"testing"
 
 	"programs/same"
@@ -144,6 +146,147 @@ func Filed(x []int) (t table) {
 	return
 }
 
+var errNone error
+
+func parse(v int) error {
+	if v < 0 {
+		return io.EOF
+	}
+	return nil
+}
+
+func unlessEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// Forgiven leaves its loops with errors that turn out to be nil.
+//
+//gokernel:reduce
+func Forgiven(x []int) (firsts [3]int, err error) {
+	var reset, filtered, unset [4]int
+	for _, v := range x {
+		if e := parse(v); e != nil {
+			if err = e; e == io.EOF {
+				err = nil
+			}
+			break
+		}
+		reset[v]++
+	}
+	if err != nil {
+		return firsts, err
+	}
+	for _, v := range x {
+		if e := parse(v); e != nil {
+			err = unlessEOF(e)
+			break
+		}
+		filtered[v]++
+	}
+	if err != nil {
+		return firsts, err
+	}
+	for _, v := range x {
+		if v < 0 {
+			err = errNone
+			break
+		}
+		unset[v]++
+	}
+	if err != nil {
+		return firsts, err
+	}
+	return [...]int{reset[0], filtered[0], unset[0]}, nil
+}
+
+//gokernel:reduce
+func Unflagged(x []int) int {
+	var bins [4]int
+	failed := false
+	for _, v := range x {
+		if v < 0 {
+			failed = true
+			if v == -1 {
+				failed = false
+			}
+			break
+		}
+		bins[v]++
+	}
+	if failed {
+		return -1
+	}
+	return bins[0]
+}
+
+// Failing has errors that cannot be nil.
+//
+//gokernel:reduce
+func Failing(x []int) (first int, err error) {
+	var bins [4]int
+	for _, v := range x {
+		if e := parse(v); e != nil {
+			err = e
+			break
+		}
+		if v > 3 {
+			err = errors.New("too large")
+			break
+		}
+		bins[v]++
+	}
+	if err != nil {
+		return 0, err
+	}
+	return bins[0], nil
+}
+
+//gokernel:reduce
+func InLiteral(x []int) int {
+	bins := make([]int, 4)
+	func() {
+		//gokernel:reduce
+		for _, v := range x {
+			if v < 0 {
+				return
+			}
+			bins[v]++
+		}
+	}()
+	return bins[0]
+}
+
+func copyFirst(first *int, bins []int) { *first = bins[0] }
+
+//gokernel:reduce
+func DeferredCall(x []int) (first int) {
+	bins := make([]int, 4)
+	defer copyFirst(&first, bins)
+	for _, v := range x {
+		if v < 0 {
+			return 0
+		}
+		bins[v]++
+	}
+	return 0
+}
+
+//gokernel:reduce
+func Once(x []int) int {
+	bins := make([]int, 4)
+	first := sync.OnceValue(func() int { return bins[0] })
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		bins[v]++
+	}
+	return first()
+}
+
 // Sum needs no order, since an accumulator ends at the iteration that leaves.
 //
 //gokernel:reduce
@@ -171,8 +314,14 @@ func Check(t *testing.T) {
 	same.Bits(t, ok(PartKernel(t.Context(), x)), Part(x))
 	same.Bits(t, ok(FiledKernel(t.Context(), x)), Filed(x))
 	same.Bits(t, ok(UnlistedKernel(t.Context(), x)), Unlisted(x))
+	same.Bits(t, ok(ForgivenKernel(t.Context(), x)), ok(Forgiven(x)))
+	same.Bits(t, ok(UnflaggedKernel(t.Context(), x)), Unflagged(x))
+	same.Bits(t, ok(InLiteralKernel(t.Context(), x)), InLiteral(x))
+	same.Bits(t, ok(DeferredCallKernel(t.Context(), x)), DeferredCall(x))
+	same.Bits(t, ok(OnceKernel(t.Context(), x)), Once(x))
 	same.Bits(t, ok(SumKernel(t.Context(), x)), Sum(x))
 
+	same.Parallel(t, func() error { _, err := FailingKernel(t.Context(), x[:len(x)/4]); return err })
 	rows := [][]int{x, x[:len(x)/4]}
 	same.Parallel(t, func() error {
 		total, err := DiscardKernel(t.Context(), rows)
