@@ -72,6 +72,9 @@ func (r reader) isDone(e ast.Expr) bool {
 }
 
 func (r reader) value(e ast.Expr, t types.Type) {
+	if m, ok := t.Underlying().(*types.Map); ok {
+		r.Decides = r.Decides || outline.HoldsFloats(m.Key())
+	}
 	switch t := types.Unalias(pointee(t)).(type) {
 	case *types.Basic:
 		r.Single = r.Single || t.Kind() == types.Float32 || t.Kind() == types.Complex64

@@ -67,7 +67,7 @@ func (f *function) updatesFloats(body ast.Node) bool {
 	for n := range ast.Preorder(body) {
 		assign, _ := n.(*ast.AssignStmt)
 		for _, target := range f.assignees(n) {
-			if !HoldsFloats(f.info.TypeOf(target)) {
+			if !holdsFloats(f.info.TypeOf(target), true) {
 				continue
 			}
 			if assign == nil || assign.Tok != token.ASSIGN || slices.ContainsFunc(assign.Rhs, func(e ast.Expr) bool { return f.repeats(e, target) }) {
@@ -108,7 +108,10 @@ func (f *function) hostTouchesMemory() (touches bool) {
 }
 
 // HoldsFloats reports whether a value of type t may hold or lead to a float.
-func HoldsFloats(t types.Type) bool {
+func HoldsFloats(t types.Type) bool { return holdsFloats(t, false) }
+
+// holdsFloats takes any interface to hold one, if boxed is set.
+func holdsFloats(t types.Type, boxed bool) bool {
 	seen := map[types.Type]bool{}
 	var holds func(types.Type) bool
 	holds = func(t types.Type) bool {
@@ -129,7 +132,7 @@ func HoldsFloats(t types.Type) bool {
 				return holds(u.Elem())
 			case *types.Interface:
 				_, isParam := types.Unalias(t).(*types.TypeParam)
-				return isParam
+				return isParam || boxed
 			}
 			return false
 		})

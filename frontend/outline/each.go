@@ -27,7 +27,7 @@ func eachFault(s *source, f *directive.Func) string {
 	case hasBlankTypeParam(f.Decl):
 		return fmt.Sprintf(blankTypeParam, f.Decl.Name.Name)
 	case f.Reduce && (len(results) != 1 || !slices.Equal(params, []string{results[0], results[0]})):
-		return "under reduce, each needs a function that combines two values; write it as func(a, b T) T"
+		return "under reduce, each needs a function that combines two values; write it as func(a, b T) T, with one spelling of T"
 	case len(results) != 1 && !eachFails(f.Decl) || len(params) == 0 || strings.HasPrefix(params[0], "..."):
 		return "under parallel, each needs a function from an element to one result; write it as func(v T, extra...) U, or with the results (U, error)"
 	}

@@ -127,15 +127,19 @@ func (t *trial) excuse(got, want outcome) string {
 		return "it compares, or computes again with, floats that a stub may round differently"
 	case t.Scatters && differ(got, want, graph.Leniency{Blank: got.overran, Near: t.cancellation(got)}) == nil:
 		return "large terms cancel in a histogram"
+	case t.FastMath && got.onDevice && differ(got, want, graph.Leniency{Blank: got.overran, Near: anyFloats}) == nil:
+		return "fastmath promises nothing of floats"
 	}
 	return ""
 }
+
+func anyFloats(_, _ float64, _ int) bool { return true }
 
 // accuse returns the error for a mismatch, unless the plain function disagrees with itself.
 func (t *trial) accuse(plain outcome, m *mismatch, advice string) error {
 	tries := 1
 	if t.Unordered {
-		tries = 32 // a small map often comes in the same order
+		tries = 160 // a small map comes in its usual order seven times in eight
 	}
 	for range tries {
 		if chance := differ(t.runPlain(), plain, exactly); chance != nil {

@@ -35,6 +35,32 @@ func Cancel(x []float32, bins *[3]float32) {
 	}
 }
 
+type Boxed struct{ V any }
+
+func add(a, b Boxed) Boxed { return Boxed{a.V.(float64) + b.V.(float64)} }
+
+//gokernel:reduce
+func Harmonic(n int) Boxed {
+	sum := Boxed{0.0}
+	for i := range n {
+		sum = add(sum, Boxed{1 / float64(i+1)})
+	}
+	return sum
+}
+
+//gokernel:parallel fastmath
+func Crosses(n int) []float64 {
+	out := make([]float64, n)
+	for i := range out {
+		a, b, c := 1e7/float64(i+3), 1e7/float64(i+4), 1e7/float64(n+i+3-len(out))
+		out[i] = a*b - b*c
+	}
+	return out
+}
+
+//gokernel:parallel each
+func Keyed(v float32) map[float64]bool { return map[float64]bool{math.Exp(float64(v) / 777): true} }
+
 var (
 	calls   int
 	history []int
@@ -135,6 +161,13 @@ func Check(t *testing.T) {
 	same.Bits(t, [2]int{count, Shares(ones, make([]float32, len(ones)))}, [2]int{len(ones), 0})
 	same.OK(t, CancelKernel(ctx, ones, new([3]float32)))
 	same.OK(t, TwiceKernel(ctx, ones))
+	ok := func(_ any, err error) { t.Helper(); same.OK(t, err) }
+	ok(HarmonicKernel(ctx, 3000))
+	ok(CrossesKernel(ctx, 100))
+	for i := range ones {
+		ones[i] = float32(i)
+	}
+	ok(KeyedKernel(ctx, ones[:200]))
 
 	for range 2 {
 		if _, err := GlobalsKernel(ctx, []link{{nowhere}}, "", ErrOdd); err != ErrOdd {
