@@ -100,9 +100,6 @@ func (k *kernel) placeOf(e ast.Expr) place {
 		}
 	case *ast.IndexExpr:
 		p, t := k.placeOf(e.X), k.info.TypeOf(e.X)
-		if part, ok := ast.Unparen(e.X).(*ast.SliceExpr); ok {
-			return k.inPart(part, []step{indirect, {index: e.Index}})
-		}
 		if p.root == nil {
 			break
 		}

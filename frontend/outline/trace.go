@@ -17,7 +17,12 @@ func (k *kernel) trace(p place) place {
 	switch definition := ast.Unparen(k.definitions[p.root]).(type) {
 	case nil:
 	case *ast.SliceExpr:
-		origin, steps = k.inPart(definition, steps), nil
+		if origin = k.placeOf(definition.X); is[*types.Array](k.info.TypeOf(definition.X)) {
+			origin = origin.then(address)
+		}
+		if definition.Low != nil && len(steps) > 1 {
+			steps = slices.Concat([]step{indirect, steps[1].shifted(definition.Low)}, steps[2:])
+		}
 	default:
 		origin = k.placeOf(definition)
 	}
@@ -31,24 +36,6 @@ func (k *kernel) trace(p place) place {
 }
 
 func (k *kernel) traced(e ast.Expr) place { return k.trace(k.placeOf(e)) }
-
-// inPart is where some steps lead from the value of a slice expression.
-func (k *kernel) inPart(part *ast.SliceExpr, steps []step) place {
-	p := k.placeOf(part.X)
-	if p.root == nil {
-		return place{}
-	}
-	if is[*types.Array](k.info.TypeOf(part.X)) {
-		p = p.then(address)
-	}
-	if part.Low != nil && len(steps) > 1 {
-		steps = slices.Concat([]step{indirect, steps[1].shifted(part.Low)}, steps[2:])
-	}
-	for _, s := range steps {
-		p = p.then(s)
-	}
-	return p
-}
 
 // shifted is the step to the same element of a subslice that starts at low.
 func (s step) shifted(low ast.Expr) step {
