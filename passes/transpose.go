@@ -31,7 +31,7 @@ func (u *unit) transposedBytes(body *ir.Func) (bytes int64) {
 			}
 		}
 		for _, w := range u.windows {
-			bytes += w.cells() * max(w.typ.Size(), ir.I32.Size()) // which bounds their flags too
+			bytes += w.cellsEach() * max(w.typ.Size(), ir.I32.Size()) // which bounds their flags too
 		}
 	case u.accumulates() && !u.isOrdered() && u.streams == nil && u.tables == nil && u.accesses != nil && !u.fails[body].any:
 		bytes = u.loop.Partial.Size
@@ -67,6 +67,12 @@ func (l *launcher) transposeInGroup() {
 // bankBytes is the width of group memory. A tile's elements skip a place after each such row, so that lanes use different banks.
 const bankBytes = 128
 
+// inBanks is the offset of element number n.
+func inBanks(b *ir.Builder, n *ir.Value, size int64) *ir.Value {
+	skipped := b.Op(ir.DivU, n, b.Func.Const(n.Type, bankBytes/size))
+	return b.Op(ir.Mul, b.Op(ir.Add, n, skipped), b.Func.Const(n.Type, size))
+}
+
 // rowPlaces is how many places a tile takes, with any kind of word.
 func (l *launcher) rowPlaces() int64 {
 	tile := int64(l.lanes * l.length)
@@ -77,10 +83,7 @@ func (l *launcher) rowPlaces() int64 {
 func (h hook) inRows(base int64, first, more *ir.Value) location {
 	return func(f field) (*ir.Value, ir.Space) {
 		size := f.typ.Size()
-		bytes := func(n *ir.Value) *ir.Value {
-			return h.Op(ir.Mul, h.Op(ir.Add, n, h.Op(ir.DivU, n, h.Long(bankBytes/size))), h.Long(size))
-		}
-		p := h.Emit(ir.Offset, ir.Ptr, h.Emit(ir.Bitcast, ir.Ptr, bytes(first)), bytes(more))
+		p := h.Emit(ir.Offset, ir.Ptr, h.Emit(ir.Bitcast, ir.Ptr, inBanks(h.Builder, first, size)), inBanks(h.Builder, more, size))
 		return h.Offset(p, base+f.offset*h.rowPlaces()), ir.Group
 	}
 }

@@ -19,14 +19,14 @@ type window struct {
 	lo, hi int64   // the first and last of the stores' offsets from there
 }
 
-// cells is how many an iteration is given.
-func (w window) cells() int64 { return max(w.scale, w.hi-w.lo+w.typ.Size()) / w.typ.Size() }
+// cellsEach is how many cells an iteration is given.
+func (w window) cellsEach() int64 { return max(w.scale, w.hi-w.lo+w.typ.Size()) / w.typ.Size() }
 
 // What a thread knows of a window is in its stage. All is 0 in a kernel that has no room for windows.
 var (
 	windowStart = field{0, ir.I64}  // its address
 	windowCells = field{8, ir.I64}  // how many it has
-	windowAt    = field{16, ir.I64} // where they are in group memory, after their flags
+	windowAt    = field{16, ir.I64} // where their flags are in group memory; they themselves follow
 )
 
 const windowBytes = 24
@@ -42,7 +42,8 @@ func (u *unit) windowIn(b *ir.Builder, stage *ir.Value, index int) location {
 
 // findWindows adds to the unit those for the stores of a fast iteration, and returns the stores of each.
 func (u *unit) findWindows(f *ir.Func) (stores []values) {
-	if u.scan == nil || u.filters != nil || u.loop.Partial.Size == 0 { // joining partial results keeps one tile's window from the next
+	// The barriers at which partial results are joined keep one tile's window from the next.
+	if u.scan == nil || u.filters != nil || u.loop.Partial.Size == 0 {
 		return nil
 	}
 	a := u.bounds.Analyze(f, u.loop.Axes)
@@ -53,15 +54,16 @@ func (u *unit) findWindows(f *ir.Func) (stores []values) {
 			continue
 		}
 		var members values
+		overtaken := false
 		for _, v := range shared[i:] {
 			other, isStore := u.windowFor(a, v)
 			if isStore && other.input == w.input && other.typ == w.typ && other.cursor == w.cursor && other.scale == w.scale {
 				members, w.lo, w.hi = append(members, v), min(w.lo, other.lo), max(w.hi, other.hi)
 			} else if slices.ContainsFunc(members, func(held *ir.Value) bool { return maySee(v, held) }) {
-				ok = false // it would overtake that store
+				overtaken = true
 			}
 		}
-		if ok {
+		if !overtaken {
 			u.windows, stores = append(u.windows, w), append(stores, members)
 		}
 	}
@@ -76,7 +78,8 @@ func (u *unit) windowFor(a *bounds.Analysis, v *ir.Value) (w window, ok bool) {
 	}
 	use, _ := u.cursorUseOf(v.Block.Func, &access{Value: v, address: at})
 	base, constantBase := at.Base.Number()
-	if use.stride <= 0 || !constantBase || use.stride%typ.Size() != 0 || base%typ.Size() != 0 {
+	isNear := 0 < use.stride && use.stride <= maxPackedBytes && constantBase && -maxPackedBytes <= base && base <= maxPackedBytes
+	if !isNear || use.stride%typ.Size() != 0 || base%typ.Size() != 0 {
 		return w, false
 	}
 	_, offset, ok := splitConstant(use.read.Args[0])
@@ -107,26 +110,24 @@ func groupAt(b *ir.Builder, base, offset *ir.Value) location {
 	return func(f field) (*ir.Value, ir.Space) { return b.Offset(p, f.offset), ir.Group }
 }
 
-// cellOf finds a cell by its 32-bit number. As in a transposition, a place is skipped after each row.
+// cellOf finds a cell by its 32-bit number.
 func cellOf(b *ir.Builder, w location, cell *ir.Value, typ ir.Type) (flag, value location) {
-	number := func(n int64) *ir.Value { return b.Func.Const(ir.I32, n) }
-	place := b.Op(ir.Add, cell, b.Op(ir.DivU, cell, number(bankBytes/typ.Size())))
-	at := w.load(b, windowAt)
-	return groupAt(b, b.Op(ir.Sub, at, w.load(b, windowCells)), cell), groupAt(b, at, b.Op(ir.Mul, place, number(typ.Size())))
+	flags := w.load(b, windowAt)
+	return groupAt(b, flags, cell), groupAt(b, b.Op(ir.Add, flags, w.load(b, windowCells)), inBanks(b, cell, typ.Size()))
 }
 
 // layWindows gives them group memory.
 func (l *launcher) layWindows() {
 	for _, w := range l.windows {
-		cells := w.cells() * int64(l.lanes*l.length)
-		l.windowsAt = append(l.windowsAt, l.takeGroup(cells+w.cells()*l.rowPlaces()*w.typ.Size())+cells)
+		cells := w.cellsEach() * int64(l.lanes*l.length)
+		l.windowsAt = append(l.windowsAt, l.takeGroup(cells+w.cellsEach()*l.rowPlaces()*w.typ.Size()))
 	}
 }
 
 // clearWindows is the first thing that a thread does for a tile.
 func (h hook) clearWindows(stage *ir.Value) {
 	for i, w := range h.windows {
-		known, own := h.windowIn(h.Builder, stage, i), w.cells()*int64(h.launcher.length)
+		known, own := h.windowIn(h.Builder, stage, i), w.cellsEach()*int64(h.launcher.length)
 		h.zero(h.Offset(stage, h.windowPart(i)), []field{windowStart, windowCells, windowAt})
 		if h.windowsAt == nil {
 			continue
@@ -134,7 +135,7 @@ func (h hook) clearWindows(stage *ir.Value) {
 		cells := own * int64(h.lanes)
 		known.store(h.Builder, windowCells, h.Long(cells))
 		known.store(h.Builder, windowAt, h.Long(h.windowsAt[i]))
-		flags := inGroup(h.Builder, threadPlace(h.Builder, ir.LaneID, 0), h.lanes).after(h.Builder, h.windowsAt[i]-cells)
+		flags := inGroup(h.Builder, threadPlace(h.Builder, ir.LaneID, 0), h.lanes).after(h.Builder, h.windowsAt[i])
 		for at := int64(0); at < own; at += ir.I32.Size() {
 			flags.store(h.Builder, field{at, ir.I32}, h.Func.Const(ir.I32, 0))
 		}
@@ -160,7 +161,7 @@ func (h hook) flushWindows() values {
 		w, known := h.windows[i], h.windowIn(h.Builder, h.args[0], i)
 		first := element(h.Builder, h.Emit(ir.Bitcast, ir.Ptr, known.load(h.Builder, windowStart)), h.Resize(lane, ir.I64, false), w.typ.Size())
 		flag, value := cellOf(h.Builder, known, lane, w.typ)
-		for turn := range w.cells() * int64(h.launcher.length) {
+		for turn := range w.cellsEach() * int64(h.launcher.length) {
 			row, size := turn*int64(h.lanes), w.typ.Size()
 			h.either(h.Op(ir.Ne, flag.load(h.Builder, field{row, ir.I8}), h.Func.Const(ir.I8, 0)), func() {
 				h.Emit(ir.Store, ir.Void, h.Offset(first, row*size), value.load(h.Builder, field{(row + row*size/bankBytes) * size, w.typ}))

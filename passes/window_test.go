@@ -8,7 +8,7 @@ import (
 )
 
 func TestStoresAtRunningIndexesHaveWindows(t *testing.T) {
-	for name, want := range map[string][]ir.Type{"Compacted": {ir.I32}, "Unzipped": {ir.F32, ir.I32}, "ReadBack": nil, "Offsets": nil} {
+	for name, want := range map[string][]ir.Type{"Compacted": {ir.I32}, "Unzipped": {ir.F32, ir.I32}, "ReadBack": nil, "FarApart": nil, "Offsets": nil} {
 		var got []ir.Type
 		for _, w := range compileThrough(t, name, "vectors").windows {
 			got = append(got, w.typ)

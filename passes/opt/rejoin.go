@@ -55,7 +55,8 @@ func joinReturns(blocks []*ir.Block) *ir.Block {
 	b.Return(results...)
 	for _, from := range blocks {
 		link(from, b.Block, from.End().Args)
-		if from.End().Become(ir.Jump); len(from.Phis()) == len(from.Values)-1 {
+		from.End().Become(ir.Jump)
+		if len(from.Phis()) == len(from.Values)-1 {
 			for _, pred := range slices.Clone(from.Preds) {
 				bypass(pred, from, b.Block)
 			}
@@ -96,7 +97,7 @@ func (a arms) detour(join, exit *ir.Block) (rest *ir.Block) {
 	way := funnel(slices.DeleteFunc(slices.Clone(exit.Preds), func(b *ir.Block) bool { return !a[b] }), exit)
 	rest = join.Split(own)
 	b := &ir.Builder{Func: f, Block: join}
-	var operands []*ir.Value
+	var operands []*ir.Value // what the phis of join take from way
 	for _, phi := range join.Values {
 		operands = append(operands, f.Const(phi.Type, 0)) // any value would do
 	}

@@ -89,3 +89,12 @@ func ReadBack(x, out []int32) (n int, sum int32) {
 	}
 	return n, sum
 }
+
+//gokernel:reduce
+func FarApart(x, out []int32) (n int) {
+	for _, v := range x {
+		out[n<<52] = v
+		n++
+	}
+	return n
+}
