@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// A lineage gives, for each variable, those from which the host code assigns it a reference, or passes one to its methods.
+// A lineage gives, for each variable, those from which the host code assigns it a reference, sends it one, or passes one to a call beside it.
 type lineage map[*types.Var][]*types.Var
 
 func (k *kernel) lineage() lineage {
@@ -23,9 +23,14 @@ func (k *kernel) lineage() lineage {
 		for i, target := range targets {
 			descend(target, values[min(i, len(values)-1)])
 		}
-		if call, ok := n.(*ast.CallExpr); ok && k.methodOf(call) != nil && canKeep(k.info.TypeOf(k.methodOf(call).X)) {
-			for _, arg := range call.Args {
-				descend(k.methodOf(call).X, arg)
+		switch n := n.(type) {
+		case *ast.SendStmt:
+			descend(n.Chan, n.Value)
+		case *ast.CallExpr:
+			for _, keeper := range k.keepersIn(n) {
+				for _, arg := range n.Args {
+					descend(keeper, arg)
+				}
 			}
 		}
 		return n != k.body
@@ -50,8 +55,20 @@ func (k *kernel) referents(e ast.Expr) (all []*types.Var) {
 	return all
 }
 
-// canKeep reports whether a method of t has somewhere to put a reference that it is given.
-func canKeep(t types.Type) bool { return is[*types.Struct](pointee(t)) && mayRefer(pointee(t)) }
+// keepersIn is the operands in which a call has somewhere to put a reference that it is given.
+func (k *kernel) keepersIn(call *ast.CallExpr) []ast.Expr {
+	operands := slices.Clone(call.Args)
+	if method := k.methodOf(call); method != nil {
+		operands = append(operands, method.X)
+	}
+	return slices.DeleteFunc(operands, func(e ast.Expr) bool {
+		t := k.info.TypeOf(e)
+		if container, ok := core(t).(interface{ Elem() types.Type }); ok {
+			return !mayRefer(container.Elem())
+		}
+		return !is[*types.Struct](t) || !mayRefer(t)
+	})
+}
 
 // mayRefer reports whether a value of type t may lead to the program's data, which an error is taken not to do.
 func mayRefer(t types.Type) bool {

@@ -50,6 +50,11 @@ func (k *kernel) mayBeUsedUnseen(a total) (may bool) {
 	if i := slices.IndexFunc(k.enclosing, IsLoop); i >= 0 {
 		reached = k.enclosing[i].End()
 	}
+	for n := range ast.Preorder(k.bodyAround()) {
+		if jump, ok := n.(*ast.BranchStmt); ok && jump.Tok == token.GOTO && k.info.Uses[jump.Label].Pos() < reached {
+			reached = max(reached, jump.End())
+		}
+	}
 	ast.Inspect(k.bodyAround(), func(n ast.Node) bool {
 		switch n.(type) {
 		case *ast.DeferStmt, *ast.GoStmt:

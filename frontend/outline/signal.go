@@ -23,7 +23,7 @@ func (k *kernel) signals(x *exit, condition ast.Expr) (holds bool) {
 		holds = holds && !k.mayAssign(s, at)
 		assignedPairs(s, func(target, value ast.Expr) {
 			if k.placeOf(target).is(at) {
-				holds = isSet(value)
+				holds = isSet(value) && !slices.ContainsFunc(k.assignees(s), func(e ast.Expr) bool { return e != target && k.mayMove(e, at) })
 			}
 		})
 	}
@@ -42,18 +42,24 @@ func (k *kernel) testedForNil(condition ast.Expr) ast.Expr {
 	return nil
 }
 
-// mayAssign reports whether code may assign a place.
+// hasOneName reports whether only an assignment to its variable can change a place.
+func (k *kernel) hasOneName(at place) bool {
+	return at.root != nil && !isGlobal(at.root) && !k.exposed[at.root] && at.indirections() == 0
+}
+
+// mayMove reports whether assigning to target may change a place, or the way to it.
+func (k *kernel) mayMove(target ast.Expr, at place) bool {
+	return !k.hasOneName(at) || k.placeOf(target).root == at.root
+}
+
+// mayAssign reports whether code may do so.
 func (k *kernel) mayAssign(code ast.Node, at place) bool {
-	isReachable := at.root == nil || isGlobal(at.root) || k.exposed[at.root] || at.indirections() > 0
 	for n := range ast.Preorder(code) {
-		if slices.ContainsFunc(k.assignees(n), func(e ast.Expr) bool {
-			target := k.placeOf(e)
-			return target.root == at.root || isReachable && target.indirections() > 0
-		}) {
+		if slices.ContainsFunc(k.assignees(n), func(e ast.Expr) bool { return k.mayMove(e, at) }) {
 			return true
 		}
 	}
-	return isReachable && k.runsCode(code)
+	return !k.hasOneName(at) && k.runsCode(code)
 }
 
 // isNotNil reports whether the text shows that of a value in the loop.
@@ -85,7 +91,7 @@ func (k *kernel) isNew(value ast.Expr) bool {
 	return false
 }
 
-// isSentinel reports whether v is a variable of the package that starts with a new value, and that the package leaves alone.
+// isSentinel reports whether v is an interface variable of the package that starts with a new value, and that the package leaves alone.
 func (k *kernel) isSentinel(v *types.Var) bool {
 	isV := func(e ast.Expr) bool { return variable(k.info, e) == v }
 	for _, file := range k.pkg.Files {
@@ -95,5 +101,5 @@ func (k *kernel) isSentinel(v *types.Var) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(k.info.InitOrder, func(i *types.Initializer) bool { return slices.Equal(i.Lhs, []*types.Var{v}) && k.isNew(i.Rhs) })
+	return types.IsInterface(v.Type()) && slices.ContainsFunc(k.info.InitOrder, func(i *types.Initializer) bool { return slices.Equal(i.Lhs, []*types.Var{v}) && k.isNew(i.Rhs) })
 }

@@ -287,6 +287,81 @@ func Once(x []int) int {
 	return first()
 }
 
+func attach(t *table, row []int) { t.file(row) }
+
+//gokernel:reduce
+func Attached(x []int) int {
+	var t table
+	bins := make([]int, 4)
+	attach(&t, bins)
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		bins[v]++
+	}
+	return t.rows[0][0]
+}
+
+//gokernel:reduce
+func Sent(x []int) int {
+	bins, c := make([]int, 4), make(chan []int, 1)
+	c <- bins
+	for _, v := range x {
+		if v < 0 {
+			break
+		}
+		bins[v]++
+	}
+	return (<-c)[0]
+}
+
+type state struct{ failed bool }
+
+//gokernel:reduce
+func Renewed(x []int) [2]int {
+	var moved, reset [4]int
+	var own state
+	current, next, p := new(state), new(state), &own
+	for _, v := range x {
+		if v < 0 {
+			current.failed, current = true, next
+			break
+		}
+		moved[v]++
+	}
+	if current.failed {
+		return [2]int{}
+	}
+	for _, v := range x {
+		if v < 0 {
+			p.failed = true
+			own = state{}
+			break
+		}
+		reset[v]++
+	}
+	if p.failed {
+		return [2]int{}
+	}
+	return [...]int{moved[0], reset[0]}
+}
+
+//gokernel:reduce
+func Again(x []int) int {
+	var first func() int
+	bins, part := make([]int, 4), x[:10]
+again:
+	for _, v := range part {
+		if v < 0 {
+			return first()
+		}
+		bins[v]++
+	}
+	first, part = sync.OnceValue(func() int { return bins[0] }), x
+	goto again
+}
+
 // Sum needs no order, since an accumulator ends at the iteration that leaves.
 //
 //gokernel:reduce
@@ -319,6 +394,10 @@ func Check(t *testing.T) {
 	same.Bits(t, ok(InLiteralKernel(t.Context(), x)), InLiteral(x))
 	same.Bits(t, ok(DeferredCallKernel(t.Context(), x)), DeferredCall(x))
 	same.Bits(t, ok(OnceKernel(t.Context(), x)), Once(x))
+	same.Bits(t, ok(AttachedKernel(t.Context(), x)), Attached(x))
+	same.Bits(t, ok(SentKernel(t.Context(), x)), Sent(x))
+	same.Bits(t, ok(RenewedKernel(t.Context(), x)), Renewed(x))
+	same.Bits(t, ok(AgainKernel(t.Context(), x)), Again(x))
 	same.Bits(t, ok(SumKernel(t.Context(), x)), Sum(x))
 
 	same.Parallel(t, func() error { _, err := FailingKernel(t.Context(), x[:len(x)/4]); return err })
