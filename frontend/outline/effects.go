@@ -190,7 +190,7 @@ func (e *effects) rangeOver(s *ast.RangeStmt) {
 		e.touchElements(s.X, reading)
 		value = func() routes { return e.elements(s.X, f, nil, false) }
 	}
-	if s.Tok == token.DEFINE && !isBlank(s.Key) && isInteger(t) && isInt(e.info.TypeOf(s.Key)) {
+	if s.Tok == token.DEFINE && !isBlank(s.Key) && isInteger(t) && isInt(e.info.TypeOf(s.Key)) && !e.mayBeEndless(&axis{loop: s, body: s.Body}, s.X) {
 		e.declare(variable(e.info, s.Key), func() routes { return slices.Concat(zero, calculate(e.steady(s.X, f), token.SUB, one)) })
 	} else {
 		e.assign(s, s.Key, nil)
@@ -216,7 +216,7 @@ func (e *effects) count(loop *ast.ForStmt) {
 		!within(a.counter.Pos(), loop) || e.checkCounter(a) != nil {
 		return
 	}
-	if a.test == token.NEQ || a.down != (a.test == token.GTR || a.test == token.GEQ) {
+	if a.test == token.NEQ || a.down != (a.test == token.GTR || a.test == token.GEQ) || e.mayBeEndless(a, a.bound) {
 		return
 	}
 	e.counters[f.incarnation(a.counter)] = func() routes {
@@ -229,6 +229,12 @@ func (e *effects) count(loop *ast.ForStmt) {
 		}
 		return slices.Concat(e.steady(a.start, f), last)
 	}
+}
+
+// mayBeEndless reports whether a loop ends by itself, so that its bound may be math.MaxInt, at which indexes would wrap.
+func (e *effects) mayBeEndless(a *axis, bound ast.Expr) bool {
+	call, isCall := ast.Unparen(bound).(*ast.CallExpr)
+	return (!isCall || builtin(e.info, call) != "len") && e.jumpsOutOf(a) != nil
 }
 
 func isInt(t types.Type) bool { return types.Identical(t, types.Typ[types.Int]) }

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"go/version"
 	"slices"
 	"strings"
 )
@@ -153,6 +154,7 @@ func (c claimer) steppedRange(s *ast.RangeStmt, g gap) {
 		c.stuck = c.stuck || v == nil || c.isShared(v)
 	}
 	wrap := func(function, open, shut string) {
+		c.stuck = c.stuck || c.goVersion != "" && version.Compare(c.goVersion, "go1.23") < 0 // which cannot range over a func
 		c.edits = append(c.edits, insert(s.X.Pos(), fmt.Sprintf("%s.%s(%s, %s", c.runtime(), function, c.name("call"), open)), insert(s.X.End(), shut+")"))
 	}
 	switch t := c.info.TypeOf(s.X); {

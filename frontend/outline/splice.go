@@ -77,14 +77,15 @@ func insert(pos token.Pos, text string) edit { return edit{pos, pos, text} }
 
 // A source is a file to splice from.
 type source struct {
-	fset  *token.FileSet
-	file  *token.File
-	bytes []byte
-	cuts  []edit // for the comments and literals that would mean something in a copy
+	fset      *token.FileSet
+	file      *token.File
+	goVersion string // that a build constraint asks for, if any
+	bytes     []byte
+	cuts      []edit // for the comments and literals that would mean something in a copy
 }
 
 func newSource(fset *token.FileSet, file *ast.File, bytes []byte) *source {
-	s := &source{fset: fset, file: fset.File(file.Pos()), bytes: bytes}
+	s := &source{fset: fset, file: fset.File(file.Pos()), goVersion: file.GoVersion, bytes: bytes}
 	s.cuts = s.disarm(file)
 	return s
 }
