@@ -81,6 +81,21 @@ func (k *kernel) findExits() {
 	}
 }
 
+// reviewIterators looks for exits from a range over a func. That func goes on
+// after the exit's statements, but on a device before them, since they are the host's.
+func (k *kernel) reviewIterators() {
+	mayBeShared := func(m mention) bool {
+		root, t := m.place.root, k.info.TypeOf(m.expr)
+		isValue := isPlainData(t) || types.Identical(t, types.Universe.Lookup("error").Type())
+		return k.isHostsPart(m.expr) && (m.place.indirections() > 0 || !isValue || k.exposed[root] || isGlobal(root) && !k.isSentinel(root))
+	}
+	for n := range ast.Preorder(k.body) {
+		if loop, ok := n.(*ast.RangeStmt); ok && is[*types.Signature](k.info.TypeOf(loop.X)) && slices.ContainsFunc(k.reads(loop.Body), mayBeShared) {
+			k.inOrder = "the way out of a range over a func uses memory that the func may use afterwards"
+		}
+	}
+}
+
 func (k *kernel) isLeaving(s ast.Stmt) bool { return slices.Contains(k.leaving, s) }
 
 // findWayOut adds an exit if the list ends with statements that may change what outlives the loop, and then leave it.

@@ -59,6 +59,7 @@ func (f *function) newKernel(loop ast.Stmt, enclosing []ast.Node, d directive.Di
 	k.collapse()
 	k.continues = continuesOf(k.innermost())
 	k.findExits()
+	k.reviewIterators()
 	k.refuseChangingBounds()
 	if len(f.problems) == before {
 		k.findHistograms()
