@@ -12,6 +12,9 @@ type scan struct {
 	start, seed, combine *ir.Func // the unit's own copies
 	levelOf              []int    // by accumulator
 	levels               []level
+
+	// If the terms cannot look for what their iteration has stored through other pointers, that there is none is the author's promise.
+	trustsPointers bool
 }
 
 // A level is the accumulators whose terms read no running values but those of lower levels.
@@ -112,6 +115,11 @@ func sliceTerms(u *unit) {
 		}
 	}
 	problem := u.rankAccumulators(s)
+	if problem != nil {
+		u.scan.trustsPointers = true
+		s = u.newSlicer(u.iterate)
+		problem = u.rankAccumulators(s)
+	}
 	if problem != nil && len(u.scan.State.Slots) > 0 { // a loop that keeps its order needs no fillers, which may be the cause
 		u.keepOrder(problem.at, "a running value keeps memory that its iteration fills, which cannot be told from this; make the term in a loop of its own")
 		problem = u.rankAccumulators(s)

@@ -21,8 +21,7 @@ func (fl *flow) sources(p *ir.Value) (found values) {
 	return found
 }
 
-// sameObject reports whether two sources may be one pointer. That the pointers
-// in different places of the caller's memory lead to different things is the author's promise.
+// sameObject reports whether two sources may be loaded from one place.
 func (m *sliceMemory) sameObject(x, y *ir.Value, followed valueSet) bool {
 	switch {
 	case x == y || followed[x]:

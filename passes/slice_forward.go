@@ -34,6 +34,7 @@ func (m *sliceMemory) replaceSharedStores(needed valueSet) {
 		for _, pair := range n.apart {
 			intern(&m.u.Plan.Scan.Apart, pair)
 		}
+		m.u.Plan.TermsWrite = m.u.Plan.TermsWrite || n.hidden
 		if len(n.forwarded) == 0 {
 			continue
 		}

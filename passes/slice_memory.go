@@ -29,6 +29,7 @@ type need struct {
 	repeated  values // writes to scratch memory
 	forwarded values // stores to the caller's memory that a load may find
 	apart     []plan.RegionPair
+	hidden    bool // some of those stores go through other pointers than the load, which the text does not show
 	obstacle  *obstacle
 }
 
@@ -124,17 +125,33 @@ func (m *sliceMemory) relate(n *need, reader, writer, r, w *ir.Value) {
 	direct := r == reader && w == writer
 	for _, read := range m.flow.sources(r.Args[0]) {
 		for _, written := range m.flow.sources(w.Args[0]) {
+			hidden := !m.sameObject(read, written, valueSet{})
 			switch {
 			case read.Op == ir.Input && written.Op == ir.Input && read.Aux != written.Aux:
 				intern(&n.apart, m.u.regionPair(read, written))
-			case !m.sameObject(read, written, valueSet{}), direct && m.misses(r, w):
+			case hidden && (m.u.scan.trustsPointers || !sameField(r, w) || m.u.isAlone(read) || m.u.isAlone(written)), direct && m.misses(r, w):
 			case direct && w.Op == ir.Store && !m.mayPrecede(w, w) && r.Moved() == w.Moved():
 				intern(&n.forwarded, w)
+				n.hidden = n.hidden || hidden
 			default:
 				n.obstacle = &obstacle{reader, termRereads}
 			}
 		}
 	}
+}
+
+// sameField reports whether two accesses name the same field, or none. A pointer to a field that the loop also names is overlap further in.
+func sameField(x, y *ir.Value) bool {
+	return x.Ref() == nil || y.Ref() == nil || x.Ref().Field == y.Ref().Field
+}
+
+// isAlone reports whether a source is memory to which no pointer of the caller's leads.
+func (u *unit) isAlone(source *ir.Value) bool {
+	if source.Op != ir.Input {
+		return false
+	}
+	v := u.inputs[inputIndex(source)].variable
+	return v != nil && (v.Unaliased || v.Kind == ir.Constant)
 }
 
 func (u *unit) regionPair(read, written *ir.Value) plan.RegionPair {

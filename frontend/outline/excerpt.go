@@ -53,29 +53,62 @@ func isWiring(n ast.Node) bool {
 	return isLabel || isJump && (hasLabel(jump) || jump.Tok == token.FALLTHROUGH)
 }
 
-// guarded adds the exits and panics that may keep the excerpt from a loop without end, where it can.
+// guarded adds the exits and panics that may keep the excerpt from a loop without end. It is nil if a for statement would lack one.
 func (x *excerpt) guarded() *excerpt {
 	for _, guard := range x.all {
-		protects := func(a *action) bool { return x.kept[a] && x.precedes(guard, a) && (a.loop != nil || x.callsOut(a)) }
-		if !x.isGuard(guard) || !slices.ContainsFunc(x.all, protects) {
+		follows := func(a *action) bool { return x.kept[a] && x.precedes(guard, a) }
+		mayLoop := func(a *action) bool { return follows(a) && (a.loop != nil || x.callsOut(a)) }
+		maySpin := func(a *action) bool { return follows(a) && x.isUncounted(a) }
+		isVital := !x.kept[guard] && x.mayRejectValue(guard) && slices.ContainsFunc(x.all, maySpin)
+		if !isVital && !(x.isGuard(guard) && slices.ContainsFunc(x.all, mayLoop)) {
 			continue
 		}
 		trial := *x
 		trial.kept, trial.read = maps.Clone(x.kept), slices.Clone(x.read)
 		if trial.keep(guard); len(trial.read) == len(x.read) && trial.isSound() {
 			x = &trial
+		} else if isVital {
+			return nil
 		}
 	}
 	return x
 }
 
+// isGuard reports whether a is an exit, or a call that is made for its effect, as panic is.
 func (x *excerpt) isGuard(a *action) bool {
-	if s, ok := a.Node.(*ast.ExprStmt); ok {
-		call, ok := ast.Unparen(s.X).(*ast.CallExpr)
-		return ok && builtin(x.info, call) == "panic"
+	switch a.Node.(type) {
+	case *ast.ExprStmt, *exit:
+		return true
 	}
-	_, isExit := a.Node.(*exit)
-	return isExit
+	return false
+}
+
+// mayRejectValue reports whether a may end the loop because of some value, and not just for a slice that is short of the counter.
+func (x *excerpt) mayRejectValue(a *action) bool {
+	for n := range a.nodes() {
+		switch n := n.(type) {
+		case *ast.BinaryExpr:
+			if (n.Op == token.QUO || n.Op == token.REM) && !x.isConstant(n.Y) {
+				return true
+			}
+		case *ast.IndexExpr:
+			if !x.isConstant(n.Index) && !x.follows(n.Index, x.outermost().counter) {
+				return true
+			}
+		}
+	}
+	return x.isGuard(a) || x.callsOut(a)
+}
+
+// isUncounted reports whether a is a for statement whose header does not show that it ends.
+func (x *excerpt) isUncounted(a *action) bool {
+	loop, ok := a.Node.(*ast.ForStmt)
+	if !ok {
+		return false
+	}
+	_, counts := loop.Post.(*ast.IncDecStmt)
+	test, _ := loop.Cond.(*ast.BinaryExpr)
+	return !counts || test == nil || test.Op == token.NEQ || test.Op == token.EQL
 }
 
 func (x *excerpt) keepUpdates(scans ...*accumulator) {

@@ -88,7 +88,7 @@ type Loop struct {
 	// Trace is the text of a program of package check/trace, unless the host's survey rules out all races.
 	Trace string
 
-	TermsWrite   bool // the CPU's code for the terms of a scan has effects, and may not be run
+	TermsWrite   bool // the CPU's code for the terms of a scan has effects or may miss a store, and may not be run
 	Unchecked    bool // the author waives the checks for dependences between iterations
 	ScalarStores bool // as in marshal.Schema; it matters only if some Shape has Slots
 }
