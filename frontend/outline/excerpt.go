@@ -60,7 +60,8 @@ func (x *excerpt) guarded() *excerpt {
 		mayLoop := func(a *action) bool { return follows(a) && (a.loop != nil || x.callsOut(a)) }
 		maySpin := func(a *action) bool { return follows(a) && x.isUncounted(a) }
 		isVital := !x.kept[guard] && x.mayRejectValue(guard) && slices.ContainsFunc(x.all, maySpin)
-		if !isVital && !(x.isGuard(guard) && slices.ContainsFunc(x.all, mayLoop)) {
+		isUseful := x.isGuard(guard) && slices.ContainsFunc(x.all, mayLoop)
+		if !isVital && !isUseful {
 			continue
 		}
 		trial := *x

@@ -84,16 +84,27 @@ func (k *kernel) findExits() {
 // reviewIterators looks for exits from a range over a func. That func goes on
 // after the exit's statements, but on a device before them, since they are the host's.
 func (k *kernel) reviewIterators() {
-	mayBeShared := func(m mention) bool {
-		root, t := m.place.root, k.info.TypeOf(m.expr)
-		isValue := isPlainData(t) || types.Identical(t, types.Universe.Lookup("error").Type())
-		return k.isHostsPart(m.expr) && (m.place.indirections() > 0 || !isValue || k.exposed[root] || isGlobal(root) && !k.isSentinel(root))
-	}
 	for n := range ast.Preorder(k.body) {
-		if loop, ok := n.(*ast.RangeStmt); ok && is[*types.Signature](k.info.TypeOf(loop.X)) && slices.ContainsFunc(k.reads(loop.Body), mayBeShared) {
+		loop, ok := n.(*ast.RangeStmt)
+		if !ok || !is[*types.Signature](k.info.TypeOf(loop.X)) {
+			continue
+		}
+		if slices.ContainsFunc(k.reads(loop.Body), func(m mention) bool { return k.isHostsPart(m.expr) && k.mayIteratorReach(loop.X, m) }) {
 			k.inOrder = "the way out of a range over a func uses memory that the func may use afterwards"
 		}
 	}
+}
+
+// mayIteratorReach is false for a variable that holds a plain value or an error, unless the iterator may have its address.
+func (k *kernel) mayIteratorReach(iterator ast.Expr, m mention) bool {
+	root := m.place.root
+	switch {
+	case m.place.indirections() > 0 || mayRefer(k.info.TypeOf(m.expr)):
+		return true
+	case isGlobal(root):
+		return !k.isSentinel(root)
+	}
+	return k.exposed[root] && (!k.isPrivate(root) || k.referents(iterator) != nil || k.isMentioned(root, iterator))
 }
 
 func (k *kernel) isLeaving(s ast.Stmt) bool { return slices.Contains(k.leaving, s) }
