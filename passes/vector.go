@@ -99,7 +99,7 @@ func (u *unit) chooseStreams(body *ir.Func, run int, eager bool) []*variant {
 	u.streaming = streaming{run: run, eager: eager}
 	variants := u.findVariants(body)
 	if len(u.streams) > 0 {
-		variants[0].windowed = u.findWindows(variants[0].Func)
+		variants[0].windowed = u.findWindows(variants[0])
 	}
 	u.shortenRun(body)
 	u.fitRun(body)
@@ -115,6 +115,8 @@ func (u *unit) streamAt(index int) int64 {
 type variant struct {
 	*ir.Func
 	place    **ir.Func
+	analysis *bounds.Analysis
+	shared   values // its accesses to the caller's memory; without loops, no path takes them in another order
 	staged   values
 	streams  []int    // parallel to staged
 	windowed []values // the stores for each of the unit's windows
@@ -141,6 +143,9 @@ func (u *unit) newVariant(fast **ir.Func, general *ir.Func) *variant {
 	from := cmp.Or(*fast, general)
 	v := &variant{Func: from.Clone("fast"), place: fast}
 	u.fails[v.Func] = u.fails[from]
+	v.analysis = u.bounds.Analyze(v.Func, u.loop.Axes)
+	fl := newFlow([]*ir.Func{v.Func}, nothingSelected)
+	v.shared = slices.DeleteFunc(valuesIn(v.analysis.Dom.Order), func(x *ir.Value) bool { return !isAccess(x) || !fl.shared(x.Args[0]) })
 	for _, s := range u.findStreams(v) {
 		index := slices.Index(u.streams, s)
 		if index < 0 || s.write { // stores keep their order
@@ -175,7 +180,7 @@ func element(b *ir.Builder, array, index *ir.Value, size int64) *ir.Value {
 
 // findStreams takes the loads that no store precedes, and the stores that only other streams follow.
 func (u *unit) findStreams(f *variant) (streams []stream) {
-	a := u.bounds.Analyze(f.Func, u.loop.Axes)
+	a, shared := f.analysis, f.shared
 	asStream := func(v *ir.Value) (s stream, ok bool) {
 		at, typ := addressOf(a, v.Args[0]), v.Moved()
 		if !v.IsPlainAccess() || at.root.Op != ir.Input || len(at.Terms) != 1 || !onlyCounters(a, at.Pattern) || !dominatesReturns(a.Dom, v.Block) {
@@ -189,7 +194,6 @@ func (u *unit) findStreams(f *variant) (streams []stream) {
 		}
 		return s, constantBase && constantScale && scale == typ.Size() && u.suitsVectors(v) && (u.eager || s.offset%vectorBytes == 0)
 	}
-	shared := sharedAccesses(f.Func, a)
 	for i, v := range shared {
 		s, ok := asStream(v)
 		if s.write {
@@ -207,12 +211,6 @@ func (u *unit) findStreams(f *variant) (streams []stream) {
 		}
 	}
 	return streams
-}
-
-// sharedAccesses lists those to the caller's memory. Without loops, no path takes them in another order.
-func sharedAccesses(f *ir.Func, a *bounds.Analysis) values {
-	fl := newFlow([]*ir.Func{f}, nothingSelected)
-	return slices.DeleteFunc(valuesIn(a.Dom.Order), func(v *ir.Value) bool { return !isAccess(v) || !fl.shared(v.Args[0]) })
 }
 
 // keptApart reports whether the host makes sure that the memory of an access is not written by a store.

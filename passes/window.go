@@ -41,13 +41,12 @@ func (u *unit) windowIn(b *ir.Builder, stage *ir.Value, index int) location {
 }
 
 // findWindows adds to the unit those for the stores of a fast iteration, and returns the stores of each.
-func (u *unit) findWindows(f *ir.Func) (stores []values) {
+func (u *unit) findWindows(f *variant) (stores []values) {
 	// The barriers at which partial results are joined keep one tile's window from the next.
 	if u.scan == nil || u.filters != nil || u.loop.Partial.Size == 0 {
 		return nil
 	}
-	a := u.bounds.Analyze(f, u.loop.Axes)
-	shared := sharedAccesses(f, a)
+	a, shared := f.analysis, f.shared
 	for i, first := range shared {
 		w, ok := u.windowFor(a, first)
 		if !ok || slices.Contains(slices.Concat(stores...), first) {
