@@ -93,13 +93,17 @@ func (k *kernel) isNew(value ast.Expr) bool {
 
 // isSentinel reports whether v is an interface variable of the package that starts with a new value, and that the package leaves alone.
 func (k *kernel) isSentinel(v *types.Var) bool {
+	startsNew := func(i *types.Initializer) bool { return slices.Equal(i.Lhs, []*types.Var{v}) && k.isNew(i.Rhs) }
+	if !types.IsInterface(v.Type()) || !slices.ContainsFunc(k.info.InitOrder, startsNew) {
+		return false
+	}
 	isV := func(e ast.Expr) bool { return variable(k.info, e) == v }
 	for _, file := range k.pkg.Files {
 		for n := range ast.Preorder(file) {
-			if e, ok := n.(*ast.UnaryExpr); ok && e.Op == token.AND && isV(e.X) || slices.ContainsFunc(k.assignees(n), isV) {
+			if isV(k.addressed(n)) || slices.ContainsFunc(k.assignees(n), isV) {
 				return false
 			}
 		}
 	}
-	return types.IsInterface(v.Type()) && slices.ContainsFunc(k.info.InitOrder, func(i *types.Initializer) bool { return slices.Equal(i.Lhs, []*types.Var{v}) && k.isNew(i.Rhs) })
+	return true
 }
