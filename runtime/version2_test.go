@@ -238,4 +238,5 @@ func TestOldFilesStillPassTheCheck(t *testing.T) {
 	t.Run("Version1", TestFilesOfVersion1StillRun)
 	t.Run("Version2", TestFilesOfVersion2StillRun)
 	t.Run("Version3", TestFilesOfVersion3StillRun)
+	t.Run("Version4", TestFilesOfVersion4StillRun)
 }
