@@ -57,12 +57,7 @@ func (e *execution) choose(fused bool) (pick, error) {
 	case e.short:
 		return pick{reason: tooShort}, nil
 	}
-	a := &installed.advisor
-	if c.course == nil {
-		c.course = &course{prospect: a.prospectOf(c.plan)}
-	}
-	k := c.course
-	k.endPlain()
+	a, k := &installed.advisor, c.ownCourse()
 	d := k.ready()
 	s := e.situation(d, fused)
 	if s.IsTiny() && s.ToHost == (placement.Traffic{}) {
@@ -77,6 +72,9 @@ func (e *execution) choose(fused bool) (pick, error) {
 		if s.Unfit = a.noGPU.Load() || k.isSettled(); !s.Unfit {
 			s.Wait = a.wait(k.prospect, m)
 		}
+	}
+	if p, ok := e.byHabit(d, &s); ok {
+		return p, nil
 	}
 	if k.latest = k.Choose(m, &k.loops, &s); k.latest.Patience > 0 {
 		a.ask(k.prospect)
@@ -93,6 +91,20 @@ func (e *execution) choose(fused bool) (pick, error) {
 		a.pay(k.prospect, m, &k.latest)
 	}
 	return e.follow(d, &s)
+}
+
+// byHabit picks the place that the loop has settled in, unless a decision is due or a profile wants its reasons.
+func (e *execution) byHabit(d *device, s *placement.Situation) (p pick, ok bool) {
+	c, k := e.call, e.call.course
+	if c.profile != nil || k.unfusedLeft > 0 {
+		return pick{}, false
+	}
+	place, ok := k.Habit(&k.loops, s)
+	if ok && place == placement.Device {
+		p.device, c.device = d, d
+	}
+	e.oneCore = e.oneCore || ok && place == placement.OneCore
+	return p, ok
 }
 
 // await returns when the channel is closed, the time is up, or the context is done.

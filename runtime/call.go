@@ -234,6 +234,9 @@ func (c *Call) Loop(index int, describe func(*Loop)) bool {
 
 // enterLoop ends the host code before a loop, or unwinds the stub if the call cannot go on.
 func (c *Call) enterLoop() {
+	if c.course != nil {
+		c.course.endPlain()
+	}
 	c.check(c.leaveHost())
 	if o := c.outcome; !o.ended.Load() {
 		c.check(o.failed())

@@ -60,7 +60,7 @@ func (c *Call) emptyScope() error {
 
 // close leaves memory as the caller expects it.
 func (c *Call) close() error {
-	c.course.end()
+	c.endCourse()
 	c.host.note(c.leaveHost())
 	defer c.profile.lap(fetching)
 	if strangers.Load() > 0 {

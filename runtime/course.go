@@ -20,6 +20,17 @@ type course struct {
 	unfusedTook time.Duration
 }
 
+var courses = poolOf[course]()
+
+// ownCourse begins the call's course, unless it has one.
+func (c *Call) ownCourse() *course {
+	if c.course == nil {
+		c.course = courses.Get().(*course)
+		c.course.prospect = installed.advisor.prospectOf(c.plan)
+	}
+	return c.course
+}
+
 // predictions are those of the latest decision, by the names of devices.
 func (k *course) predictions() map[string]time.Duration {
 	names := [placement.Places]string{choice.Seq, choice.CPU, "gpu"}
@@ -61,11 +72,15 @@ func (k *course) endUnfused() {
 	k.unfusedLeft, k.unfusedTook = 0, 0
 }
 
-// end learns from the whole call. It does nothing on a nil course.
-func (k *course) end() {
-	if k != nil {
-		k.endPlain()
-		k.endUnfused()
-		k.End(&k.loops)
+// endCourse learns from the whole call.
+func (c *Call) endCourse() {
+	k := c.course
+	if k == nil {
+		return
 	}
+	k.endPlain()
+	k.endUnfused()
+	k.End(&k.loops)
+	*k, c.course = course{}, nil
+	courses.Put(k)
 }

@@ -51,7 +51,27 @@ func (e *execution) isBestPlain(axes []footprint.Axis) bool {
 	if job.IsTiny() {
 		return e.iterations <= maxShort
 	}
-	return (!job.Guessed || c.ctx.Done() == nil) && installed.advisor.prospectOf(c.plan).IsHabit(e.index, &job)
+	return c.isHabit(e.index, &job)
+}
+
+// isPlainByHabit is isBestPlain for a loop that has not been described.
+func (c *Call) isPlainByHabit(index, iterations int) bool {
+	loop := &c.plan.Loops[index]
+	if !c.chooses() || c.device != nil || len(loop.Cost.Inner) > 0 || !c.isUndisturbed() || batch.In(c.ctx) {
+		return false
+	}
+	return c.isHabit(index, new(placement.NewJob(loop, nil, iterations)))
+}
+
+// isHabit leaves no guess to the stub if it may have to be cancelled.
+func (c *Call) isHabit(index int, job *placement.Job) bool {
+	if job.Guessed && c.ctx.Done() != nil {
+		return false
+	}
+	if k := c.course; k != nil {
+		return k.IsHabit(&k.loops, index, job)
+	}
+	return installed.advisor.prospectOf(c.plan).IsHabit(nil, index, job)
 }
 
 // areOnHost reports whether the regions' whole objects can be claimed without taking anything from a device.

@@ -9,11 +9,11 @@ import (
 // This file spares the shortest loops on the CPU their description, whose func literals would take longer to make than they do to run.
 
 // maxTree is the most terms that Tree joins sooner than a Reduction is made.
-const maxTree = 64
+const maxTree = 256
 
 // Tiny reports whether the stub should run a loop of so many iterations as it is written, instead of calling Loop.
 func (c *Call) Tiny(index, iterations int) bool {
-	if c.unfit != "" || iterations < 0 || !c.isShort(&c.plan.Loops[index], iterations) {
+	if c.unfit != "" || iterations < 0 || !c.isShort(&c.plan.Loops[index], iterations) && !c.isPlainByHabit(index, iterations) {
 		return false
 	}
 	c.enterLoop()
@@ -50,8 +50,13 @@ func Tree[P any](start P, terms int, term func(k int) P, join func(p, q P) P) P 
 }
 
 func subtree[P any](first, terms int, term func(k int) P, join func(p, q P) P) P {
-	if terms == 1 {
+	switch terms {
+	case 1:
 		return term(first)
+	case 2:
+		return join(term(first), term(first+1))
+	case 4:
+		return join(join(term(first), term(first+1)), join(term(first+2), term(first+3)))
 	}
 	left := floorPowerOfTwo(terms - 1)
 	return join(subtree(first, left, term, join), subtree(first+left, terms-left, term, join))

@@ -1,23 +1,26 @@
 package placement
 
-import (
-	"math"
-)
-
 // A class is the executions of a loop whose sizes are within a factor of two.
 type class struct {
-	places [Places]record
-	reuse  [sides]reuse
-	runs   int
-	last   Place   // of the latest run
-	owed   int     // further runs there, to finish a retrial
-	usual  float64 // the mean of the latest times, however long some were
+	places  [Places]record
+	reuse   [sides]reuse
+	runs    int
+	last    Place   // of the latest run
+	owed    int     // further runs there, to finish a trial or a retrial
+	owedFor Reason  // which of the two
+	usual   float64 // the mean of the latest times, however long some were
+
+	stride   int     // the runs that the latest decision stands for
+	lingered float64 // the time lost since the latest place was last the fastest
+	spell    spell   // that is going on
+	beaten   float64 // the cost that all cores have lost to since their last retrial, as a share of their own
 }
 
 // A record is a class's experience of one place.
 type record struct {
 	warm, cold series  // of the runs that found most of their data there, and of the others
 	idle       float64 // the time spent elsewhere since the last
+	confirmed  bool    // by a retrial
 	retrials   int     // since it last won
 }
 
@@ -26,70 +29,23 @@ func (c *class) allowsOneCore(s *Situation) bool {
 	return !s.Fused && (!s.Guessed || c.usual > 0 && c.usual < float64(brief))
 }
 
-// A retrial is two runs, as the first finds caches cold. It waits until it can cost only a small share of the time.
-const (
-	retrialRuns  = 2
-	patience     = 32 // times what it is expected to lose
-	maxDoublings = 5  // of the patience
-)
-
-// choose picks the place with the best hope. Hopes fade with each run, so in the end that is the one with the least cost.
-func (c *class) choose(all *[Places]estimate, s *Situation) (Place, Reason) {
-	if c.owed > 0 && all[c.last].exists() {
-		c.owed--
-		return c.last, Retrial
-	}
-	c.owed = 0
-	cheapest, hopeful := AllCores, AllCores
-	for p := range Places {
-		if e := &all[p]; e.exists() && e.cost < all[cheapest].cost {
-			cheapest = p
-		}
-		if e := &all[p]; e.exists() && e.hope < all[hopeful].hope {
-			hopeful = p
-		}
-	}
-	if hopeful != cheapest {
-		return hopeful, Trial
-	}
-	best := &all[cheapest]
-	c.places[cheapest].retrials = 0
-	for p := range Places {
-		e, r := &all[p], &c.places[p]
-		loss := retrialRuns * max(e.now-best.cost, best.cost/4)
-		if p != cheapest && e.exists() && e.floor < best.cost && r.idle > loss*float64(int(patience)<<r.retrials) {
-			r.retrials, c.owed = min(r.retrials+1, maxDoublings), retrialRuns-1
-			return p, Retrial
-		}
-	}
-	return cheapest, reasonFor(cheapest, all)
-}
-
-func reasonFor(p Place, all *[Places]estimate) Reason {
-	best, device, host := &all[p], &all[Device], &all[AllCores]
-	switch {
-	case p == Device && best.now > host.now:
-		return Amortised
-	case p == Device && host.now-host.move < best.cost:
-		return Resident
-	case p != Device && device.exists() && device.moving && device.now-device.move < best.cost:
-		return Transfers
-	case best.timed:
-		return Measured
-	}
-	return Predicted
-}
-
-// note counts a run that is about to start.
-func (c *class) note(chosen Place, all *[Places]estimate) {
+// note counts a run that is about to start, and those that have followed the last by habit.
+func (c *class) note(chosen Place, skipped int, upset bool, all *[Places]estimate) {
+	runs := 1 + skipped
+	c.reuse[c.last.side()].current += float64(skipped)
 	for p := range c.places {
-		c.places[p].idle += all[chosen].cost
+		c.places[p].idle += float64(runs) * all[chosen].cost
+	}
+	if chosen != AllCores {
+		c.spell = spell{}
 	}
 	c.places[chosen].idle = 0
-	if c.runs > 0 && c.last.side() == chosen.side() { // otherwise the choice itself is why data moves
-		c.reuse[chosen.side()].note(all[chosen].moving)
+	if r := &c.reuse[chosen.side()]; c.runs > 0 && c.last.side() == chosen.side() && (!upset || !all[chosen].moving) {
+		r.note(all[chosen].moving)
+	} else { // a choice is why data moves
+		r.joined = true
 	}
-	c.runs, c.last = c.runs+1, chosen
+	c.runs, c.last, c.stride = c.runs+runs, chosen, runs
 }
 
 // record adds a time to the series that it belongs to.
@@ -102,70 +58,13 @@ func (c *class) record(p Place, e *estimate, took float64, guessed bool) *series
 	if e.moving {
 		s = &c.places[p].cold
 	}
-	if changed := s.add(took / e.basis(e.moving)); changed && guessed { // the data has, for all places
+	telling := p != AllCores || c.spell.add(took, e.now)
+	if basis := e.basis(e.moving); !telling {
+		s.limit(took / basis)
+	} else if changed := s.add(took, basis, c.stride); changed && guessed { // the data has, for all places
 		only := *s
 		c.places = [Places]record{}
 		*s = only
 	}
 	return s
-}
-
-// A series follows the ratio of measured to predicted times.
-type series struct {
-	ratio float64
-	runs  int
-	odd   float64 // the latest ratio, if it was far from the others
-}
-
-// value is the time that the series expects, given what the rates say and what is believed without it.
-func (s *series) value(basis, prior float64) float64 {
-	switch s.runs {
-	case 0:
-		return prior
-	case 1:
-		return min(s.ratio*basis, prior)
-	}
-	return s.ratio * basis
-}
-
-// add trusts a short time more than a long one, which any interruption can cause.
-// It reports whether two in a row have shown that the earlier ones no longer count.
-func (s *series) add(ratio float64) (changed bool) {
-	ratio = max(ratio, 1e-9) // a coarse clock may say 0
-	previous := s.odd
-	s.odd, s.runs = 0, s.runs+1
-	switch far := ratio > maxDoubt*s.ratio || ratio < s.ratio/maxDoubt; {
-	case s.runs == 1:
-		s.ratio = ratio
-	case s.runs < settled:
-		s.ratio = min(s.ratio, ratio)
-	case far && previous != 0 && (previous > s.ratio) == (ratio > s.ratio):
-		s.ratio, s.runs = min(previous, ratio), 2
-		return true
-	case far:
-		s.odd = ratio
-	case ratio < s.ratio:
-		s.ratio = (s.ratio + ratio) / 2
-	default:
-		s.ratio += min(ratio-s.ratio, s.ratio/2) / 4
-	}
-	return false
-}
-
-// A reuse counts, with the older ones fading, the runs on one side and those among them whose data had left it.
-type reuse struct{ runs, moves float64 }
-
-func (r *reuse) note(moving bool) {
-	const remembered = 64 // so that a few moves outweigh any past
-	if r.runs++; moving {
-		r.runs, r.moves = min(r.runs-1, remembered)/2+1, r.moves/2+1
-	}
-}
-
-// uses is how many runs a move has served.
-func (r *reuse) uses() float64 {
-	if r.moves == 0 {
-		return math.Inf(1)
-	}
-	return r.runs / r.moves
 }

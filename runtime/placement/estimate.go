@@ -1,13 +1,19 @@
 package placement
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // An estimate is what an execution is thought to take in one place, in nanoseconds.
 type estimate struct {
-	now   float64 // with all that would move
-	cost  float64 // with only this execution's share of that
-	hope  float64 // the cost, if the errors are all in its favour
-	floor float64 // the same, if the times so far say nothing and no data moves
+	now     float64 // with all that would move
+	cost    float64 // with only this execution's share of that
+	besides float64 // the part of the cost that is not the run itself
+	hope    float64 // the cost, if the errors are all in its favour
+	floor   float64 // the same, if the times so far say nothing and no data moves
+	once    float64 // the cost, if it is again as fast as it has been; 0 if that is unknown
+	promise float64 // the same, or what the rates say while one trial alone speaks against them
 
 	timed bool // the times of earlier executions count for more than the rates
 
@@ -21,6 +27,9 @@ type estimate struct {
 }
 
 func (e *estimate) exists() bool { return e.now > 0 }
+
+// isSure reports whether the place has had all the runs of a trial.
+func (e *estimate) isSure() bool { return e.hope == e.cost }
 
 func (e *estimate) fixedAndWork() float64 { return e.fixed + e.work }
 
@@ -41,8 +50,9 @@ var doubts = [...]float64{maxDoubt, maxDoubt, 1.5, 1.15, 1}
 const settled = len(doubts) - 1
 
 const (
-	waking   = 50 * time.Microsecond // cores that sleep, which their measured Launch did not find
-	harmless = 10 * time.Millisecond // to lose once in a long while
+	waking    = 50 * time.Microsecond // cores that sleep, which their measured Launch did not find
+	surveying = 4 * time.Microsecond  // is not timed, and one core mostly does without it
+	harmless  = 10 * time.Millisecond // to lose once in a long while
 )
 
 func (l *loopHistory) estimate(c *class, m *Machine, s *Situation, p Place, horizon float64) estimate {
@@ -64,7 +74,11 @@ func (l *loopHistory) estimate(c *class, m *Machine, s *Situation, p Place, hori
 		e.now = r.cold.value(e.basis(true), e.now)
 		steady = min(steady, e.now)
 	}
-	e.cost = steady + (e.now-steady)/horizon
+	if e.besides = (e.now - steady) / horizon; p != OneCore {
+		e.besides += float64(surveying)
+	}
+	e.cost = steady + e.besides
+	e.recall(r, s.Guessed)
 
 	runs := min(max(r.warm.runs, r.cold.runs), settled)
 	e.timed = runs > 1
@@ -76,6 +90,20 @@ func (l *loopHistory) estimate(c *class, m *Machine, s *Situation, p Place, hori
 		e.floor = min(e.floor, e.fixedAndWork()/maxDoubt)
 	}
 	return e
+}
+
+// recall finds what a place may be capable of, despite its latest times.
+func (e *estimate) recall(r *record, guessed bool) {
+	if r.warm.least > 0 {
+		e.once = r.warm.least*e.basis(false) + e.besides
+	}
+	if e.promise = e.once; !r.confirmed && r.warm.runs+r.cold.runs > 0 {
+		rated := e.fixed
+		if !guessed {
+			rated += e.work
+		}
+		e.promise = min(cmp.Or(e.once, e.cost), rated+e.besides)
+	}
 }
 
 // rescale carries what a series has shown over to the loop's other sizes and places.

@@ -94,6 +94,8 @@ type Decision struct {
 	guessed  bool
 }
 
+func (d *Decision) isTrial() bool { return d.Reason == Trial || d.Reason == Retrial }
+
 // brief is a time that nobody waits for.
 const brief = time.Millisecond
 
@@ -131,6 +133,8 @@ type classKey struct {
 	kept   bool
 }
 
+func (s *Situation) key() classKey { return classKey{s.octave(), s.Kept} }
+
 func (h *History) classOf(m *Machine, s *Situation) (*loopHistory, *class) {
 	if h.machine != m {
 		h.machine = m
@@ -138,7 +142,7 @@ func (h *History) classOf(m *Machine, s *Situation) (*loopHistory, *class) {
 			h.loops[i].classes = map[classKey]*class{}
 		}
 	}
-	l, key := &h.loops[s.Loop], classKey{s.octave(), s.Kept}
+	l, key := &h.loops[s.Loop], s.key()
 	c := l.classes[key]
 	if c == nil {
 		c = new(class)
@@ -173,15 +177,14 @@ func (h *History) Choose(m *Machine, call *Call, s *Situation) Decision {
 		}
 		all[Device] = estimate{}
 	}
-	if d.Place, d.Reason = c.choose(&all, s); d.Saving > 0 {
+	if d.Place, d.Reason = c.choose(&all); d.Saving > 0 {
 		d.Reason = NotReady
 	}
 	if d.estimate = all[d.Place]; d.Place == AllCores {
 		d.Lead = lead
 	}
-	l.habit.note(&d, s)
-	c.note(d.Place, &all)
-	call.note(s.Loop, d.Place, &d.estimate)
+	c.note(d.Place, l.habit.renew(&d, s.key()), call.isUpset(s.Loop, len(h.loops)), &all)
+	call.note(s.Loop, &d)
 	return d
 }
 
@@ -233,6 +236,9 @@ func (h *History) Record(d *Decision, took time.Duration) {
 	e := &d.estimate
 	s := d.class.record(d.Place, e, float64(took)+e.owed, d.guessed)
 	d.loop.rescale(d, s)
+	if s.odd != 0 { // the next run tells whether that was chance
+		d.loop.habit.drop()
+	}
 }
 
 // Overtaken learns that the host has not finished an execution in this time.
@@ -251,35 +257,4 @@ func (h *History) Refused(d *Decision, wasted time.Duration) {
 	lost := series{ratio: float64(wasted+2*d.Expected[AllCores]) / d.estimate.fixedAndWork(), runs: settled}
 	r := &d.class.places[Device]
 	r.warm, r.cold, d.class.owed = lost, lost, 0
-}
-
-// A Call is what the loops of one call have done so far. Its zero value is ready to use.
-type Call struct {
-	executions  int
-	offloaded   uint64  // the loops that have run on the device, by index modulo 64
-	used, moved float64 // the times to move the data of their first runs there: of all, and of those that did
-}
-
-func (call *Call) note(loop int, p Place, e *estimate) {
-	call.executions++
-	if bit := uint64(1) << (loop % 64); p == Device && call.offloaded&bit == 0 {
-		call.offloaded |= bit
-		if call.used += e.staying; e.moving {
-			call.moved += e.staying
-		}
-	}
-}
-
-// End learns from a call that is over.
-func (h *History) End(call *Call) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if n := float64(call.executions); h.steps == 0 {
-		h.steps = n
-	} else {
-		h.steps = (h.steps + n) / 2
-	}
-	if call.moved > 0 {
-		h.sharing = min(call.used/call.moved, float64(len(h.loops)))
-	}
 }

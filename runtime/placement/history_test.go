@@ -107,7 +107,7 @@ func programsOfSize(n int) map[string]program {
 }
 
 func TestAutoKeepsUpWithTheBestPlace(t *testing.T) {
-	const few, seeds = 10, 4
+	const few, window, seeds = 10, 61, 4
 	cases, misses := 0, 0
 	for n := 10; n < 1<<29; n *= 3 {
 		for name, p := range programsOfSize(n) {
@@ -115,7 +115,7 @@ func TestAutoKeepsUpWithTheBestPlace(t *testing.T) {
 				w := newWorld(seed+seeds*uint64(n), 3)
 				call := p(w)
 				total(few, call)
-				typical := func(call func() time.Duration) time.Duration { return median(21, call) }
+				typical := func(call func() time.Duration) time.Duration { return median(window, call) }
 				got, want := float64(typical(call)), float64(best(w, p, typical)+2*time.Microsecond)
 				if cases++; got > 1.15*want {
 					misses++
@@ -224,7 +224,7 @@ func TestAutoFollowsChanges(t *testing.T) {
 		wantPlace(w, "the host starts to change it", 10, meddled, AllCores)
 		wantPlace(w, "and stops", 1000, quiet, Device)
 		w.error[Device] *= 1000
-		wantPlace(w, "another program takes the GPU", 10, quiet, AllCores)
+		wantPlace(w, "another program takes the GPU", 20, quiet, AllCores)
 
 		w = newWorld(seed, 1)
 		search := stream(16, 100, nil, newArray(16, false))
@@ -264,10 +264,10 @@ func TestOnlyAShortLoopOnOneCoreBecomesAHabit(t *testing.T) {
 			h.Record(&d, c.oneCore*time.Duration(1+4*min(d.Place, 1)))
 		}
 		larger, habits := s.Job, 0
-		if larger.Iterations *= 2; h.IsHabit(0, &larger) {
+		if larger.Iterations *= 2; h.IsHabit(nil, 0, &larger) {
 			t.Errorf("%v: a larger job is a habit too", c.oneCore)
 		}
-		for ; habits < 100 && h.IsHabit(0, &s.Job); habits++ {
+		for ; habits < 100 && h.IsHabit(nil, 0, &s.Job); habits++ {
 		}
 		if habits != c.habits {
 			t.Errorf("%v: got %d runs without a decision, want %d", c.oneCore, habits, c.habits)

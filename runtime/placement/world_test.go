@@ -28,6 +28,8 @@ type world struct {
 	error   [Places]float64 // true times over predicted ones
 	busBias float64
 	waking  time.Duration // of the other cores, which the rates know nothing of
+	ramp    float64       // how many times as long again the first of their runs in a row takes
+	hiccups int           // runs to come that take a millisecond longer
 	named   *Place        // nil under auto
 
 	history *History
@@ -37,6 +39,9 @@ type world struct {
 	readyAt time.Duration
 	runs    [Places]int
 	last    Decision
+	streak  float64       // runs in a row on all cores
+	stretch time.Duration // and their time
+	worked  time.Duration // when the last of them ended
 }
 
 // newWorld has 16 cores and a GPU that is ready. Each of its rates is wrong by a factor of up to two.
@@ -44,12 +49,13 @@ func newWorld(seed uint64, loops int) *world {
 	w := &world{random: rand.New(rand.NewPCG(seed, 1)), machine: new(Assumed(16)), history: NewHistory(loops), asked: true}
 	wrong := func() float64 { return math.Exp2(2*w.random.Float64() - 1) }
 	w.error, w.busBias = [Places]float64{wrong(), wrong(), wrong()}, wrong()
+	w.ramp = 5 * w.random.Float64()
 	return w
 }
 
 // on is a copy of the world in which every loop runs in one place.
 func (w *world) on(p Place) *world {
-	return &world{random: rand.New(rand.NewPCG(uint64(p), 2)), machine: w.machine, error: w.error, busBias: w.busBias, waking: w.waking, named: &p}
+	return &world{random: rand.New(rand.NewPCG(uint64(p), 2)), machine: w.machine, error: w.error, busBias: w.busBias, waking: w.waking, ramp: w.ramp, named: &p}
 }
 
 // noisy is a few per cent off, and now and then much longer.
@@ -59,6 +65,20 @@ func (w *world) noisy(t time.Duration) time.Duration {
 		factor *= 1 + 4*w.random.Float64()
 	}
 	return time.Duration(float64(t) * factor)
+}
+
+// warmUp is the time of a run on all cores, which lose less the longer they have been at work.
+func (w *world) warmUp(final time.Duration) time.Duration {
+	const lost, over = 300 * time.Microsecond, time.Millisecond // at most, by the first run; and when none loses any more
+	if w.clock > w.worked+30*time.Microsecond {                 // they have fallen asleep
+		w.streak, w.stretch = 0, 0
+	}
+	took := final
+	if w.streak++; w.stretch < over {
+		took += time.Duration(min(w.ramp*float64(final), float64(lost)) / w.streak)
+	}
+	w.stretch += took
+	return took
 }
 
 func (w *world) move(t Traffic) time.Duration {
@@ -134,17 +154,23 @@ func (w *world) run(t *task, loop int, call *Call, once bool) {
 	if w.named != nil {
 		p = *w.named
 	} else if !s.IsTiny() || s.ToHost != (Traffic{}) {
-		w.choose(call, &s)
-		p, learns = w.last.Place, true
+		var habitual bool
+		if p, habitual = w.history.Habit(call, &s); !habitual {
+			w.choose(call, &s)
+			p, learns = w.last.Place, true
+		}
 	}
 
 	began, predicted := w.clock, w.machine.rates(p).Predict(&s.Job)
 	took := time.Duration(w.error[p] * (float64(predicted.Launch) + float64(predicted.Work)*t.slowdown))
 	if p == AllCores {
-		took += w.waking
+		took = w.warmUp(took + w.waking)
 	}
 	if w.runs[p]++; w.runs[p] == 1 {
 		took *= 3 // caches and pools are cold
+	}
+	if w.hiccups > 0 {
+		w.hiccups, took = w.hiccups-1, took+time.Millisecond
 	}
 	w.clock += w.noisy(took)
 	if p == Device {
@@ -159,6 +185,12 @@ func (w *world) run(t *task, loop int, call *Call, once bool) {
 	}
 	if learns {
 		w.history.Record(&w.last, w.clock-began)
+	}
+	if p != OneCore {
+		w.clock += surveying
+	}
+	if p == AllCores {
+		w.worked = w.clock
 	}
 }
 
