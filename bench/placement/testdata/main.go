@@ -10,6 +10,7 @@ import (
 	"log"
 	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +22,8 @@ var (
 	gpu     = flag.String("gpu", "cuda", "the named device besides seq and cpu, or none")
 	steps   = flag.Int("steps", 10, "sizes from the smallest to the full one")
 	upTo    = flag.Int("upto", math.MaxInt, "how many of them to run")
-	few     = flag.Int("few", 10, "calls on auto before it is timed")
+	few     = flag.Int("few", 10, "calls on auto at the start of a turn that are not timed")
+	turns   = flag.Int("turns", 21, "of each device, unless they take half a second")
 	verbose = flag.Bool("v", false, "print every time")
 )
 
@@ -67,10 +69,11 @@ type row struct {
 }
 
 var (
-	onHost, onKept *row
-	misses         []string
-	cases          int
-	step           int
+	onHost, onKept        *row
+	misses                []string // auto's
+	missed, missedAtFirst = map[string]int{}, map[string]int{}
+	cases                 int
+	step                  int
 )
 
 // report is what a workload calls with its data.
@@ -79,60 +82,104 @@ func report(_ string, run func() error, _ func() float64, data ...any) {
 	onKept.compare(run, data)
 }
 
+// A series is the times of a contestant's turns.
+type series []time.Duration
+
+// typical is the mean of the middle half. A machine's speed jumps between a few levels, and a median would jump with it.
+func (s series) typical() (sum time.Duration) {
+	middle := slices.Sorted(slices.Values(s))[len(s)/4 : len(s)-len(s)/4]
+	for _, took := range middle {
+		sum += took
+	}
+	return sum / time.Duration(len(middle))
+}
+
+func (s series) first() time.Duration { return s[0] }
+
+// A contest is the series of each named device, of auto and of the control.
+type contest map[string]series
+
+// control takes its turn beside auto, on the named device that has been fastest so far. What it misses is lost to noise.
+const control = "control"
+
+func (c contest) best(named []string, time func(series) time.Duration) string {
+	return slices.MinFunc(named, func(a, b string) int { return cmp.Compare(time(c[a]), time(c[b])) })
+}
+
+func (c contest) misses(who string, named []string, time func(series) time.Duration) bool {
+	return float64(time(c[who])) > factor*float64(time(c[c.best(named, time)]))+float64(slack)
+}
+
+// shuffler orders the turns, since each leaves the machine in some state for the next.
+var shuffler = rand.New(rand.NewPCG(1, 2))
+
 func (r *row) compare(run func() error, keep []any) {
 	named := slices.DeleteFunc([]string{"seq", "cpu", *gpu}, func(device string) bool { return device == "none" || r.outpaced[device] })
-	times, why := map[string]time.Duration{}, ""
-	note := func(device string, took time.Duration) {
-		if times[device] == 0 || took < times[device] {
-			times[device] = took
+	c, why := contest{}, ""
+	order := append(slices.Clone(named), "auto", control)
+	const enough = time.Second / 2
+	for turn, began := 0, time.Now(); turn < *turns && time.Since(began) < enough; turn++ {
+		for _, who := range order {
+			device, after := who, func() {}
+			switch who {
+			case control:
+				device = c.best(named, series.typical)
+			case "auto":
+				after = func() { why = explain(run) }
+			}
+			c[who] = append(c[who], measure(device, run, keep, after))
 		}
+		shuffler.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
-	// A machine's speed drifts, so all devices have several turns, unless those are long.
-	const turns, enough = 3, time.Second / 2
-	for turn, began := 0, time.Now(); turn < turns && time.Since(began) < enough; turn++ {
-		for _, device := range named {
-			note(device, measure(device, 2, run, keep, nil))
-		}
-		note("auto", measure("auto", *few, run, keep, func() { why = explain(run) }))
+	times, best := map[string]time.Duration{}, c.best(named, series.typical)
+	for who, s := range c {
+		times[who] = s.typical()
 	}
-	auto, best := times["auto"], slices.MinFunc(named, func(a, b string) int { return cmp.Compare(times[a], times[b]) })
-	delete(times, "auto")
-	for device, took := range times {
-		r.outpaced[device] = device != *gpu && took > 5*times[best] && took > time.Millisecond
+	for _, device := range named {
+		r.outpaced[device] = device != *gpu && times[device] > 5*times[best] && times[device] > time.Millisecond
 	}
 
 	cases++
-	missed := float64(auto) > factor*float64(times[best])+float64(slack)
-	cell := fmt.Sprintf("%s %.2f", map[string]string{"seq": "s", "cpu": "c", *gpu: "g"}[best], float64(auto)/float64(times[best]))
-	line := fmt.Sprintf("%s, step %d: auto %v, %v; %s", r.title, step, auto, times, why)
-	if missed {
+	for _, who := range []string{"auto", control} {
+		if c.misses(who, named, series.typical) {
+			missed[who]++
+		}
+		if c.misses(who, named, series.first) {
+			missedAtFirst[who]++
+		}
+	}
+	cell := fmt.Sprintf("%s %.2f", map[string]string{"seq": "s", "cpu": "c", *gpu: "g"}[best], float64(times["auto"])/float64(times[best]))
+	line := fmt.Sprintf("%s, step %d: %v; %s", r.title, step, times, why)
+	if c.misses("auto", named, series.typical) {
 		cell, misses = cell+"*", append(misses, line)
 	}
 	if r.cells = append(r.cells, cell); *verbose {
-		fmt.Println(line)
+		fmt.Printf("%s\n\t%v\n", line, c)
 	}
 }
 
 // measure is the median time of the calls after the first few. Then it calls after, while the data is still kept.
-func measure(device string, first int, run func() error, keep []any, after func()) time.Duration {
+func measure(device string, run func() error, keep []any, after func()) time.Duration {
 	use(device)
 	if keep != nil {
 		kept := gokernel.Keep(keep...)
 		defer func() { must(kept.Close()) }()
 	}
+	first := *few
+	if device != "auto" {
+		first = 2
+	}
 	for range first {
 		must(run())
 	}
-	const fewest, most, enough = 5, 1000, 15 * time.Millisecond
+	const fewest, most, enough = 5, 1000, 5 * time.Millisecond
 	times := make([]time.Duration, 0, most)
 	for began := time.Now(); len(times) < fewest || len(times) < most && time.Since(began) < enough; {
 		start := time.Now()
 		must(run())
 		times = append(times, time.Since(start))
 	}
-	if after != nil {
-		after()
-	}
+	after()
 	slices.Sort(times)
 	return times[len(times)/2]
 }
@@ -168,7 +215,9 @@ func main() {
 			fmt.Printf("| %-18s | %s |\n", r.title, strings.Join(r.cells, " | "))
 		}
 	}
-	fmt.Printf("%d of %d cases take more than %v times the best plus %v\n", len(misses), cases, factor, slack)
+	for _, who := range []string{"auto", control} {
+		fmt.Printf("%s takes more than %v times the best plus %v in %d of %d cases, and in %d by the first turns alone\n", who, factor, slack, missed[who], cases, missedAtFirst[who])
+	}
 	for _, miss := range misses {
 		fmt.Println(miss)
 	}
