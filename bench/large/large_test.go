@@ -70,7 +70,7 @@ func BenchmarkFinish(b *testing.B) {
 		}
 		together(0)
 		alone := timed(b, func() (err error) { want, err = work(gokernel.WithDevice(ctx, names[0]), 1); return err })
-		var spread, ratio float64
+		var spread, spreads, ratio float64
 		for b.Loop() {
 			ratio = max(ratio, float64(together(1))/float64(alone))
 			var ends []time.Duration
@@ -78,11 +78,13 @@ func BenchmarkFinish(b *testing.B) {
 				ends = append(ends, p.Time)
 				b.Logf("%s: %d iterations in %v", p.Device, p.Iterations, p.Time)
 			}
-			if spread = max(spread, 100*(1-float64(slices.Min(ends))/float64(slices.Max(ends)))); got != want {
+			latest := 100 * (1 - float64(slices.Min(ends))/float64(slices.Max(ends)))
+			if spread, spreads = max(spread, latest), spreads+latest; got != want {
 				b.Fatalf("got %v, want %v", got, want)
 			}
 		}
-		b.ReportMetric(spread, "%-spread")
+		b.ReportMetric(spreads/float64(b.N), "%-mean-spread")
+		b.ReportMetric(spread, "%-worst-spread")
 		b.ReportMetric(ratio, "x-peer")
 		b.ReportMetric(float64(last.Launches), "launches")
 	})

@@ -6,6 +6,7 @@
 package dealer
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 	"time"
@@ -27,6 +28,7 @@ type Hand struct {
 	last       int     // iterations of its latest part
 	parts      int     // that it has finished
 	rate, best float64 // iterations a nanosecond: in its latest part, and in its quickest
+	rivals     float64 // the others' rate when it was dealt its latest part, and so on iterations like those
 }
 
 // A Dealer has the iterations that nobody has taken.
@@ -105,6 +107,7 @@ func (d *Dealer) Deal(h *Hand, elapsed time.Duration) (Part, bool) {
 	if len(d.open) == 0 || d.Busy() && d.wouldHoldUp(h) {
 		return Part{}, false
 	}
+	h.rivals, _ = d.others(h)
 	first := &d.open[0]
 	grains := max(min(d.size(h, elapsed), first.Len()+d.grain)/d.grain, 1)
 	// A round end makes a part a few subtrees of a reduction, rather than many.
@@ -122,20 +125,22 @@ func (d *Dealer) Deal(h *Hand, elapsed time.Duration) (Part, bool) {
 // wouldHoldUp reports whether the others would finish all that is left before h finished its smallest part.
 // A device's slower parts say little, since they may have paid for compiling, or for the data that all parts share.
 func (d *Dealer) wouldHoldUp(h *Hand) bool {
-	var others float64
-	left := d.Left()
-	pending := float64(left)
+	others, held := d.others(h)
+	left, rate := d.Left(), h.best
+	if h.Brief > 0 {
+		rate, others = h.rate, min(others, cmp.Or(h.rivals, others)) // if they have sped up since, so will h
+	}
+	return h.parts > 1 && float64(min(max(h.Least, d.grain), left))/rate*others > float64(left+held)
+}
+
+// others gives the joint rate of all hands but h, and the iterations that they hold.
+func (d *Dealer) others(h *Hand) (rate float64, held int) {
 	for _, other := range d.hands {
 		if other != h {
-			others += other.rate
-			pending += float64(other.held.Len())
+			rate, held = rate+other.rate, held+other.held.Len()
 		}
 	}
-	rate := h.best
-	if h.Brief > 0 {
-		rate = h.rate
-	}
-	return h.parts > 1 && float64(min(max(h.Least, d.grain), left))/rate*others > pending
+	return rate, held
 }
 
 const (

@@ -146,3 +146,24 @@ func TestNothingIsDealtPastTheEnd(t *testing.T) {
 		t.Errorf("got %v with %d left, want only the part that was given back", p, d.Left())
 	}
 }
+
+func TestASlowHandGoesOnWhenIterationsBecomeCheap(t *testing.T) {
+	d, fast, slow := New(1000, 1, true), &Hand{Least: 100, Most: 100}, &Hand{Least: 1, Most: 1, Brief: time.Millisecond}
+	d.Join(fast)
+	d.Join(slow)
+	deal := func(h *Hand) Part {
+		t.Helper()
+		p, ok := d.Deal(h, time.Second)
+		if !ok {
+			t.Fatalf("no part for the hand of %d, with %d iterations left", h.Least, d.Left())
+		}
+		return p
+	}
+	d.Finish(fast, deal(fast).Hi, time.Millisecond)
+	d.Finish(slow, deal(slow).Hi, time.Millisecond)
+	costly := deal(slow)
+	d.Finish(fast, deal(fast).Hi, time.Microsecond)
+	d.Finish(slow, costly.Hi, time.Millisecond)
+	deal(fast)
+	deal(slow)
+}
