@@ -209,8 +209,7 @@ func TestAutoFollowsChanges(t *testing.T) {
 	wantPlace := func(w *world, what string, calls int, call func() time.Duration, want Place) {
 		t.Helper()
 		total(calls, call)
-		before := w.runs[want]
-		if total(10, call); w.runs[want] < before+8 {
+		if shareOf(w, want, 10, call) < 0.8 {
 			t.Errorf("%s: runs %v, and the latest because %s", what, w.runs, w.last.Reason)
 		}
 	}

@@ -12,14 +12,7 @@ func exactWorld(seed uint64, ramp float64) *world {
 	return w
 }
 
-// shareOf is the part of so many calls that run in a place.
-func shareOf(w *world, p Place, calls int, call func() time.Duration) float64 {
-	before := w.runs[p]
-	total(calls, call)
-	return float64(w.runs[p]-before) / float64(calls)
-}
-
-// sharedBest takes 38 µs on one core, and 12 µs on all once they are awake.
+// sharedBest takes 38 µs on one core, and 14 µs on all once they are awake.
 var sharedBest = single(30_000, 2, false)
 
 func TestCoresGetTheTimeToWake(t *testing.T) {

@@ -242,3 +242,10 @@ func total(calls int, call func() time.Duration) (sum time.Duration) {
 	}
 	return sum
 }
+
+// shareOf is the part of so many calls that run in a place.
+func shareOf(w *world, p Place, calls int, call func() time.Duration) float64 {
+	before := w.runs[p]
+	total(calls, call)
+	return float64(w.runs[p]-before) / float64(calls)
+}
